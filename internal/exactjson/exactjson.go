@@ -1,0 +1,134 @@
+// Package exactjson handles JSON values without passing a number through a
+// float, so that 9007199254740993 stays what it is from wire to disk.
+package exactjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// Unmarshal is [json.Unmarshal], except that a number bound for an interface
+// value becomes a [json.Number].
+func Unmarshal(data []byte, v any) error {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	if err := dec.Decode(v); err != nil {
+		if errors.Is(err, io.EOF) {
+			return io.ErrUnexpectedEOF
+		}
+		return err
+	}
+	if len(bytes.TrimSpace(data[dec.InputOffset():])) > 0 {
+		return errors.New("text follows the JSON value")
+	}
+	return nil
+}
+
+// Marshal is [json.Marshal], except that <, > and & stay as they are.
+func Marshal(v any) (json.RawMessage, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		return nil, err
+	}
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), nil
+}
+
+// String returns s as a JSON string.
+func String(s string) json.RawMessage {
+	raw, _ := Marshal(s) // every string has an encoding
+	return raw
+}
+
+// Text returns what a reader would see of a value: the content of a JSON
+// string, and the JSON itself for anything else.
+func Text(raw json.RawMessage) string {
+	var s string
+	if len(raw) > 0 && raw[0] == '"' && json.Unmarshal(raw, &s) == nil {
+		return s
+	}
+	return string(raw)
+}
+
+// Canonical returns the one spelling of a value: keys sorted, no white space,
+// and each number written as [CanonicalNumber] does.
+func Canonical(raw []byte) (json.RawMessage, error) {
+	var v any
+	if err := Unmarshal(raw, &v); err != nil {
+		return nil, err
+	}
+	return Marshal(MapNumbers(v, func(n json.Number) any { return CanonicalNumber(n) }))
+}
+
+// Equal reports whether a and b are the same value, whatever their key order
+// and the spelling of their numbers. Text that is not JSON equals only itself.
+func Equal(a, b []byte) bool {
+	if bytes.Equal(a, b) {
+		return true
+	}
+	ca, errA := Canonical(a)
+	cb, errB := Canonical(b)
+	return errA == nil && errB == nil && bytes.Equal(ca, cb)
+}
+
+// MapNumbers replaces, in place, each number in a value that [Unmarshal] made.
+func MapNumbers(v any, f func(json.Number) any) any {
+	switch v := v.(type) {
+	case json.Number:
+		return f(v)
+	case []any:
+		for i := range v {
+			v[i] = MapNumbers(v[i], f)
+		}
+	case map[string]any:
+		for k := range v {
+			v[k] = MapNumbers(v[k], f)
+		}
+	}
+	return v
+}
+
+// maxPadding bounds the zeros written in place of an exponent, so that
+// 1e999999999 costs nothing.
+const maxPadding = 40
+
+// CanonicalNumber returns the plain decimal spelling of n: 1.0, 1 and 10e-1
+// all give 1.
+func CanonicalNumber(n json.Number) json.Number {
+	s, negative := strings.CutPrefix(strings.ToLower(string(n)), "-")
+	mantissa, exponent, hasExponent := strings.Cut(s, "e")
+	shift := 0
+	if hasExponent {
+		e, err := strconv.ParseInt(exponent, 10, 30)
+		if err != nil {
+			return n
+		}
+		shift = int(e)
+	}
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	padded := strings.TrimLeft(whole+fraction, "0")
+	digits := strings.TrimRight(padded, "0")
+	shift += len(padded) - len(digits) - len(fraction)
+	point := len(digits) + shift
+	switch {
+	case digits == "":
+		return "0"
+	case shift > maxPadding || point < -maxPadding:
+		s = digits + "e" + strconv.Itoa(shift)
+	case shift >= 0:
+		s = digits + strings.Repeat("0", shift)
+	case point > 0:
+		s = digits[:point] + "." + digits[point:]
+	default:
+		s = "0." + strings.Repeat("0", -point) + digits
+	}
+	if negative {
+		s = "-" + s
+	}
+	return json.Number(s)
+}

@@ -1,0 +1,102 @@
+// Package secret keeps known credentials out of logs and files: the values of
+// variables named *_KEY, *_TOKEN or *_SECRET, and those seen in request headers.
+package secret
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+)
+
+// Placeholder stands where a credential was.
+const Placeholder = "[masked]"
+
+// minLength keeps short values, such as "true", from masking ordinary text.
+const minLength = 8
+
+var registered sync.Map
+
+// Register adds a credential that did not come from the environment.
+func Register(value string) {
+	if len(value) >= minLength {
+		registered.Store(value, nil)
+	}
+}
+
+// RegisterHeaders registers the credentials among a request's headers.
+func RegisterHeaders(headers map[string][]string) {
+	for name, values := range headers {
+		name = strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+		if !strings.HasSuffix(name, "AUTHORIZATION") && name != "COOKIE" && (!named(name) || strings.Contains(name, "IDEMPOTENCY")) {
+			continue
+		}
+		for _, v := range values {
+			Register(v[strings.LastIndexByte(v, ' ')+1:]) // less a scheme such as "Bearer"
+		}
+	}
+}
+
+func named(name string) bool {
+	return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_SECRET")
+}
+
+// spellings returns each credential as it is and as JSON writes it, once and
+// twice over, longest first.
+func spellings() []string {
+	var all []string
+	add := func(v string) {
+		all = append(all, v)
+		for range 2 {
+			if quoted := exactjson.String(v); len(quoted) != len(v)+2 {
+				v = string(quoted[1 : len(quoted)-1])
+				all = append(all, v)
+			}
+		}
+	}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		if value = strings.TrimSpace(value); len(value) >= minLength && named(strings.ToUpper(name)) {
+			add(value)
+		}
+	}
+	for v := range registered.Range {
+		add(v.(string))
+	}
+	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return all
+}
+
+// Mask returns s without credentials. Call it before cutting text short, or
+// half a key may survive.
+func Mask(s string) string { return mask(s, spellings()) }
+
+func mask(s string, secrets []string) string {
+	for _, v := range secrets {
+		s = strings.ReplaceAll(s, v, Placeholder)
+	}
+	return s
+}
+
+var scalar = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`)
+
+// MaskJSON returns valid JSON without credentials, and still valid.
+func MaskJSON(data []byte) []byte {
+	secrets := spellings()
+	if !slices.ContainsFunc(secrets, func(v string) bool { return bytes.Contains(data, []byte(v)) }) {
+		return data
+	}
+	return scalar.ReplaceAllFunc(data, func(token []byte) []byte {
+		text := exactjson.Text(json.RawMessage(token))
+		if masked := mask(text, secrets); masked != text {
+			return exactjson.String(masked)
+		}
+		return token
+	})
+}
