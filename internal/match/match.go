@@ -1,0 +1,137 @@
+// Package match decides whether an answer states a fact. Start at [New].
+//
+// A text is normalised and cut into tokens once. A fact is cut the same way and
+// compared token by token, and the words around each occurrence tell whether it
+// is denied. Only a bounded number of them is read, so every search takes time
+// linear in the text. docs/facts.md has the rules.
+package match
+
+import (
+	"iter"
+	"strings"
+)
+
+// Text is an answer of less than 2 GiB, normalised and indexed once. It is safe
+// for concurrent use.
+type Text struct {
+	source string
+	tokens []token
+	terms  []string
+}
+
+// Finding is the result of a search.
+type Finding struct {
+	Found  bool
+	Denied bool   // the fact occurs, but only denied or in doubt
+	Quote  string // the occurrence that decided it, as written; "" if there is none
+}
+
+// New indexes s, which need not be valid UTF-8.
+func New(s string) *Text { return parse(s, false) }
+
+// Blank reports whether nothing is left of fact once it is normalised. A blank
+// fact is never found.
+func Blank(fact string) bool { return len(parse(fact, true).tokens) == 0 }
+
+// States looks for a target fact: one that is denied or in doubt is not stated.
+func (t *Text) States(fact string) Finding {
+	return t.first(t.occurrences(fact), t.isStated)
+}
+
+// Admits looks for a forbidden fact: it counts unless a negation plainly governs it.
+func (t *Text) Admits(fact string) Finding {
+	return t.first(t.occurrences(fact), t.isAdmitted)
+}
+
+// Mentions looks for a fact and ignores negation.
+func (t *Text) Mentions(fact string) Finding {
+	return t.first(t.occurrences(fact), func(span) bool { return true })
+}
+
+// A span is the tokens from lo up to, but without, hi.
+type span struct{ lo, hi int }
+
+// first finds the first occurrence that counts.
+func (t *Text) first(occurrences iter.Seq[span], counts func(span) bool) Finding {
+	var f Finding
+	for s := range occurrences {
+		if counts(s) {
+			return Finding{Found: true, Quote: t.quote(s)}
+		}
+		if !f.Denied {
+			f = Finding{Denied: true, Quote: t.quote(s)}
+		}
+	}
+	return f
+}
+
+func (t *Text) quote(s span) string {
+	return t.source[t.tokens[s.lo].start:t.tokens[s.hi-1].end]
+}
+
+// word returns the normalised text of token i, and "" outside the text.
+func (t *Text) word(i int) string {
+	if i < 0 || i >= len(t.tokens) {
+		return ""
+	}
+	return t.terms[t.tokens[i].term]
+}
+
+// token returns token i. Outside the text it is a symbol that opens a line.
+func (t *Text) token(i int) token {
+	if i < 0 || i >= len(t.tokens) {
+		return token{flags: opensLine | spaced}
+	}
+	return t.tokens[i]
+}
+
+// occurrences yields each place where fact stands as whole words and whole ids.
+func (t *Text) occurrences(fact string) iter.Seq[span] {
+	f := parse(fact, true)
+	return func(yield func(span) bool) {
+		for lo := range t.tokens {
+			if hi, ok := t.matchAt(lo, f); ok && !yield(span{lo, hi}) {
+				return
+			}
+		}
+	}
+}
+
+// matchAt reports whether f starts at token lo, and where it ends.
+func (t *Text) matchAt(lo int, f *Text) (hi int, ok bool) {
+	if len(f.tokens) == 0 {
+		return 0, false
+	}
+	if t.token(lo).has(bound) && f.tokens[0].kind != symbol && f.word(0) != "not" {
+		return 0, false
+	}
+	hi = lo
+	for k, want := range f.tokens {
+		next, ok := t.matchToken(hi, f, k)
+		for !ok && k > 0 && t.token(hi).has(linkPart) && hi-lo < len(f.tokens)+longestAddress {
+			hi++
+			next, ok = t.matchToken(hi, f, k)
+		}
+		// The parts of an id must touch, but a hyphen between letters is a space.
+		if !ok || want.has(bound) && !want.has(hyphened) && f.word(k) != "not" && t.token(hi).has(spaced) {
+			return 0, false
+		}
+		hi = next
+	}
+	last := f.tokens[len(f.tokens)-1]
+	return hi, !t.token(hi).has(bound) || last.has(openEnded) || last.kind == symbol
+}
+
+// matchToken compares token k of f with the text at i, and returns the token after.
+func (t *Text) matchToken(i int, f *Text, k int) (next int, ok bool) {
+	if i >= len(t.tokens) {
+		return 0, false
+	}
+	switch want, got := f.tokens[k], t.tokens[i]; {
+	case want.has(openEnded):
+		return i + 1, strings.HasPrefix(t.word(i), f.word(k))
+	case want.kind == numeral && got.kind == digits:
+		return i + 1, t.word(i) == f.quote(span{k, k + 1})
+	}
+	return i + 1, t.word(i) == f.word(k)
+}

@@ -1,0 +1,188 @@
+package match
+
+import (
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+type kind uint8
+
+const (
+	symbol  kind = iota // one mark of punctuation, or a sign
+	letters             // a word, or one character of a script without spaces
+	digits              // digits that are part of an id, compared as written
+	numeral             // a number, compared by value
+)
+
+type flags uint8
+
+const (
+	spaced    flags = 1 << iota // white space stands before the token
+	opensLine                   // it is the first of its line
+	bound                       // it continues an id, so no fact starts here or ends just before
+	hyphened                    // a hyphen that counts as a space stands before it
+	struck                      // it is ~~struck out~~
+	openEnded                   // in a fact, any ending may follow
+	linkPart                    // it is the bracket or the address of a Markdown link
+)
+
+type token struct {
+	term       int32 // index into Text.terms
+	start, end int32 // bytes of the original
+	kind       kind
+	flags      flags
+}
+
+func (k token) has(f flags) bool { return k.flags&f != 0 }
+
+// A lexer cuts normalised characters into the tokens of a Text.
+type lexer struct {
+	*Text
+	chars   []char
+	pos     int
+	pending flags // for the next token
+	index   map[string]int32
+	folder  cases.Caser
+}
+
+func parse(s string, isFact bool) *Text {
+	l := lexer{
+		Text:    &Text{source: s},
+		chars:   normalise(s, isFact),
+		pending: opensLine,
+		index:   map[string]int32{},
+		folder:  cases.Fold(),
+	}
+	l.tokens = make([]token, 0, len(l.chars)/4+1)
+	for l.pos < len(l.chars) {
+		l.next()
+	}
+	l.markLinks()
+	return l.Text
+}
+
+func (l *lexer) next() {
+	switch r := l.at(l.pos); {
+	case r == '\n':
+		l.pending = l.pending&^struck | spaced | opensLine
+		l.pos++
+	case r == ' ' || r == thinSpace:
+		l.pending |= spaced
+		l.pos++
+	case r == strike:
+		l.pending ^= struck
+		l.pos++
+	case r == wildcard:
+		l.tokens[len(l.tokens)-1].flags |= openEnded
+		l.pos++
+	case l.number():
+	case isAlnum(r):
+		l.compound()
+	case isUnspaced(r):
+		l.take(letters, l.pos+1)
+	case r == longDash:
+		l.emit(symbol, "-", l.pos+1)
+	default:
+		l.take(symbol, l.pos+1)
+	}
+}
+
+// at returns the character at i. The text lies between two line breaks.
+func (l *lexer) at(i int) rune {
+	if i < 0 || i >= len(l.chars) {
+		return '\n'
+	}
+	return l.chars[i].r
+}
+
+// skip returns the end of the run of a class of characters that starts at i.
+func (l *lexer) skip(i int, class func(rune) bool) int {
+	for i < len(l.chars) && class(l.chars[i].r) {
+		i++
+	}
+	return i
+}
+
+// folded returns the characters from i up to j, without case.
+func (l *lexer) folded(i, j int) string {
+	var b strings.Builder
+	b.Grow(j - i)
+	ascii := true
+	for _, c := range l.chars[i:j] {
+		r := c.r
+		if 'A' <= r && r <= 'Z' {
+			r += 'a' - 'A'
+		}
+		ascii = ascii && r < 0x80
+		b.WriteRune(r)
+	}
+	if ascii {
+		return b.String()
+	}
+	// Folding İ leaves a dot above the i, which has one already.
+	return norm.NFC.String(strings.ReplaceAll(l.folder.String(b.String()), "i\u0307", "i"))
+}
+
+// wordAt returns the word that starts at i, or "" if it is too long to be in any list.
+func (l *lexer) wordAt(i int) (word string, end int) {
+	const longest = 16
+	for end = i; isLetter(l.at(end)); end++ {
+		if end-i == longest {
+			return "", i
+		}
+	}
+	if end == i {
+		return "", i
+	}
+	return l.folded(i, end), end
+}
+
+// take makes a token of the characters up to end.
+func (l *lexer) take(k kind, end int) { l.emit(k, l.folded(l.pos, end), end) }
+
+// emit makes a token that stands for text of the characters up to end.
+func (l *lexer) emit(k kind, text string, end int) {
+	l.tokens = append(l.tokens, token{l.intern(text), l.chars[l.pos].start, l.chars[end-1].end, k, l.pending})
+	l.pending &= struck
+	l.pos = end
+}
+
+func (l *lexer) intern(text string) int32 {
+	id, ok := l.index[text]
+	if !ok {
+		id = int32(len(l.terms))
+		l.index[text] = id
+		l.terms = append(l.terms, text)
+	}
+	return id
+}
+
+// longestAddress bounds the tokens in the address of a link.
+const longestAddress = 100
+
+// markLinks flags all but the label of each [label](address), so that a fact
+// can run into and out of a link.
+func (t *Text) markLinks() {
+	open := -1
+	for i := range t.tokens {
+		switch t.word(i) {
+		case "[":
+			open = i
+		case "]":
+			if open >= 0 && t.word(i+1) == "(" {
+				for j := i + 1; j < min(len(t.tokens), i+longestAddress) && !t.tokens[j].has(spaced); j++ {
+					if t.word(j) == ")" {
+						t.tokens[open].flags |= linkPart
+						for ; j >= i; j-- {
+							t.tokens[j].flags |= linkPart
+						}
+						break
+					}
+				}
+			}
+			open = -1
+		}
+	}
+}
