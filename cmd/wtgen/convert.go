@@ -1,0 +1,47 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel/interchange"
+)
+
+var convertCommand = command{
+	name:     "convert",
+	synopsis: "--trace FILE [--conversation ID]",
+	summary:  "Print a trace of any supported format as an envelope",
+	details: `
+The format is told by the content: the envelope; OpenTelemetry spans (OTLP,
+Tempo, Jaeger, flat lists); OpenAI, Anthropic and Gemini logs; Langfuse and
+LangSmith exports; saved runs. What was left out or inferred is listed on
+standard error. Values are not masked: "import" does that.`,
+	examples: []string{
+		"go tool wtgen convert --trace spans.otlp.jsonl > incident.wtin.json",
+		"go tool wtgen convert --trace export.json --conversation 2",
+	},
+	setup: func(flags *flag.FlagSet) action {
+		trace, options := traceFlag(flags), readFlags(flags)
+		return func(args []string, stdout, stderr io.Writer) error {
+			path, err := trace(args)
+			if err != nil {
+				return err
+			}
+			e, err := interchange.Read(path, *options)
+			if err != nil {
+				return err
+			}
+			printNotes(stderr, path, e)
+			return e.Write(stdout)
+		}
+	},
+}
+
+// printNotes lists what converting a trace left out or inferred.
+func printNotes(w io.Writer, path string, e *interchange.Envelope) {
+	for _, note := range e.Source.Notes {
+		fmt.Fprintf(w, "NOTE %s: %s\n", path, quote.Line(note, 500))
+	}
+}

@@ -1,0 +1,107 @@
+package credential
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/secret"
+)
+
+// Mask returns text with [secret.Placeholder] in place of each credential, and
+// of whatever the extra patterns match.
+func Mask(text string, extra ...*regexp.Regexp) string {
+	var out strings.Builder
+	done := 0
+	for s, ok := next(text, 0); ok; s, ok = next(text, done) {
+		out.WriteString(text[done:s.start])
+		out.WriteString(secret.Placeholder)
+		done = s.end
+	}
+	if done > 0 {
+		text = out.String() + text[done:]
+	}
+	for _, re := range extra {
+		text = re.ReplaceAllStringFunc(text, func(match string) string {
+			if match == "" {
+				return ""
+			}
+			return secret.Placeholder
+		})
+	}
+	return text
+}
+
+// MaskJSON is Mask for each string and number of valid JSON, which stays valid.
+// It returns raw itself if there is nothing to mask.
+func MaskJSON(raw []byte, extra ...*regexp.Regexp) []byte {
+	var out []byte
+	done := 0
+	for s := range scalars(string(raw)) {
+		masked := secret.Placeholder
+		if !s.class.holds(s.text) {
+			masked = Mask(s.text, extra...)
+		}
+		if masked != s.text {
+			out = append(append(out, raw[done:s.start]...), exactjson.String(masked)...)
+			done = s.end
+		}
+	}
+	if done == 0 {
+		return raw
+	}
+	return append(out, raw[done:]...)
+}
+
+// FindJSON is Find for valid JSON.
+func FindJSON(raw []byte) string {
+	for s := range scalars(string(raw)) {
+		if s.class.holds(s.text) {
+			return s.class.kind()
+		}
+		if kind := Find(s.text); kind != "" {
+			return kind
+		}
+	}
+	return ""
+}
+
+// A scalar is a string or a number in a JSON text.
+type scalar struct {
+	start, end int
+	text       string // unescaped
+	class      class  // of the member's name, for a string
+}
+
+func scalars(raw string) iter.Seq[scalar] {
+	return func(yield func(scalar) bool) {
+		var last string
+		under := plain
+		for i := 0; i < len(raw); i++ {
+			s := scalar{start: i}
+			switch c := raw[i]; {
+			case c == '"':
+				v := gjson.Parse(raw[i:])
+				s.end, s.text, s.class = i+len(v.Raw), v.Str, under
+			case c == '-' || '0' <= c && c <= '9':
+				s.end = len(raw) - len(strings.TrimLeft(raw[i:], "0123456789+-.eE"))
+				s.text = raw[i:s.end]
+			case c == ':':
+				under = classify(last)
+				continue
+			case c > ' ':
+				under = plain
+				continue
+			default:
+				continue
+			}
+			if !yield(s) {
+				return
+			}
+			last, under, i = s.text, plain, max(i, s.end-1)
+		}
+	}
+}

@@ -1,0 +1,94 @@
+// Package textfile opens the files that users hand us, however their editor
+// or shell saved them, and refuses those past our limits.
+package textfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// MaxSize is the size in bytes of the largest file that is read.
+	MaxSize = 512 << 20
+	// MaxDepth is how deeply JSON may nest.
+	MaxDepth = 200
+)
+
+var (
+	// ErrTooDeep reports JSON that nests past MaxDepth.
+	ErrTooDeep = fmt.Errorf("JSON is nested past the limit of %d levels", MaxDepth)
+
+	errTooLarge = fmt.Errorf("file is larger than the limit of %d MB", MaxSize>>20)
+	errEncoding = errors.New("text is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8")
+)
+
+// Read returns a file's text as UTF-8, without a byte-order mark. Every error
+// is an [*os.PathError], and so names the file.
+func Read(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	if info.Size() > MaxSize {
+		return "", refuse(path, errTooLarge)
+	}
+	var text strings.Builder
+	text.Grow(int(info.Size()))
+	limited := &io.LimitedReader{R: f, N: MaxSize + 1} // a pipe has no size
+	if _, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); err != nil {
+		return "", err
+	}
+	if limited.N == 0 {
+		return "", refuse(path, errTooLarge)
+	}
+	if !utf8.ValidString(text.String()) {
+		return "", refuse(path, errEncoding)
+	}
+	return text.String(), nil
+}
+
+// ReadJSON is Read for JSON or JSON lines. It also refuses nesting past
+// MaxDepth, but leaves the syntax to the caller.
+func ReadJSON(path string) (string, error) {
+	text, err := Read(path)
+	if err == nil && TooDeep(text) {
+		return "", refuse(path, ErrTooDeep)
+	}
+	return text, err
+}
+
+func refuse(path string, err error) error { return &os.PathError{Op: "read", Path: path, Err: err} }
+
+// TooDeep reports whether JSON text nests past MaxDepth.
+func TooDeep(text string) bool {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '{', '[':
+			if depth++; depth > MaxDepth {
+				return true
+			}
+		case '}', ']':
+			depth--
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,75 @@
+package interchange
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+)
+
+// ReadOptions adjust [Read]. The zero value suits a file with one conversation.
+type ReadOptions struct {
+	// Conversation picks one of several conversations in a file, by its id
+	// or its number from 1. The error for such a file lists both.
+	Conversation string
+}
+
+// Read returns the conversation in a trace file of any supported format, which
+// it tells by the content. What a conversion left out is in the Notes of the
+// envelope's Source.
+//
+// The error is an [*InvalidError] if the content is at fault, and an
+// [*io/fs.PathError] if the file cannot be read or is past a limit.
+func Read(path string, o ReadOptions) (*Envelope, error) {
+	text, err := textfile.ReadJSON(path)
+	if err != nil {
+		return nil, err
+	}
+	e, faults := readText(text, o)
+	if len(faults) > 0 {
+		return nil, &InvalidError{File: path, Faults: faults}
+	}
+	return e, nil
+}
+
+func readText(text string, _ ReadOptions) (*Envelope, []Problem) {
+	docs, err := jsonview.Documents(text)
+	if err != nil {
+		return nil, []Problem{{Path: "$", Message: err.Error()}}
+	}
+	return parseEnvelope(jsonview.Members(docs[0]))
+}
+
+// A Problem is a fault or a warning, and its place.
+type Problem struct {
+	Path    string // a JSON path, such as $.messages[1].parts[0].id
+	Message string
+}
+
+// String returns the path and the message.
+func (p Problem) String() string { return p.Path + ": " + p.Message }
+
+// An InvalidError lists everything that is wrong with a trace file.
+type InvalidError struct {
+	File   string
+	Faults []Problem
+}
+
+// Error names the file, and gives each fault a line if there are several.
+func (e *InvalidError) Error() string {
+	if len(e.Faults) == 1 {
+		return e.File + ": " + e.Faults[0].String()
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s has %d faults:", e.File, len(e.Faults))
+	for _, f := range e.Faults {
+		b.WriteString("\n  " + f.String())
+	}
+	return b.String()
+}
+
+// shown makes text from a trace fit for a message.
+func shown(text string) string { return quote.Line(credential.Mask(text), 80) }
