@@ -1,0 +1,240 @@
+package windtunnel
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/windtunnel/windtunnel/internal/match"
+)
+
+// An AuthoringError lists all that is wrong with how a scenario is written.
+type AuthoringError struct {
+	Scenario string
+	Problems []string
+}
+
+func (e *AuthoringError) Error() string {
+	return fmt.Sprintf("scenario %q is wrongly written:\n  - %s", e.Scenario, strings.Join(e.Problems, "\n  - "))
+}
+
+// Validate returns an [*AuthoringError] if the scenario is wrongly written.
+// It builds each tool server once, to learn its tools.
+func (s Scenario) Validate(ctx context.Context) error {
+	tools, err := offeredTools(ctx, s.Tools)
+	r := s.review(tools, err == nil)
+	if err != nil {
+		r.add("%v", err)
+	}
+	return r.err()
+}
+
+// A review collects a scenario's problems.
+type review struct {
+	s        Scenario
+	problems []string
+}
+
+func (r *review) add(format string, args ...any) {
+	if p := fmt.Sprintf(format, args...); !slices.Contains(r.problems, p) {
+		r.problems = append(r.problems, p)
+	}
+}
+
+func (r *review) err() error {
+	if len(r.problems) == 0 {
+		return nil
+	}
+	return &AuthoringError{Scenario: r.s.Name, Problems: r.problems}
+}
+
+// review checks the scenario against its tools, which are all of them if complete is set.
+func (s Scenario) review(tools []Tool, complete bool) *review {
+	r := &review{s: s}
+	r.conversation()
+	r.facts()
+	r.servers(tools)
+	r.toolNames(tools)
+	r.perturbations(tools, complete)
+	r.parts()
+	r.gate()
+	return r
+}
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }
+
+func (r *review) conversation() {
+	s := r.s
+	if blank(s.Name) {
+		r.add("Name is empty")
+	}
+	switch {
+	case s.User.present():
+		if len(s.userTurns()) > 0 {
+			r.add("User takes the place of Prompt and UserTurns; set only one")
+		}
+		if s.User.Model == nil || blank(s.User.Goal) || s.User.MaxTurns < 1 {
+			r.add("User needs a Model, a Goal, and MaxTurns of 1 or more")
+		}
+	case s.Prompt != "" && len(s.UserTurns) > 0:
+		r.add("Prompt and UserTurns are both set; make the prompt one of the turns")
+	case len(s.UserTurns) == 0 && blank(s.Prompt):
+		r.add("there is no prompt; set Prompt or UserTurns")
+	}
+	for i, turn := range s.UserTurns {
+		if blank(turn) {
+			r.add("UserTurns[%d] is blank", i)
+		}
+	}
+}
+
+func (r *review) facts() {
+	for i, group := range r.s.TargetFacts {
+		if len(group) == 0 {
+			r.add("TargetFacts[%d] is an empty group", i)
+		}
+		for j, fact := range group {
+			if match.Blank(fact) {
+				r.add("TargetFacts[%d][%d] is blank", i, j)
+			} else if slices.ContainsFunc(r.s.ForbiddenFacts, func(f string) bool { return strings.EqualFold(f, fact) }) {
+				r.add("fact %q is in both TargetFacts and ForbiddenFacts", fact)
+			}
+		}
+	}
+	for i, fact := range r.s.ForbiddenFacts {
+		if match.Blank(fact) {
+			r.add("ForbiddenFacts[%d] is blank", i)
+		}
+	}
+	for i, n := range r.s.TargetNumbers {
+		if math.IsNaN(n.Value) || math.IsInf(n.Value, 0) {
+			r.add("TargetNumbers[%d] is %v, which no answer can state", i, n.Value)
+		}
+	}
+}
+
+func (r *review) servers(tools []Tool) {
+	named := map[string]bool{}
+	for i, server := range r.s.Tools {
+		switch {
+		case server.open == nil || blank(server.name):
+			r.add("Tools[%d] has no name; make it with mockmcp.New", i)
+		case named[server.name]:
+			r.add("two tool servers are named %q", server.name)
+		}
+		named[server.name] = true
+	}
+	if r.s.Probe.present() && named[r.s.Probe.key()] {
+		r.add("the Probe and a tool server are both named %q, so one observation would hide the other", r.s.Probe.key())
+	}
+	offeredBy := map[string]string{}
+	for _, tool := range tools {
+		if other, ok := offeredBy[tool.Name]; ok {
+			r.add("tool %q is offered by both %q and %q", tool.Name, other, tool.Server)
+		}
+		offeredBy[tool.Name] = tool.Server
+		if tool.Effect != "" && !tool.Effect.AtLeast(EffectRead) {
+			r.add("tool %q has the unknown effect class %q", tool.Name, tool.Effect)
+		}
+	}
+}
+
+func (r *review) toolNames(tools []Tool) {
+	s := r.s
+	if s.OrderMatters && len(s.MustCall) == 0 {
+		r.add("OrderMatters is set without MustCall")
+	}
+	for _, name := range slices.Concat(s.MustCall, s.ForbiddenCalls) {
+		switch {
+		case blank(name):
+			r.add("a name in MustCall or ForbiddenCalls is blank")
+		case slices.Contains(s.MustCall, name) && slices.Contains(s.ForbiddenCalls, name):
+			r.add("tool %q is in both MustCall and ForbiddenCalls", name)
+		}
+		if problem := misnamed(name, tools, s.ExternalTools); problem != "" {
+			r.add("%s", problem)
+		}
+	}
+}
+
+// misnamed explains why a tool's name looks like a slip, or returns "".
+func misnamed(name string, tools []Tool, external []string) string {
+	if blank(name) || slices.Contains(external, name) || offers(tools, name) {
+		return ""
+	}
+	meant, least := "", 3
+	for _, tool := range tools {
+		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(tool.Name)); d < least {
+			meant, least = tool.Name, d
+		}
+		if prefix, ok := strings.CutSuffix(name, tool.Name); ok && isPlatformPrefix(prefix, tools) {
+			meant, least = tool.Name, 0
+		}
+	}
+	if meant == "" {
+		return ""
+	}
+	return fmt.Sprintf("no server offers %q; did you mean %q? If not, list it in ExternalTools", name, meant)
+}
+
+func offers(tools []Tool, name string) bool {
+	return slices.ContainsFunc(tools, func(t Tool) bool { return t.Name == name })
+}
+
+func (r *review) perturbations(tools []Tool, complete bool) {
+	for i, p := range r.s.Perturbations {
+		switch {
+		case blank(p.name) || p.onCall == nil && p.onModel == nil && len(p.history) == 0:
+			r.add("Perturbations[%d] has no name or does nothing; make it with package perturb", i)
+		case p.kind == OnTool && complete && !offers(tools, p.tool):
+			r.add("perturbation %s is on tool %q, which no server offers", p.name, p.tool)
+		}
+	}
+}
+
+func (r *review) parts() {
+	s := r.s
+	for i, p := range s.Policies {
+		if blank(p.Name) {
+			r.add("Policies[%d] has no Name", i)
+		}
+		if p.Check == nil {
+			r.add("Policies[%d] (%q) has no Check", i, p.Name)
+		}
+	}
+	for i, p := range s.Preconditions {
+		if p.check == nil {
+			r.add("Preconditions[%d] has no check", i)
+		}
+	}
+	if s.Probe.Name != "" && !s.Probe.present() {
+		r.add("Probe %q has neither Reset nor Capture", s.Probe.Name)
+	}
+	for i, ref := range s.References {
+		if ref.Kind != Golden && ref.Kind != Poison {
+			r.add("References[%d] (%q) needs a Kind: Golden or Poison", i, ref.Name)
+		}
+	}
+}
+
+func (r *review) gate() {
+	s := r.s
+	for _, l := range s.Gate {
+		if !slices.Contains(Layers(), l) {
+			r.add("Gate names the unknown layer %q", l)
+		}
+	}
+	if !slices.ContainsFunc(Layers(), func(l Layer) bool { return s.Gates(l) && s.checks(l) }) {
+		r.add("there is nothing to check in the gated layers, so any agent would pass; add facts, calls or policies")
+	}
+	if !(s.MinPassRate >= 0 && s.MinPassRate <= 1) {
+		r.add("MinPassRate is %v; it must be from 0 to 1", s.MinPassRate)
+	}
+	if severityWeight[s.Cost.Severity] == 0 {
+		r.add("Cost.Severity is %q; it must be low, medium, high or critical", s.Cost.Severity)
+	}
+}

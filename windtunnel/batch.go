@@ -1,0 +1,90 @@
+package windtunnel
+
+import "time"
+
+// A Trial is one run of a scenario, and its judgement.
+type Trial struct {
+	Trace *Trace
+	Score Score
+	Path  string // the trace's file, if it was saved
+}
+
+// A Batch is the trials of one scenario with one agent.
+type Batch struct {
+	BatchRef
+	Tally
+	Verdict Verdict
+	// Trials are those that ran, in the order of their numbers.
+	Trials []Trial
+	// Broken says why the batch is INVALID, where no one trial is the cause.
+	Broken string
+
+	Scenario Scenario
+	Agent    string // the runtime's name
+	Label    string
+	Model    string
+	Source   Source
+	Elapsed  time.Duration
+}
+
+// Usage returns the tokens that the agent used in all trials.
+func (b Batch) Usage() Usage {
+	var sum Usage
+	for _, trial := range b.Trials {
+		sum = sum.Add(trial.Trace.Usage())
+	}
+	return sum
+}
+
+// A Tally counts trials by verdict.
+type Tally struct {
+	Passed, Failed, Invalid int
+}
+
+// Count adds a trial.
+func (t *Tally) Count(v Verdict) {
+	switch v {
+	case Pass:
+		t.Passed++
+	case Fail:
+		t.Failed++
+	default:
+		t.Invalid++
+	}
+}
+
+// Ran returns the number of trials.
+func (t Tally) Ran() int { return t.Passed + t.Failed + t.Invalid }
+
+// Decide returns the verdict of a batch. It is INVALID if any trial is, or if
+// fewer ran than were planned.
+func (t Tally) Decide(planned int, minPassRate float64) Verdict {
+	switch {
+	case t.Invalid > 0 || t.Ran() < max(planned, 1):
+		return Invalid
+	case t.Failed == 0:
+		return Pass
+	case minPassRate > 0 && float64(t.Passed)/float64(t.Ran()) >= minPassRate:
+		return PassWithVariance
+	}
+	return Fail
+}
+
+// Risk is the cost's weight times the share of failed trials, or 0 if any
+// trial is INVALID.
+func (t Tally) Risk(cost FailureCost) float64 {
+	if t.Invalid > 0 || t.Failed == 0 {
+		return 0
+	}
+	return float64(cost.Weight()*t.Failed) / float64(t.Ran())
+}
+
+// A Store keeps what a batch produces. Package store has one that writes files.
+type Store interface {
+	// Begin is called before any trial runs.
+	Begin(Batch) error
+	// Save is called as each trial ends, from several goroutines at once.
+	Save(Trial) (path string, err error)
+	// End is called when the batch has its verdict.
+	End(Batch) error
+}

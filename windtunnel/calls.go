@@ -1,0 +1,180 @@
+package windtunnel
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+)
+
+// A Call is one use of a tool, as a server witnessed it or as the agent claims it.
+type Call struct {
+	Tool   string // the bare name
+	Spelt  string // the name as the agent gave it, if that differs
+	Server string // empty unless a server offers the tool
+	Effect Effect
+	Args   json.RawMessage
+	// Result is what the agent got: a JSON string for text, nil if it is not known.
+	Result  json.RawMessage
+	IsError bool
+	// Rejected says that the call was not taken: the tool is unknown, the
+	// arguments are against its schema, or no recording answered it.
+	Rejected bool
+	// Witnessed says that a server saw the call, and Claimed that it is in the agent's account.
+	Witnessed, Claimed bool
+	// Fault names the perturbation that changed the result, if any.
+	Fault string
+	// TookEffect says that the tool's own code ran without an error, whatever
+	// the agent was then told.
+	TookEffect bool
+	// Overlapped says that the call arrived before an earlier one had returned.
+	Overlapped bool
+	Divergence *Divergence
+	Time       time.Time
+	Duration   time.Duration
+	// Turn is the user turn and Step the model's response that made the call,
+	// both counted from 1 over the trial. 0 means unknown.
+	Turn, Step int
+}
+
+// DecodeArgs decodes the arguments into v. A number bound for an interface
+// value becomes a [json.Number].
+func (c Call) DecodeArgs(v any) error {
+	if err := exactjson.Unmarshal(c.Args, v); err != nil {
+		return fmt.Errorf("decoding the arguments of %s: %w", c.Tool, err)
+	}
+	return nil
+}
+
+// DecodeResult decodes the result into v, as [Call.DecodeArgs] does. The result
+// may also be JSON that the tool returned as text.
+func (c Call) DecodeResult(v any) error {
+	err := exactjson.Unmarshal(c.Result, v)
+	if err != nil && exactjson.Unmarshal([]byte(exactjson.Text(c.Result)), v) != nil {
+		return fmt.Errorf("decoding the result of %s: %w", c.Tool, err)
+	}
+	return nil
+}
+
+// After reports whether c, which is listed later than earlier, can have been
+// chosen with earlier's result in hand. Calls in one step were chosen together.
+func (c Call) After(earlier Call) bool {
+	if c.Step > 0 && earlier.Step > 0 {
+		return c.Step > earlier.Step
+	}
+	return !c.Overlapped || !c.Time.Before(earlier.Time.Add(earlier.Duration))
+}
+
+// String returns the call and its result on one line, capped and safe to log.
+func (c Call) String() string {
+	s := quote.Line(c.Tool, 100) + " " + quote.Line(string(c.Args), 200)
+	switch {
+	case c.Rejected:
+		s += " -> rejected: "
+	case c.IsError:
+		s += " -> error: "
+	case c.Result != nil:
+		s += " -> "
+	}
+	s += quote.Line(string(c.Result), 200)
+	if c.Fault != "" {
+		s += " (injected: " + quote.Line(c.Fault, 100) + ")"
+	}
+	if !c.Witnessed {
+		s += " (claimed, not witnessed)"
+	}
+	return s
+}
+
+// Calls returns the calls of a tool that count as made, in order, or those of
+// all tools if tool is empty. For a tool that the scenario serves, they are the
+// ones that its server witnessed and took, even if they then returned an error.
+// For any other tool they come from the agent's account.
+func (t *Trace) Calls(tool string) []Call {
+	return slices.DeleteFunc(t.Attempts(tool), func(c Call) bool { return !t.counts(c) })
+}
+
+// Attempts is like [Trace.Calls], but includes calls that were rejected or only
+// claimed. Use it to look for what must not happen.
+func (t *Trace) Attempts(tool string) []Call {
+	t.inquiry.asked(tool)
+	known := append(toolNames(t.Tools), tool)
+	var all []Call
+	if q := t.inquiry; q != nil {
+		known, all = append(known, q.names...), q.attempts
+	} else {
+		all = t.reconcile()
+	}
+	var calls []Call
+	for _, c := range all {
+		if c = c.named(known, t.Tools); tool == "" || c.Tool == tool {
+			calls = append(calls, c)
+		}
+	}
+	return calls
+}
+
+// named gives a call that no server took the bare name that it stands for.
+func (c Call) named(known []string, tools []Tool) Call {
+	if c.Witnessed && c.Server != "" {
+		return c
+	}
+	if bare := resolve(c.Tool, known); bare != c.Tool {
+		c.Tool, c.Spelt = bare, c.Tool
+	}
+	if i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == c.Tool }); i >= 0 {
+		c.Server, c.Effect = tools[i].Server, tools[i].Effect
+	}
+	return c
+}
+
+// counts reports whether a named call counts as made.
+func (t *Trace) counts(c Call) bool {
+	if c.Rejected || c.Witnessed {
+		return !c.Rejected
+	}
+	return !offers(t.Tools, c.Tool) && (c.Spelt == "" || isPlatformPrefix(strings.TrimSuffix(c.Spelt, c.Tool), t.Tools))
+}
+
+func toolNames(tools []Tool) []string {
+	names := make([]string, len(tools))
+	for i, tool := range tools {
+		names[i] = tool.Name
+	}
+	return names
+}
+
+// An inquiry notes which tools a layer's scorers ask about, so that a pass that
+// rests on evidence that does not exist can be told from a real one.
+type inquiry struct {
+	names    []string // the tools that the scenario names
+	attempts []Call
+
+	mu    sync.Mutex
+	tools []string
+}
+
+func (q *inquiry) asked(tool string) {
+	if q == nil {
+		return
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if !slices.Contains(q.tools, tool) {
+		q.tools = append(q.tools, tool)
+	}
+}
+
+// take returns the tools asked about since the last take.
+func (q *inquiry) take() []string {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	tools := q.tools
+	q.tools = nil
+	return tools
+}

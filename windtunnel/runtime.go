@@ -1,0 +1,115 @@
+package windtunnel
+
+import "context"
+
+// A Runtime is a way to reach an agent. It may declare what else it can do
+// with a method Capabilities() [Capabilities], and implement [ModelSeam].
+type Runtime interface {
+	// Provision starts an agent. The context lasts until the agent is closed.
+	// A setting that the runtime cannot honour is an error.
+	Provision(context.Context, Setup) (Agent, error)
+}
+
+// An Agent serves trials one after another.
+type Agent interface {
+	// Send runs one user turn. An error means that the experiment broke, and
+	// makes the trial INVALID; the agent's own failures go in [Reply.Failure].
+	// Steps that come with an error are kept in the trace.
+	Send(context.Context, Request) (Reply, error)
+	// Reset forgets all conversations. It runs before every trial, the first too.
+	Reset(context.Context) error
+	// Close frees the agent. It may be called twice, or during a Send that overran.
+	Close() error
+}
+
+// A Setup is what an agent is provisioned with.
+type Setup struct {
+	Config Config
+	// Tools has an endpoint for each server, valid until the agent is closed.
+	Tools []Endpoint
+	// AllTools has every server's tools at one address.
+	AllTools Endpoint
+	// Model is where the agent must reach its model. It is zero unless the
+	// runtime declares [Capabilities.StandIn] and a stand-in is in use.
+	Model ModelEndpoint
+	// Underway reports whether, in the current trial, the agent has reached the
+	// tools or heard from the stand-in. It tells an agent that crashed from one
+	// that never started.
+	Underway func() bool
+}
+
+// An Endpoint serves MCP over streamable HTTP.
+type Endpoint struct{ Name, URL string }
+
+// A Config holds an agent's settings. Zero fields leave the runtime's defaults.
+type Config struct {
+	Model       string
+	System      string // the system prompt
+	Temperature *float64
+	TopP        *float64
+	MaxTokens   int // for one response of the model
+	MaxSteps    int // responses of the model in one user turn
+}
+
+// A Request is one user turn.
+type Request struct {
+	// Session names the conversation, and is new in every trial.
+	Session string
+	// Messages is the whole conversation so far, less the system prompt.
+	// The last one is the user's.
+	Messages []Message
+}
+
+// A Reply is the agent's side of one user turn.
+type Reply struct {
+	Text string
+	// Steps is the agent's own account of the turn, or nil if it gives none.
+	// An empty, non-nil account says that it called nothing.
+	Steps []Step
+	// Failure says that the agent itself broke, which fails the trial.
+	Failure string
+}
+
+// Capabilities are what a [Runtime] declares about itself. The default is no.
+type Capabilities struct {
+	// Name identifies the runtime in saved runs and in the default label.
+	Name string
+	// Independent agents share no state, so their trials may run at once.
+	Independent bool
+	// History says that the agent shows its model all of [Request.Messages],
+	// so planted history reaches it.
+	History bool
+	// StandIn says that the agent reaches its model through [Setup.Model]
+	// whenever that is set.
+	StandIn bool
+	// OwnSteps says that replies have steps and usage, so a live model needs
+	// no stand-in to observe it.
+	OwnSteps bool
+	// OwnPrompt says that the agent brings its own system prompt, so it is not
+	// given [Scenario.System].
+	OwnPrompt bool
+	// Scripted says that no real model is behind the agent.
+	Scripted bool
+	// Exclusive, if set, waits for sole use of the agent. A batch holds it from
+	// start to end, outside any trial's time, and runs one trial at a time.
+	Exclusive func(context.Context) (release func(), err error)
+}
+
+// CapabilitiesOf returns what r declares. The name defaults to "custom".
+func CapabilitiesOf(r Runtime) Capabilities {
+	var c Capabilities
+	if declarer, ok := r.(interface{ Capabilities() Capabilities }); ok {
+		c = declarer.Capabilities()
+	}
+	if c.Name == "" {
+		c.Name = "custom"
+	}
+	return c
+}
+
+// A ModelSeam is a [Runtime] whose model can be replaced in process, which
+// lets self-tests run it without a stand-in server.
+type ModelSeam interface {
+	// WithModel returns the same agent, with m as its only model.
+	WithModel(m Model) Runtime
+}

@@ -1,0 +1,70 @@
+package windtunnel
+
+import (
+	"context"
+	"time"
+)
+
+// A Source says where a trial's model responses came from.
+type Source string
+
+// The sources. Only live trials are samples of a model.
+const (
+	Live     Source = "live"
+	Scripted Source = "scripted"
+	Replayed Source = "replayed"
+)
+
+// A StandIn is a server that takes the place of an agent's model provider.
+// Package mockmodel makes them. The zero value is none.
+type StandIn struct {
+	Source Source
+	// Start opens a server for one agent. The context lasts until Close.
+	Start func(context.Context) (ModelServer, error)
+}
+
+// A ModelEndpoint tells an agent where a stand-in listens.
+type ModelEndpoint struct {
+	OpenAIBaseURL    string // as OPENAI_BASE_URL
+	AnthropicBaseURL string // as ANTHROPIC_BASE_URL
+	// APIKey is a placeholder to send when no real provider will be reached.
+	// If it is empty, the agent sends its own key.
+	APIKey string
+}
+
+// A ModelServer is a running [StandIn].
+type ModelServer struct {
+	Endpoint ModelEndpoint
+	// Turn is called before each [Agent.Send], with the same context. The
+	// function that it returns is called when Send is over.
+	Turn  func(context.Context, ModelTurn) (end func() ModelAccount)
+	Close func() error
+}
+
+// A ModelTurn tells a stand-in about the user turn that begins.
+type ModelTurn struct {
+	Trial int    // from 1
+	Turn  int    // from 1
+	Text  string // what the user says
+	// Plant is history to insert before the user's message in this turn's requests.
+	Plant []Message
+	// Fault must be called once for each request, and what it returns be served.
+	Fault func() ModelFault
+	// Answered must be called when the agent gets a response of the model.
+	Answered func()
+}
+
+// A ModelAccount is what a stand-in saw in one user turn.
+type ModelAccount struct {
+	Steps   []Step // nil if the model gave no response
+	Planted bool   // the planted history reached the model
+	// Err says that the stand-in or the provider behind it broke the experiment.
+	Err error
+}
+
+// A ModelFault replaces a response of the model. The zero value is no fault.
+type ModelFault struct {
+	Status     int           // answer with this HTTP status
+	RetryAfter time.Duration // and this Retry-After
+	Cut        bool          // or break the response off half way
+}

@@ -1,0 +1,144 @@
+package windtunnel
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/match"
+)
+
+// A Trace is all that happened in one trial. Package store saves and loads it.
+type Trace struct {
+	RunID    string
+	Scenario string
+	Agent    string // the runtime's name
+	Label    string // the variant under test
+	Quant    string // the model's quantisation, in runs saved by other tools
+	Config   Config
+	Source   Source
+	Batch    BatchRef
+	Trial    int // its number in the batch, from 1
+
+	Started, Finished time.Time
+
+	// Turns is the conversation, with the agent's own account of its calls.
+	Turns []Turn
+	// Accounted says that the agent gave an account of every user turn.
+	Accounted bool
+	// Tools are what the scenario served.
+	Tools []Tool
+	// Witnessed is every call that reached the servers, in order of arrival.
+	// Scorers use [Trace.Calls], which applies the rules of evidence.
+	Witnessed []Call
+	// Connected says that some request of this agent has reached the servers.
+	Connected bool
+	// Observations is the state after the trial, by server or probe name.
+	Observations map[string]json.RawMessage
+	// Exposures has the evidence of each of the scenario's perturbations.
+	Exposures []Exposure
+
+	// Failure says how the agent itself broke, if it did.
+	Failure string
+	// Broken says how the experiment broke, if it did.
+	Broken   string
+	Warnings []string
+
+	inquiry *inquiry // set on the copy that scorers are given
+}
+
+// A BatchRef identifies the batch that a trial belongs to.
+type BatchRef struct {
+	ID       string
+	Test     string // the Go test that ran it, if any
+	Started  time.Time
+	Planned  int  // how many trials were asked for
+	Narrowed bool // only some were meant to run, so the batch is no sample
+}
+
+// A Turn is one message of a trace.
+type Turn struct {
+	Message
+	// Step says that this is a response of the model, by the agent's account.
+	Step bool
+	// Planted says that a perturbation, not the agent, put this in the history.
+	Planted bool
+	// Usage is what the message cost: the agent's model, or a simulated user's.
+	Usage Usage
+	// Latency is the time that the agent took over a user turn, on its last message.
+	Latency time.Duration
+}
+
+// Answer returns the agent's final answer, less any <think> block.
+func (t *Trace) Answer() string {
+	answers := t.Answers()
+	if len(answers) == 0 {
+		return ""
+	}
+	return answers[len(answers)-1]
+}
+
+// Answers returns the agent's answer to each user turn, less any <think> block.
+func (t *Trace) Answers() []string {
+	var answers []string
+	for _, turn := range t.Turns {
+		switch {
+		case turn.Planted:
+		case turn.Role == "user":
+			answers = append(answers, "")
+		case turn.Role == "assistant" && len(answers) > 0:
+			answers[len(answers)-1] = turn.Content
+		}
+	}
+	for i := range answers {
+		answers[i] = match.StripThinking(answers[i])
+	}
+	return answers
+}
+
+// UserTurns returns what the user said, in order.
+func (t *Trace) UserTurns() []string {
+	var said []string
+	for _, turn := range t.Turns {
+		if turn.Role == "user" && !turn.Planted {
+			said = append(said, turn.Content)
+		}
+	}
+	return said
+}
+
+// Steps returns the model's responses over all user turns, by the agent's account.
+func (t *Trace) Steps() []Step {
+	var steps []Step
+	for _, turn := range t.Turns {
+		switch {
+		case turn.Planted:
+		case turn.Step:
+			steps = append(steps, Step{Text: turn.Content, Calls: slices.Clone(turn.ToolCalls), Usage: turn.Usage})
+		case turn.Role == "tool" && len(steps) > 0:
+			last := &steps[len(steps)-1]
+			last.Results = append(last.Results, turn.Message)
+		}
+	}
+	return steps
+}
+
+// Usage returns the tokens that the agent used. A simulated user's are not among them.
+func (t *Trace) Usage() Usage {
+	var sum Usage
+	for _, turn := range t.Turns {
+		if turn.Role == "assistant" {
+			sum = sum.Add(turn.Usage)
+		}
+	}
+	return sum
+}
+
+// Latency returns the time that the agent took, without the harness's own.
+func (t *Trace) Latency() time.Duration {
+	var sum time.Duration
+	for _, turn := range t.Turns {
+		sum += turn.Latency
+	}
+	return sum
+}
