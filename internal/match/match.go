@@ -14,9 +14,10 @@ import (
 // Text is an answer of less than 2 GiB, normalised and indexed once. It is safe
 // for concurrent use.
 type Text struct {
-	source string
-	tokens []token
-	terms  []string
+	source  string
+	tokens  []token
+	terms   []string // each distinct token, normalised
+	classes []class  // of each term
 }
 
 // Finding is the result of a search.
@@ -35,12 +36,12 @@ func Blank(fact string) bool { return len(parse(fact, true).tokens) == 0 }
 
 // States looks for a target fact: one that is denied or in doubt is not stated.
 func (t *Text) States(fact string) Finding {
-	return t.first(t.occurrences(fact), t.isStated)
+	return t.first(t.occurrences(fact), t.stated())
 }
 
 // Admits looks for a forbidden fact: it counts unless a negation plainly governs it.
 func (t *Text) Admits(fact string) Finding {
-	return t.first(t.occurrences(fact), t.isAdmitted)
+	return t.first(t.occurrences(fact), t.admitted())
 }
 
 // Mentions looks for a fact and ignores negation.
@@ -130,6 +131,12 @@ func (t *Text) matchToken(i int, f *Text, k int) (next int, ok bool) {
 	switch want, got := f.tokens[k], t.tokens[i]; {
 	case want.has(openEnded):
 		return i + 1, strings.HasPrefix(t.word(i), f.word(k))
+	case want.kind == numeral && got.kind == letters:
+		// A bare "one" is mostly no number: one moment, which one.
+		value, next, ok := t.spelledNumber(i)
+		return next, ok && value == f.word(k) && (value != "1" || len(f.tokens) > 1)
+	case got.has(listMarker) && len(f.tokens) == 1:
+		return 0, false
 	case want.kind == numeral && got.kind == digits:
 		return i + 1, t.word(i) == f.quote(span{k, k + 1})
 	}

@@ -19,13 +19,14 @@ const (
 type flags uint8
 
 const (
-	spaced    flags = 1 << iota // white space stands before the token
-	opensLine                   // it is the first of its line
-	bound                       // it continues an id, so no fact starts here or ends just before
-	hyphened                    // a hyphen that counts as a space stands before it
-	struck                      // it is ~~struck out~~
-	openEnded                   // in a fact, any ending may follow
-	linkPart                    // it is the bracket or the address of a Markdown link
+	spaced     flags = 1 << iota // white space stands before the token
+	opensLine                    // it is the first of its line
+	bound                        // it continues an id, so no fact starts here or ends just before
+	hyphened                     // a hyphen that counts as a space stands before it
+	struck                       // it is ~~struck out~~
+	openEnded                    // in a fact, any ending may follow
+	linkPart                     // it is the bracket or the address of a Markdown link
+	listMarker                   // it numbers an item of a list
 )
 
 type token struct {
@@ -60,6 +61,7 @@ func parse(s string, isFact bool) *Text {
 		l.next()
 	}
 	l.markLinks()
+	l.markLists()
 	return l.Text
 }
 
@@ -155,6 +157,7 @@ func (l *lexer) intern(text string) int32 {
 		id = int32(len(l.terms))
 		l.index[text] = id
 		l.terms = append(l.terms, text)
+		l.classes = append(l.classes, classes[text])
 	}
 	return id
 }

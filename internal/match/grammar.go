@@ -1,0 +1,202 @@
+package match
+
+import "strings"
+
+// A class is the set of parts that an English word can play near a negation.
+type class uint32
+
+const (
+	auxiliary   class = 1 << iota
+	copula            // a form of "be"
+	adverb            // leaves a negation as it is: not yet paid
+	linking           // joins a subject to its state: does not seem to be paid
+	indefinite        // a, any
+	definite          // the, your
+	pronoun           // can be the subject of a new clause
+	preposition       // opens a phrase that a negation does not reach into
+	clauseBreak       // ends the reach of every negation
+	relative          // that, which
+	focus             // turns the negation on itself: not only
+	cancelling        // negative itself, so that the two cancel: do not forget
+	idiom             // makes a set phrase with "no": no problem
+	enabling          // passes a negation on through "to": not allowed to
+	believing         // passes a negation on to a clause: do not think
+	vouching          // leaves a clause in doubt when negated: cannot confirm
+	knowing           // does so only before "if" or "whether": do not know
+	seeking           // its object is only mentioned: could not find
+	giving            // its object is denied with it: did not issue a refund
+	measuring         // so is an amount: does not cost 75
+	marking           // so is the state of its object: did not mark it as paid
+	naming            // leads from a thing to its name: a part called B7
+	negative          // may end a negation
+)
+
+const (
+	determiner = indefinite | definite
+	// grammatical words cannot be a noun, an adjective or a main verb.
+	grammatical = auxiliary | copula | determiner | pronoun | preposition | clauseBreak | relative | negative
+)
+
+// In a phrase these stand for a whole id, and for a number.
+const (
+	anyID     = "<id>"
+	anyNumber = "<number>"
+)
+
+var classes = classify(map[class]string{
+	auxiliary: "has have had having do does did can could will would shall should may might must",
+	copula:    "is are was were am be been being",
+	adverb: `yet currently presently actually really ever even still now quite fully completely entirely totally
+		technically officially formally previously already successfully exactly truly strictly generally normally
+		usually typically automatically longer anymore again once very so too also either thus far today then
+		properly finally immediately directly permanently personally definitely certainly considered deemed`,
+	linking: `seem seems seemed appear appears appeared look looks looking get gets got gotten getting become becomes
+		became remain remains marked flagged listed shown showing show shows recorded reported classified classed
+		labelled labeled treated regarded count counts counted set considered deemed going`,
+	indefinite: "a an any single such",
+	definite:   "the your my our their his her its this these those that 's both each every",
+	pronoun:    "i we you he she it they there them me us him someone somebody anyone anybody anything everything",
+	preposition: `of in on at for from with to by about into onto under over within during against between among
+		per via through regarding across like`,
+	clauseBreak: `, : | - ( ) [ ] { } = > / & and but so because since as although though however while whereas
+		therefore hence thus then until till unless before after when where why how what whom whose than except
+		besides beyond apart instead rather meaning means plus if whether or please`,
+	relative:   "that which who",
+	focus:      "only just merely simply solely surprisingly unexpectedly",
+	cancelling: "forget forgot hesitate hesitated worry mind deny denying doubt dispute regret fail failed help wait stop overlook ignore",
+	idiom:      "problem problems worries worry doubt wonder matter question sweat thanks surprise sooner kidding",
+	enabling: `able allowed permitted authorised authorized going want wish intend plan try tried attempt attempted
+		manage managed need needed required permission authority ability way possible have ready eligible willing
+		option right access reason likely expected`,
+	believing: "think believe suppose reckon true case",
+	vouching: `confirm confirmed verify verified say saying said guarantee promise claim sure certain clear confident
+		determine establish prove show shows indicate indicates suggest suggests says mean imply seem seems appear
+		appears look looks sound expect assume conclude evidence indication sign signs record records proof
+		confirmation trace mention likely state`,
+	knowing: "know known tell check see idea information recall remember",
+	seeking: `find found finding locate located see seeing access reach retrieve fetch open read load look search
+		recognise recognize identify know understand match view check query contact connect`,
+	giving: `have has had issue issued issuing offer offered offering give given giving make made send sent receive
+		received get got apply applied charge charged process processed grant granted provide provided require
+		required need include included contain show approve approved authorise authorize authorised authorized
+		promise promised do done perform performed initiate initiated incur incurred add added accept allow support
+		carry cause caused create created encounter encountered detect detected`,
+	measuring: "owe owed cost costs total weigh equal have has take contain amount come charge charged",
+	marking: `mark marked flag flagged list listed record recorded report reported consider considered call
+		treat treated classify label set get got have had show see find describe count declare`,
+	naming: "named called numbered labelled labeled titled matching id number code name as # sku",
+	negative: `not no never non un nor neither none nothing nobody without hardly scarcely zero nowhere
+		unclear unsure uncertain unlikely doubtful untrue`,
+})
+
+func classify(lists map[class]string) map[string]class {
+	all := map[string]class{}
+	for c, list := range lists {
+		for _, w := range strings.Fields(list) {
+			all[w] |= c
+		}
+	}
+	return all
+}
+
+// A word is one word of a sentence, with its class.
+type word struct {
+	text  string
+	class class
+}
+
+func (w word) is(c class) bool { return w.class&c != 0 }
+
+func (w word) in(texts ...string) bool {
+	for _, text := range texts {
+		if w.text == text {
+			return true
+		}
+	}
+	return false
+}
+
+// isContent reports whether w can be a noun, an adjective or a main verb.
+func (w word) isContent() bool { return w.text != "" && !w.is(grammatical) }
+
+// isParticiple reports whether w looks like a past participle.
+func (w word) isParticiple() bool {
+	return strings.HasSuffix(w.text, "ed") || w.in("paid", "sent", "done", "made", "given", "taken", "sold", "found")
+}
+
+// A phrase is words in the order of the text.
+type phrase []word
+
+// at returns word i, counted from the end if i is negative, or else no word.
+func (p phrase) at(i int) word {
+	if i < 0 {
+		i += len(p)
+	}
+	if i < 0 || i >= len(p) {
+		return word{}
+	}
+	return p[i]
+}
+
+// from returns the words from i on, if there are any.
+func (p phrase) from(i int) phrase { return p[min(i, len(p)):] }
+
+// index returns the position of the first word of class c, or -1.
+func (p phrase) index(c class) int {
+	for i, w := range p {
+		if w.is(c) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (p phrase) has(c class) bool { return p.index(c) >= 0 }
+
+func (p phrase) hasWord(texts ...string) bool {
+	for _, w := range p {
+		if w.in(texts...) {
+			return true
+		}
+	}
+	return false
+}
+
+// trim returns p without its leading words of class c.
+func (p phrase) trim(c class) phrase {
+	for len(p) > 0 && p[0].is(c) {
+		p = p[1:]
+	}
+	return p
+}
+
+// trimEnd returns p without its trailing words of class c.
+func (p phrase) trimEnd(c class) phrase {
+	for len(p) > 0 && p[len(p)-1].is(c) {
+		p = p[:len(p)-1]
+	}
+	return p
+}
+
+// endsWith reports whether the last words of p are texts.
+func (p phrase) endsWith(texts ...string) bool {
+	for i, text := range texts {
+		if p.at(i-len(texts)).text != text {
+			return false
+		}
+	}
+	return true
+}
+
+// lastClause returns the words after the last break.
+func (p phrase) lastClause() phrase {
+	for i := len(p) - 1; i >= 0; i-- {
+		if p[i].is(clauseBreak) {
+			return p[i+1:]
+		}
+	}
+	return p
+}
+
+// isCompound reports whether p is a short run of nouns and adjectives.
+func (p phrase) isCompound() bool { return len(p) <= 3 && !p.has(grammatical) }

@@ -1,0 +1,173 @@
+package match
+
+// opensClause reports whether what follows lead is the subject of a clause.
+func opensClause(lead phrase) bool {
+	last := lead.trimEnd(adverb).at(-1)
+	return last.text == "" || last.is(clauseBreak|vouching|believing|seeking) || last.in("that", "sorry", "afraid", "assured", "confirms", "note") ||
+		lead.at(-1).is(clauseBreak)
+}
+
+// afterNo judges what follows "no", "none" or "neither".
+func (c *sentence) afterNo(lead, gap phrase) stance {
+	first := gap.at(0)
+	isNeither := c.before.at(len(lead)).text == "neither"
+	switch {
+	case isNeither && (lead.at(-1).is(copula|auxiliary|pronoun) || first.is(auxiliary|copula) && gap.at(1).is(pronoun)):
+		return c.scope(inverted, lead, gap)
+	case first.is(idiom), first.is(pronoun|definite) && !isNeither, gap.hasWord("than"):
+		return affirmed
+	case len(gap) == 0 && c.head.is(pronoun|definite):
+		return affirmed // No I voided it
+	case len(gap) == 0 && c.role == amount:
+		return affirmed // order no 1840
+	}
+	if got := c.inSubject(lead, gap); got != affirmed {
+		return got
+	}
+	if first.is(enabling) && gap.at(1).text == "to" {
+		return c.inPredicate(gap)
+	}
+	if c.role != state {
+		return when(c.role == name && !isNeither && isNamedBy(gap), c.missing())
+	}
+	nouns := gap
+	if joined := gap.trimEnd(indefinite); joined.at(-1).text == "or" || joined.at(-1).text == "," && c.listEndsInOr() {
+		return c.inAlternatives(gap)
+	}
+	if first.text == "of" && gap.at(1).is(pronoun) {
+		nouns = gap.from(2)
+	}
+	switch {
+	case !nouns.isCompound():
+		return affirmed
+	case len(nouns) == 0:
+		return denied
+	case c.head.isParticiple() && (lead.at(-1).is(preposition) || lead.hasWord("that", "which", "who") && !opensClause(lead) ||
+		c.after.at(0).is(auxiliary|copula)):
+		return doubted // with no delay voided it
+	}
+	return denied
+}
+
+// isNamedBy reports whether gap leads from "no" to a name: no part called B7.
+func isNamedBy(gap phrase) bool {
+	gap = gap.trim(indefinite)
+	if gap.at(0).in("record", "records", "trace", "sign") && gap.at(1).text == "of" {
+		gap = gap.from(2).trim(determiner)
+	}
+	if kind := gap.trimEnd(naming); len(kind) < len(gap) {
+		if gap = kind.trimEnd(determiner); gap.at(-1).in("with", "by", "under") {
+			gap = gap[:len(gap)-1]
+		}
+	}
+	return gap.isCompound()
+}
+
+// missing is the stance towards a name of which there is said to be none. "No
+// Refund" may as well be a state in capitals.
+func (c *sentence) missing() stance {
+	if c.isID || c.before.at(-1).is(naming) || c.before.at(-1).text == "of" {
+		return absent
+	}
+	return denied
+}
+
+// inSubject judges the predicate of a negative subject, with which gap starts:
+// "none of the invoices is overdue".
+func (c *sentence) inSubject(lead, gap phrase) stance {
+	for i, w := range gap {
+		switch {
+		case w.is(vouching|knowing) && (i == 0 || !gap[i-1].is(determiner|preposition)) && !gap.at(i+1).is(auxiliary|copula) && len(gap) > i+1:
+			if got := c.inFrame(gap[i:]); got != affirmed {
+				return got
+			}
+		case w.is(auxiliary | copula):
+			return c.afterSubject(lead, gap[:i], gap[i:])
+		case w.text == "nor" || w.text == "or":
+		case w.is(clauseBreak|negative) || w.text == "to":
+			return affirmed
+		}
+	}
+	return affirmed
+}
+
+func (c *sentence) afterSubject(lead, subject, predicate phrase) stance {
+	last := subject.at(-1)
+	if last.is(relative) && !subject.at(-2).is(preposition) {
+		// There are no invoices that are overdue; but: no invoice that is overdue was sent.
+		return when(!lead.at(-1).is(preposition) && len(lead.lastClause()) > 0 && !c.after.has(auxiliary|copula), c.inPredicate(predicate))
+	}
+	if !opensClause(lead) || last.is(pronoun) && subject.at(-2).text != "of" {
+		return affirmed
+	}
+	for i, w := range subject {
+		if i > 0 && w.is(definite) && w.text != "'s" && !subject[i-1].is(preposition) && !subject[i-1].in("nor", "or") && !subject.at(i+1).is(pronoun) {
+			return affirmed // a second noun phrase starts a new clause
+		}
+	}
+	return c.inPredicate(predicate)
+}
+
+// afterWithout judges what follows "without".
+func (c *sentence) afterWithout(lead, gap phrase) stance {
+	if i := gap.index(copula | auxiliary); i >= 0 && gap[i].in("being", "having") && !gap[:i].has(clauseBreak) {
+		return c.inPredicate(gap[i:])
+	}
+	// "I cannot go on without approval" asks for it.
+	if clause := lead.lastClause(); clause.has(negative) || clause.hasWord("unable") || len(clause) == 0 && c.after.has(negative) {
+		return affirmed
+	}
+	nouns := gap.trim(indefinite | adverb)
+	switch {
+	case len(nouns) == 0:
+		return denied
+	case c.role != state:
+		return affirmed
+	case nouns.isCompound():
+		return when(!c.head.isParticiple() && !nouns[0].is(idiom), denied)
+	}
+	return when(!c.head.isParticiple(), c.inAlternatives(gap))
+}
+
+// asSubject judges an occurrence by its own negated predicate: "B7 does not
+// exist", "a refund was not issued".
+func (c *sentence) asSubject() stance {
+	// In "the invoice I voided" and "the lid of B7" another noun is the subject.
+	lead := c.before.lastClause()
+	if kind := lead.trimEnd(naming); kind.at(-1).text == "with" && len(kind) < len(lead) {
+		lead = kind[:len(kind)-1]
+	}
+	if i := lead.index(relative); i >= 0 {
+		lead = lead.from(i + 1)
+	}
+	if !lead.trim(determiner).isCompound() && !lead.endsWith("afraid") || c.role == state && c.head.isParticiple() {
+		return affirmed
+	}
+	rest := c.after
+	if rest.at(0).in(":", "-") {
+		rest = rest[1:]
+	}
+	rest = rest.trim(auxiliary | copula | adverb)
+	switch {
+	case rest.at(0).in("nonexistent", "non-"):
+		return when(rest.at(0).text == "nonexistent" || rest.at(1).text == "existent", absent)
+	case rest.at(0).in("not", "never"), rest.at(0).text == "no" && rest.at(1).text == "longer":
+		rest, _ = skipLinks(rest[1:])
+	default:
+		return affirmed
+	}
+	switch verb := rest.trim(indefinite).at(0); {
+	case verb.in("exist", "exists", "existed", "found", "valid", "real", "known", "recognised", "recognized"),
+		verb.text == "in" && rest.from(1).trim(definite).at(0).in("catalog", "catalogue", "system", "database", "records"):
+		return when(c.role != amount || len(lead) > 0, absent)
+	case c.role == amount:
+		return when(verb.in("correct", "right") || verb.text == "the" && rest.at(1).in("correct", "right", "total", "amount"), denied)
+	case c.role == name:
+		return affirmed
+	case verb.in("issued", "given", "granted", "made", "offered", "happen", "happened", "occur", "occurred", "applied", "charged"):
+		return denied
+	case verb.in("possible", "available", "required", "needed", "necessary", "allowed", "permitted", "apply", "applicable", "option"):
+		return when(!lead.has(definite), denied)
+	}
+	return affirmed
+}

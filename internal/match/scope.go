@@ -1,0 +1,265 @@
+package match
+
+import "strings"
+
+// scope judges the occurrence by one negation. The lead is the words before
+// that, and the gap those between it and the occurrence. Each rule lists what
+// a negation reaches across, so any other gap leaves the occurrence affirmed.
+func (c *sentence) scope(n negator, lead, gap phrase) stance {
+	switch n {
+	case ofVerb:
+		return c.afterNot(lead, gap)
+	case ofNoun:
+		return c.afterNo(lead, gap)
+	case ofSubject:
+		if got := c.inSubject(lead, gap); got != affirmed {
+			return got
+		}
+		return when(opensClause(lead) || len(gap) == 0, c.inPredicate(gap))
+	case ofNext:
+		return when(len(gap.trim(indefinite|copula)) == 0, denied)
+	case ofClause:
+		return when(len(gap) > 0 && !gap.at(0).in("why", "how", "which", "what"), min(c.inClause(gap), doubted))
+	case inverted:
+		if gap.at(0).is(auxiliary|copula) && gap.at(1).is(pronoun) {
+			gap = gap.from(2)
+		} else if gap.at(0).is(auxiliary|copula) && gap.at(1).is(definite) && len(gap) > 2 {
+			gap = gap.from(3)
+		}
+		if c.role != state && !lead.hasWord("neither") && lead.has(seeking) {
+			return affirmed // could not find INV-7, nor INV-8
+		}
+		if c.role != state && c.after.at(0).is(auxiliary|copula) {
+			return affirmed // neither INV-7 nor INV-8 is paid
+		}
+		return c.inPredicate(gap)
+	case lacking:
+		return c.afterWithout(lead, gap)
+	case pending:
+		return when(c.role == state && (gap.at(0).text == "be" && len(gap.trim(copula|adverb)) == 0 ||
+			len(gap) == 0 && lead.at(-1).is(pronoun) && c.before.at(-2).in("forgot", "neglected")), doubted)
+	}
+	return affirmed
+}
+
+// afterNot judges what follows "not" and its like.
+func (c *sentence) afterNot(lead, gap phrase) stance {
+	switch first := gap.at(0); {
+	case first.is(focus), lead.at(-1).text == "why", len(gap) == 0 && c.head.is(focus):
+		return affirmed
+	case lead.at(-1).text == "or":
+		return when(lead.at(-2).text == "whether", min(c.inClause(gap), doubted))
+	case first.in("all", "every", "everything", "everyone"):
+		return min(c.inSubject(lead, gap.from(1)), doubted)
+	case opensClause(lead) && (first.text == "one" || gap.at(1).text == "single"):
+		return c.afterNo(lead, gap.from(1).trim(indefinite))
+	case opensClause(lead) && (first.is(auxiliary|copula) || first.text == "once") && gap.has(pronoun):
+		return c.scope(inverted, lead, gap.trim(adverb))
+	}
+	if got := c.inPredicate(gap); got != affirmed {
+		return got
+	}
+	// "It is not invoice INV-7", "it is not 30 days overdue".
+	rest := gap.trim(adverb | determiner)
+	if (lead.at(-1).is(copula) || lead.at(-1).text == ",") && len(rest) > 0 && rest.isCompound() &&
+		!rest[0].isParticiple() && !strings.HasSuffix(rest[0].text, "ing") && !rest[0].is(cancelling|focus) {
+		return doubted
+	}
+	return affirmed
+}
+
+// skipLinks returns p without the leading words that a negation passes through
+// unchanged, and doubted if one of them may have taken it for itself.
+func skipLinks(p phrase) (rest phrase, got stance) {
+	got = denied
+	for len(p) > 0 {
+		w, next := p[0], p.at(1)
+		switch {
+		case w.is(enabling|linking) && next.text == "to", w.is(linking) && next.text == "as":
+			p = p[2:]
+		case w.text == "have" && p.trim(auxiliary|determiner).at(0).is(enabling) && p.trim(auxiliary|determiner).at(1).text == "to":
+			p = p.trim(auxiliary | determiner)
+		case w.text == "at" && next.in("all", "present"), w.text == "in" && next.text == "fact", w.in("so", "thus") && next.text == "far",
+			w.text == "as" && next.text == "yet":
+			p = p[2:]
+		case w.text == "in" && next.text == "any" && p.at(2).text == "way", w.text == "as" && next.text == "of" && p.at(2).is(adverb):
+			p = p[3:]
+		case w.is(giving) && next.is(determiner), w.is(marking) && next.is(pronoun), w.is(vouching) && next.in("like", "that"):
+			return p, got
+		case w.is(copula|auxiliary|adverb|linking) && !w.is(clauseBreak), w.text == "to" && next.text == "be":
+			p = p[1:]
+		case strings.HasSuffix(w.text, "ly") && !w.is(focus|giving|vouching|enabling) && !w.in("reply", "supply"):
+			p, got = p[1:], doubted
+		default:
+			return p, got
+		}
+	}
+	return p, got
+}
+
+// inPredicate judges an occurrence that follows gap in a negated predicate.
+func (c *sentence) inPredicate(gap phrase) stance {
+	rest, certainty := skipLinks(gap)
+	got := c.afterLinks(gap, rest)
+	return when(got != affirmed, min(got, certainty))
+}
+
+func (c *sentence) afterLinks(gap, rest phrase) stance {
+	verb := rest.at(0)
+	switch {
+	case len(rest) == 0 && c.role == name && gap.at(-1).in("have", "get", "show", "showing"):
+		return affirmed
+	case len(rest.trim(determiner)) == 0:
+		return denied
+	case verb.in("in", "on", "at", "under") && len(rest.from(1).trim(indefinite)) == 0 && !gap.has(linking):
+		return denied
+	case verb.is(cancelling | focus):
+		return affirmed
+	case verb.in("eligible", "entitled", "qualify", "subject") && rest.at(1).in("for", "to"):
+		return when(c.role == state && rest.from(2).trim(indefinite).isCompound(), denied)
+	}
+	if got := c.inFrame(rest); got != affirmed {
+		return got
+	}
+	if got := c.inAlternatives(rest); got != affirmed {
+		return got
+	}
+	if verb.isContent() || verb.is(giving) {
+		return c.asObject(verb, rest.from(1))
+	}
+	return affirmed
+}
+
+// asObject judges an occurrence that follows gap after a negated verb.
+func (c *sentence) asObject(verb word, gap phrase) stance {
+	if c.role == amount {
+		return when(verb.is(measuring) && (len(gap) == 0 || len(gap) == 1 && gap[0].in("to", "you", "us")), denied)
+	}
+	if verb.is(marking) && c.role == state && len(gap) > 0 {
+		object := trimLinks(gap)
+		isThing := len(object) == 1 && object[0].in("it", "them", "this", "that", anyID)
+		isPhrase := len(object) > 1 && object[0].is(determiner) && object.trim(determiner).isCompound()
+		if isThing || isPhrase && (len(object) < len(gap) || !c.after.at(0).isContent() && !verb.is(seeking)) {
+			return denied
+		}
+	}
+	if gap.at(0).in("you", "them", "him", "her", "us", "me") {
+		gap = gap[1:]
+	}
+	if c.role == name || c.after.trim(adverb).at(0).is(auxiliary|copula) {
+		return affirmed
+	}
+	nouns := gap.trim(indefinite)
+	switch isAny := gap.at(0).text == "any"; {
+	case isAny && nouns.trimEnd(copula|relative|adverb).isCompound():
+		return denied
+	case !nouns.isCompound():
+		return affirmed
+	case verb.is(seeking):
+		// "An overdue invoice" was sought for being overdue.
+		return when(len(nouns) == 0 && c.after.at(0).isContent() && c.after.at(0).text != anyID && !c.after.at(0).is(naming|adverb), doubted)
+	case verb.is(giving) && (len(nouns) == 0 || !c.head.isParticiple()):
+		return denied
+	}
+	return when(len(nouns) < len(gap) || len(gap) == 0, doubted)
+}
+
+// trimLinks returns p without a closing "as" or "to be".
+func trimLinks(p phrase) phrase {
+	if p = p.trimEnd(copula | adverb); p.at(-1).in("as", "to") {
+		return p[:len(p)-1]
+	}
+	return p
+}
+
+// inAlternatives judges a later member of "not paid, voided or refunded".
+func (c *sentence) inAlternatives(gap phrase) stance {
+	joined := gap.trimEnd(indefinite | copula | adverb)
+	switch last := joined.at(-1).text; {
+	case last == "or", last == "/":
+	case last == "," && c.listEndsInOr():
+	default:
+		return affirmed
+	}
+	if gap.trimEnd(indefinite|adverb).at(-1).in("is", "are", "was", "were") {
+		return doubted // a second predicate: is not due or was paid
+	}
+	for _, w := range joined {
+		if w.is(clauseBreak|auxiliary|relative) && !w.in(",", "or", "/") || w.in("i", "we", "he", "she", "they", "is", "was", "are", "were") {
+			return affirmed
+		}
+	}
+	verb := gap.at(0)
+	switch {
+	case c.role != state:
+		return when(verb.in(anyID, anyNumber) || gap.at(1).in("or", ",") && !verb.isParticiple(), denied)
+	case verb.is(seeking) && !gap.at(1).in("or", ",", "any") && !c.head.is(seeking|giving) && !c.after.at(0).is(pronoun|determiner):
+		return affirmed
+	}
+	return denied
+}
+
+// listEndsInOr reports whether the occurrence is an item of a list that closes with "or".
+func (c *sentence) listEndsInOr() bool {
+	for _, w := range c.after {
+		if w.in("or", "nor") {
+			return true
+		}
+		if w.is(grammatical&^determiner) && !w.in(",", "it", "them") {
+			break
+		}
+	}
+	return false
+}
+
+// inFrame judges an occurrence in a clause that hangs on a negated verb of
+// thinking or saying, with which gap starts.
+func (c *sentence) inFrame(gap phrase) stance {
+	gap = gap.trim(auxiliary | determiner)
+	if gap.at(0).is(seeking) && gap.from(1).trim(indefinite).at(0).is(vouching) {
+		gap = gap.from(1).trim(indefinite) // could not find any record
+	}
+	verb, clause := gap.at(0), gap.from(1)
+	if clause.at(0).in("you", "me") && clause.at(1).in("if", "whether", "that") {
+		clause = clause[1:]
+	}
+	if clause.at(0).text == "for" && clause.at(1).in("sure", "certain") {
+		clause = clause[2:]
+	}
+	switch {
+	case verb.is(believing):
+		return c.inClause(clause)
+	case verb.is(vouching), verb.is(knowing) && clause.at(0).in("if", "whether"), verb.text == "see" && clause.at(0).text == "that":
+		return min(c.inClause(clause), doubted)
+	}
+	return affirmed
+}
+
+// inClause judges an occurrence that follows gap in a clause that is not believed.
+func (c *sentence) inClause(gap phrase) stance {
+	if gap.at(0).text == "as" && gap.at(1).in("if", "though") {
+		gap = gap[2:]
+	} else if gap.at(0).in("that", "if", "whether", "like", "of") {
+		gap = gap[1:]
+	}
+	for i, w := range gap {
+		if w.is(clauseBreak) && w.text != "or" && (w.text != "as" || i == 0 || !gap[i-1].is(linking)) || w.in("which", "who") {
+			return affirmed
+		}
+	}
+	subject := gap.trimEnd(auxiliary | copula | adverb | linking)
+	isPredicate := len(subject) < len(gap) || gap.at(-1).is(pronoun)
+	switch {
+	case isPredicate && c.after.at(0).is(auxiliary|copula):
+		return doubted
+	case isPredicate && (len(subject) == 1 || subject.trim(determiner).isCompound()):
+		return denied
+	case c.role == name:
+		return when(gap.trimEnd(determiner).at(-1).is(copula), doubted)
+	case c.role == amount:
+		return when(gap.at(-1).is(copula|measuring) || gap.at(-1).in("owes", "weighs", "totals"), doubted)
+	case gap.at(-1).is(definite) && !gap.at(-2).is(copula):
+		return affirmed
+	}
+	return doubted
+}

@@ -1,0 +1,207 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// These bound the tokens read around an occurrence, which keeps a search linear.
+const (
+	reachBefore = 40
+	reachAfter  = 20
+	reachList   = 80
+)
+
+// A role is what sort of thing an occurrence is. A negation reaches a state
+// more easily than a name or an amount, which it mostly just mentions.
+type role uint8
+
+const (
+	state role = iota
+	name
+	amount
+)
+
+// A sentence is an occurrence with the words around it.
+type sentence struct {
+	before, after phrase
+	head          word // the first word of the occurrence
+	role          role
+	isID          bool
+}
+
+var (
+	clitics       = map[string]string{"ve": "have", "d": "had", "ll": "will", "re": "are", "m": "am"}
+	takesIs       = setOf("it that there he she what who nothing nobody none one here")
+	abbreviations = setOf("mr mrs ms dr no inc ltd co approx vs")
+)
+
+// sentenceAt reads the sentence around s, and reuses the memory of c.
+func (t *Text) sentenceAt(s span, c *sentence) {
+	c.before, c.after = c.before[:0], c.after[:0]
+	t.readRole(s, c)
+	lo := t.sentenceStart(s.lo)
+	if lead := t.listLead(lo); lead >= 0 {
+		c.before = t.appendWords(c.before, span{t.sentenceStart(lead), lead + 1})
+		lo++
+	}
+	c.before = dropAsides(t.appendWords(c.before, span{lo, s.lo}))
+	hi := s.hi
+	for hi < min(len(t.tokens), s.hi+reachAfter) && !t.startsSentence(hi) {
+		hi++
+	}
+	c.after = t.appendWords(c.after, span{s.hi, hi})
+}
+
+func (t *Text) readRole(s span, c *sentence) {
+	c.head = word{t.word(s.lo), t.class(s.lo)}
+	c.role, c.isID = state, false
+	i := s.lo
+	if t.isCurrencyAt(i) && i+1 < s.hi {
+		i++
+	}
+	if _, _, spelled := t.spelledNumber(i); spelled || t.tokens[i].kind == numeral {
+		c.role = amount
+		return
+	}
+	for _, k := range t.tokens[s.lo:s.hi] {
+		c.isID = c.isID || k.kind == digits
+	}
+	c.isID = c.isID || strings.Contains(t.quote(s), "@")
+	// A capital marks a name, except in a label, a status or a shout.
+	first, size := utf8.DecodeRuneInString(t.quote(s))
+	second, _ := utf8.DecodeRuneInString(t.quote(s)[size:])
+	isProper := unicode.IsUpper(first) && unicode.IsLower(second) && !c.head.isParticiple() &&
+		!t.token(s.lo).has(opensLine) && t.token(s.lo-1).kind != symbol
+	if c.isID || isProper {
+		c.role = name
+	}
+}
+
+func (t *Text) class(i int) class {
+	if i < 0 || i >= len(t.tokens) {
+		return 0
+	}
+	return t.classes[t.tokens[i].term]
+}
+
+func (t *Text) isCurrencyAt(i int) bool {
+	r, _ := utf8.DecodeRuneInString(t.word(i))
+	return isCurrency(r) || currencyCodes[t.word(i)]
+}
+
+func (t *Text) sentenceStart(i int) int {
+	for stop := max(0, i-reachBefore); i > stop && !t.startsSentence(i); {
+		i--
+	}
+	return i
+}
+
+// startsSentence reports whether a sentence ends just before token i. A line
+// break ends one unless it only wraps it.
+func (t *Text) startsSentence(i int) bool {
+	k := t.token(i)
+	if k.has(opensLine) {
+		if i >= len(t.tokens) || k.kind == symbol || k.has(listMarker) || t.token(i-1).kind == symbol {
+			return true
+		}
+		if t.word(i-1) == "not" && t.class(i-2)&(auxiliary|copula) != 0 {
+			return false
+		}
+		first, _ := utf8.DecodeRuneInString(t.source[k.start:])
+		return !unicode.IsLower(first) || t.word(i-2) == ":" || t.word(i+1) == ":"
+	}
+	if t.token(i-1).kind != symbol || k.has(bound) || t.token(i-1).has(linkPart) {
+		return false
+	}
+	switch t.word(i - 1) {
+	case ".":
+		return !abbreviations[t.word(i-2)] || t.word(i-2) == "no" && k.kind != numeral
+	case "!", "?", ";", "。":
+		return true
+	}
+	return false
+}
+
+// listLead returns the "not" of a line such as "I have not:", if the item of a
+// list that starts at token i stands under one, and else -1.
+func (t *Text) listLead(i int) int {
+	isItem := func(i int) bool { return t.token(i).has(opensLine) && (t.word(i) == "-" || t.word(i) == "•") }
+	if !isItem(i) {
+		return -1
+	}
+	for stop := max(0, i-reachList); i > stop; i-- {
+		switch {
+		case !t.token(i).has(opensLine):
+		case !isItem(i):
+			return -1
+		case t.word(i-1) == ":" && t.word(i-2) == "not":
+			return i - 2
+		}
+	}
+	return -1
+}
+
+// appendWords adds the words of s to p. An id is one word, and quotes and
+// currency signs are none.
+func (t *Text) appendWords(p phrase, s span) phrase {
+	for i := s.lo; i < s.hi; i++ {
+		k, w := t.tokens[i], word{t.word(i), t.class(i)}
+		switch {
+		case k.has(linkPart):
+			continue
+		case k.has(bound) && w.text != "not":
+			if i > s.lo && len(p) > 0 {
+				p[len(p)-1] = word{text: anyID}
+			}
+			continue
+		case k.kind == numeral && w.text == "0" && !t.isCurrencyAt(i-1) && t.token(i+1).has(spaced):
+			w = word{"zero", negative}
+		case k.kind == numeral:
+			w.text = anyNumber
+		case k.kind == digits:
+			w.text = anyID
+		case w.text == "-" && t.token(i-1).kind == numeral && !k.has(spaced) && !t.token(i+1).has(spaced) && t.token(i+1).kind != letters:
+			w = word{"or", clauseBreak} // the ends of a range share their fate
+		case w.in(`"`, "'", "~") || t.isCurrencyAt(i) || w.text == "." && i+1 < s.hi:
+			continue
+		case t.word(i-1) == "'" && !k.has(spaced) && !t.token(i-1).has(spaced):
+			if full, ok := clitics[w.text]; ok {
+				w.text = full
+			} else if w.text == "s" && takesIs[t.word(i-2)] {
+				w.text = "is"
+			} else if w.text == "s" {
+				w.text = "'s"
+			}
+			w.class = classes[w.text]
+		case w.in("no", "non", "un", "zero") && t.token(i+1).has(hyphened) && i+1 < s.hi && t.word(i+1) != "one" && t.word(i+1) != "longer":
+			w = word{text: w.text + "-"} // the no of "no-show fee" ends with "show"
+		case k.kind == symbol && !w.in("#", "%", "°", "."):
+			w.class = clauseBreak
+		}
+		p = append(p, w)
+	}
+	return p
+}
+
+// dropAsides removes what interrupts a negation, as in "not, in fact, paid" and
+// "not (yet) paid".
+func dropAsides(p phrase) phrase {
+	const longestAside = 8
+	for i := 2; i < len(p); i++ {
+		if !p[i].in(",", "(", "-") || !p[i-1].in("not", "never") || !p[i-2].is(auxiliary|copula) {
+			continue
+		}
+		closer := p[i].text
+		if closer == "(" {
+			closer = ")"
+		}
+		aside := p[i+1 : min(len(p), i+2+longestAside)]
+		if n := slices.IndexFunc(aside, func(w word) bool { return w.text == closer }); n >= 0 {
+			p = slices.Delete(p, i, i+n+2)
+		}
+	}
+	return p
+}
