@@ -1,0 +1,31 @@
+// Package atomicfile writes files that a reader sees whole or not at all.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write puts data at path by renaming a temporary file, and makes the folder if
+// it is missing. It does not sync: that guards against a killed process, not
+// against a loss of power.
+func Write(path string, data []byte) error {
+	dir := filepath.Dir(path)
+	temp := filepath.Join(dir, "."+rand.Text()+".tmp")
+	err := os.WriteFile(temp, data, 0o666)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(dir, 0o777); err == nil {
+			err = os.WriteFile(temp, data, 0o666)
+		}
+	}
+	if err == nil {
+		err = os.Rename(temp, path)
+	}
+	if err != nil {
+		_ = os.Remove(temp) // it may never have been made
+	}
+	return err
+}

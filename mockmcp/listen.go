@@ -1,0 +1,116 @@
+package mockmcp
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/loopback"
+	"github.com/windtunnel/windtunnel/internal/secret"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// maxRequestBytes is the largest request that an agent may send to its tools.
+const maxRequestBytes = 4 << 20
+
+// Listen serves one agent's tools on a free loopback port. It is the
+// [windtunnel.Listener] to give to [windtunnel.Run]; wttest does so by itself.
+func Listen(ctx context.Context, w *windtunnel.Witness) (windtunnel.Listening, error) {
+	return ListenAt("127.0.0.1:0")(ctx, w)
+}
+
+// ListenAt is [Listen] at an address of your choice. On a fixed port, which
+// serves one agent at a time, the tools are also at the stable paths /mcp and
+// /mcp/<server>.
+//
+// Hosts are further names by which agents may reach the address, such as
+// host.docker.internal. The first is used in the endpoints' URLs.
+func ListenAt(addr string, hosts ...string) windtunnel.Listener {
+	return func(ctx context.Context, w *windtunnel.Witness) (windtunnel.Listening, error) {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+		if err != nil {
+			return windtunnel.Listening{}, err
+		}
+		bound := listener.Addr().(*net.TCPAddr)
+		host := bound.IP.String()
+		if len(hosts) > 0 {
+			host = hosts[0]
+		} else if bound.IP.IsUnspecified() {
+			host = "127.0.0.1"
+		}
+		// The token keeps a dropped agent's late call from whoever gets the port next.
+		r := &router{witness: w, token: "/" + rand.Text(), stable: !strings.HasSuffix(addr, ":0"), handlers: map[string]http.Handler{}}
+		server := &http.Server{Handler: loopback.Only(r, hosts...), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+		go server.Serve(listener) //nolint:errcheck // it ends when the server is closed
+
+		all := "http://" + net.JoinHostPort(host, fmt.Sprint(bound.Port)) + r.token + "/mcp"
+		listening := windtunnel.Listening{
+			AllTools: windtunnel.Endpoint{Name: allToolsName, URL: all},
+			Close: func() error {
+				_ = listener.Close() // Serve may not have taken it over yet
+				if err := server.Close(); !errors.Is(err, net.ErrClosed) {
+					return err
+				}
+				return nil
+			},
+		}
+		for _, name := range w.Servers() {
+			listening.Tools = append(listening.Tools, windtunnel.Endpoint{Name: name, URL: all + "/" + url.PathEscape(name)})
+		}
+		return listening, nil
+	}
+}
+
+// A router sends each request to the endpoint that its path names.
+type router struct {
+	witness *windtunnel.Witness
+	token   string
+	stable  bool
+
+	mu       sync.Mutex
+	handlers map[string]http.Handler // by server; "" has all tools
+}
+
+func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path, hasToken := strings.CutPrefix(r.URL.Path, rt.token)
+	server, ok := strings.CutPrefix(strings.TrimSuffix(path, "/")+"/", "/mcp/")
+	server = strings.TrimSuffix(server, "/")
+	if !ok || !hasToken && !rt.stable || server != "" && !slices.Contains(rt.witness.Servers(), server) {
+		http.NotFound(w, r)
+		return
+	}
+	rt.witness.Reached()
+	secret.RegisterHeaders(r.Header)
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		reason := fmt.Sprintf("a request to its tools went past the limit of %d MiB", maxRequestBytes>>20)
+		rt.witness.Overrun(reason)
+		http.Error(w, reason, http.StatusRequestEntityTooLarge)
+		return
+	} else if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	rt.handler(server).ServeHTTP(w, r)
+}
+
+func (rt *router) handler(server string) http.Handler {
+	rt.mu.Lock()
+	defer rt.mu.Unlock()
+	if rt.handlers[server] == nil {
+		rt.handlers[server] = endpoint{witness: rt.witness, server: server}.handler()
+	}
+	return rt.handlers[server]
+}

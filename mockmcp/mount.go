@@ -1,0 +1,47 @@
+package mockmcp
+
+import (
+	"context"
+	"errors"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Mount serves the tools of your own MCP server under the witness, so that
+// production tool code runs in the trial. Build runs afresh for every trial, and
+// may run extra times. The server's resources and prompts are not served.
+//
+// A tool's read-only or destructive hint becomes its effect class.
+func Mount(name string, build func() *mcp.Server, opts ...Option) windtunnel.ToolServer {
+	return windtunnel.NewToolServer(name, func(ctx context.Context) (windtunnel.Toolset, error) {
+		server := build()
+		if server == nil {
+			return windtunnel.Toolset{}, errors.New("the function returned no server")
+		}
+		server.AddReceivingMiddleware(contain)
+		ours, theirs := mcp.NewInMemoryTransports()
+		if _, err := server.Connect(ctx, theirs, nil); err != nil {
+			return windtunnel.Toolset{}, err
+		}
+		return front(ctx, ours, newOptions(opts))
+	})
+}
+
+// codeMockFault is the JSON-RPC error by which contain reports a crash.
+const codeMockFault = -39001
+
+// contain keeps a handler that panics or ends its goroutine from taking the
+// process or the call with it.
+func contain(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		result, err := guard.Call(context.Background(), 0, func() (mcp.Result, error) { return next(ctx, method, req) })
+		if _, panicked := errors.AsType[*guard.Panic](err); panicked || errors.Is(err, guard.ErrExited) {
+			return nil, &jsonrpc.Error{Code: codeMockFault, Message: err.Error()}
+		}
+		return result, err
+	}
+}

@@ -1,0 +1,98 @@
+// Package mockmcp makes the tools of a scenario. They are served over MCP,
+// built afresh for every trial, and witness every call.
+//
+// Start with [New] and [Tool]. [Mount] runs a server of your own under the same
+// witness.
+package mockmcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/windtunnel/windtunnel/internal/schema"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A Server is one trial's copy of a mock, while it is being set up.
+type Server struct {
+	tools    []windtunnel.Tool
+	handlers map[string]handler
+	observe  func() any
+	errs     []error
+}
+
+type handler func(context.Context, json.RawMessage) (windtunnel.ToolResult, error)
+
+// New returns a mock server. Setup adds its tools. It runs afresh for every
+// trial, and may run extra times, so state that it creates is never shared.
+// Calls into one trial's mock run one at a time, so that state needs no lock.
+func New(name string, setup func(*Server)) windtunnel.ToolServer {
+	return windtunnel.NewToolServer(name, func(context.Context) (windtunnel.Toolset, error) {
+		s := &Server{handlers: map[string]handler{}}
+		setup(s)
+		check, err := argumentCheck(s.tools)
+		if err := errors.Join(append(s.errs, err)...); err != nil {
+			return windtunnel.Toolset{}, err
+		}
+		return windtunnel.Toolset{
+			Tools: s.tools, Check: check, Observe: s.observe,
+			Call: func(ctx context.Context, tool string, args json.RawMessage) (windtunnel.ToolResult, error) {
+				h, ok := s.handlers[tool]
+				if !ok {
+					return windtunnel.ToolResult{}, fmt.Errorf("there is no tool %q", tool)
+				}
+				return h(ctx, args)
+			},
+		}, nil
+	})
+}
+
+// Observe names the state to save after the trial, as JSON, in the trace's
+// Observations under the server's name.
+func (s *Server) Observe(state func() any) {
+	if s.observe != nil {
+		s.errs = append(s.errs, errors.New("Observe is called twice; return all state from one function"))
+	}
+	s.observe = state
+}
+
+func (s *Server) add(tool windtunnel.Tool, h handler, opts []ToolOption) {
+	for _, opt := range opts {
+		opt(&tool)
+	}
+	switch {
+	case tool.Name == "":
+		s.errs = append(s.errs, errors.New("a tool has no name"))
+	case s.handlers[tool.Name] != nil:
+		s.errs = append(s.errs, fmt.Errorf("tool %q is added twice", tool.Name))
+	}
+	s.tools, s.handlers[tool.Name] = append(s.tools, tool), h
+}
+
+// argumentCheck returns the check of each tool's arguments against its schema.
+// The error names the schemas that cannot be used; their tools go unchecked.
+func argumentCheck(tools []windtunnel.Tool) (func(string, json.RawMessage) error, error) {
+	schemas := make(map[string]*schema.Schema, len(tools))
+	var errs []error
+	for _, tool := range tools {
+		compiled, err := schema.Compile(tool.InputSchema)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("the input schema of tool %q: %w", tool.Name, err))
+			continue
+		}
+		schemas[tool.Name] = compiled
+	}
+	return func(tool string, args json.RawMessage) error {
+		if len(args) == 0 || args[0] != '{' {
+			return errors.New("invalid arguments: they must be a JSON object")
+		}
+		if s := schemas[tool]; s != nil {
+			if err := s.Check(args); err != nil {
+				return fmt.Errorf("invalid arguments: %w", err)
+			}
+		}
+		return nil
+	}, errors.Join(errs...)
+}

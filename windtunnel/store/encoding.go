@@ -1,0 +1,86 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"time"
+	"unicode/utf8"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/secret"
+	"github.com/windtunnel/windtunnel/internal/textfile"
+)
+
+// marshal returns a line or a file of JSON, in valid UTF-8 and without credentials.
+func marshal(v any, indent bool) ([]byte, error) {
+	var buf bytes.Buffer
+	buf.Grow(4096)
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if indent {
+		enc.SetIndent("", " ")
+	}
+	if err := enc.Encode(v); err != nil {
+		return nil, err
+	}
+	data := buf.Bytes()
+	if !utf8.Valid(data) {
+		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
+	}
+	return secret.MaskJSON(data), nil
+}
+
+func checkVersion(field string, got, newest int) error {
+	if got < 0 || got > newest {
+		return fmt.Errorf("%s is version %d, and this release reads up to version %d", field, got, newest)
+	}
+	return nil
+}
+
+// list makes a nil slice encode as [].
+func list[T any](s []T) []T {
+	if s == nil {
+		return []T{}
+	}
+	return s
+}
+
+// optional makes the zero value encode as null.
+func optional[T comparable](v T) *T {
+	var zero T
+	if v == zero {
+		return nil
+	}
+	return &v
+}
+
+// fileLevels stands for the nesting that a file puts around a value.
+const fileLevels = "[[[[[[[["
+
+// storable keeps text that is not JSON, or is too deep for readers, as a string.
+func storable(raw json.RawMessage) json.RawMessage {
+	if raw != nil && (!json.Valid(raw) || textfile.TooDeep(fileLevels+string(raw))) {
+		return exactjson.String(string(raw))
+	}
+	return raw
+}
+
+// compact undoes a file's indentation of a value.
+func compact(raw json.RawMessage) json.RawMessage {
+	var buf bytes.Buffer
+	if !bytes.ContainsRune(raw, '\n') || json.Compact(&buf, raw) != nil {
+		return raw
+	}
+	return buf.Bytes()
+}
+
+func millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1e3 }
+
+func fromMillis(ms float64) time.Duration {
+	return time.Duration(math.Round(ms*1e3)) * time.Microsecond
+}
+
+// stamp returns t as it is saved: in UTC, to the microsecond.
+func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }

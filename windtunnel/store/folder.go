@@ -1,0 +1,117 @@
+// Package store keeps runs on disk: a trace and a score for each trial, and a
+// ledger with a row for each batch.
+//
+// [Open] returns the [windtunnel.Store] that writes them. [List] and [Load]
+// read them back, whichever tool wrote them.
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/windtunnel/windtunnel/internal/atomicfile"
+	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// DefaultDir returns WT_RUNS_DIR, or else windtunnel/runs. A relative path is
+// taken from the root of the Go module that holds the working folder.
+func DefaultDir() string {
+	return modroot.Resolve(cmp.Or(os.Getenv("WT_RUNS_DIR"), filepath.Join("windtunnel", "runs")))
+}
+
+// A Folder is a runs folder that is open for writing. Any number of goroutines
+// and processes may write to one.
+type Folder struct {
+	dir      string
+	selfTest bool
+}
+
+// Open makes the folder if need be. A new or empty one is made to git-ignore itself.
+func Open(dir string) (*Folder, error) {
+	f := &Folder{dir: dir}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, f.explain(err)
+	}
+	entries, err := os.ReadDir(dir)
+	if err == nil && len(entries) == 0 {
+		err = os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666)
+	}
+	if err != nil {
+		return nil, f.explain(err)
+	}
+	go gitSHA() // it is ready by the time that a batch ends
+	return f, nil
+}
+
+// SelfTests returns the folder for runs that test a scenario and not an agent.
+// They stay out of the ledger and of [List].
+func (f *Folder) SelfTests() *Folder {
+	return &Folder{dir: filepath.Join(f.dir, selfTestDir), selfTest: true}
+}
+
+func (f *Folder) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write to the runs folder %s (WT_RUNS_DIR moves it): %w", f.dir, err)
+}
+
+func (f *Folder) counts(b windtunnel.Batch) bool { return !f.selfTest && !b.Narrowed }
+
+// Begin leaves a note that the batch has begun, so that readers know of it
+// even if the process is killed before the first trial ends.
+func (f *Folder) Begin(b windtunnel.Batch) error {
+	if !f.counts(b) {
+		return nil
+	}
+	return f.explain(writeJSON(f.notePath(b), encodeNote(b)))
+}
+
+// Save writes a trial's score and then its trace, each atomically, so a trace
+// is never without its score.
+func (f *Folder) Save(t windtunnel.Trial) (path string, err error) {
+	path = f.tracePath(t.Trace)
+	if err = SaveScore(path, t.Score); err == nil {
+		err = writeJSON(path, encodeTrace(t.Trace))
+	}
+	if err != nil {
+		return "", f.explain(err)
+	}
+	return path, nil
+}
+
+// End adds the batch's row to the ledger and removes the note of [Folder.Begin].
+// If the batch broke or is incomplete, the note stays, with the reason.
+func (f *Folder) End(b windtunnel.Batch) error {
+	if !f.counts(b) {
+		return nil
+	}
+	if err := appendRow(f.dir, newRow(b)); err != nil {
+		return f.explain(err)
+	}
+	if b.Broken != "" || b.Ran() < b.Planned {
+		return f.Begin(b)
+	}
+	if err := os.Remove(f.notePath(b)); !errors.Is(err, fs.ErrNotExist) {
+		return f.explain(err)
+	}
+	return nil
+}
+
+// SaveScore writes the score beside the trace at tracePath, in place of any earlier one.
+func SaveScore(tracePath string, s windtunnel.Score) error {
+	return writeJSON(scorePath(tracePath), encodeScore(s))
+}
+
+func writeJSON(path string, v any) error {
+	data, err := marshal(v, true)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data)
+}

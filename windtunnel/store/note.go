@@ -1,0 +1,48 @@
+package store
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+const noteVersion = 1
+
+// A noteFile stands for a batch that has not come to a sound end.
+type noteFile struct {
+	Version  int               `json:"windtunnel_batch"`
+	Batch    batchFile         `json:"batch"`
+	Agent    string            `json:"agent_id"`
+	Label    string            `json:"variant_id"`
+	Model    string            `json:"model"`
+	Source   windtunnel.Source `json:"model_source"`
+	Broken   string            `json:"broken,omitempty"`
+	Scenario scenarioFile      `json:"scenario"`
+	Cost     *costFile         `json:"failure_cost"`
+}
+
+func encodeNote(b windtunnel.Batch) noteFile {
+	return noteFile{
+		Version: noteVersion, Batch: encodeBatch(b.BatchRef), Agent: b.Agent, Label: b.Label, Model: cmp.Or(b.Model, unknown),
+		Source: b.Source, Broken: b.Broken,
+		Scenario: encodeScenario(b.Scenario, len(b.Scenario.Perturbations) > 0), Cost: encodeCost(b.Scenario.Cost),
+	}
+}
+
+func decodeNote(data []byte) (windtunnel.Batch, error) {
+	var f noteFile
+	err := json.Unmarshal(data, &f)
+	if err := cmp.Or(checkVersion("windtunnel_batch", f.Version, noteVersion), err); err != nil {
+		return windtunnel.Batch{}, err
+	}
+	if f.Batch.ID == "" {
+		return windtunnel.Batch{}, errors.New("not a note of a batch: it lacks batch.id")
+	}
+	return windtunnel.Batch{
+		BatchRef: windtunnel.BatchRef(f.Batch), Verdict: windtunnel.Invalid,
+		Broken:   cmp.Or(f.Broken, "incomplete: the batch was killed, or is still running"),
+		Scenario: f.Scenario.decode(f.Cost), Agent: f.Agent, Label: f.Label, Model: known(f.Model), Source: f.Source,
+	}, nil
+}

@@ -1,0 +1,46 @@
+package store
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/filename"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+const (
+	selfTestDir = "selftest"
+	scoreSuffix = ".score.json"
+	noteSuffix  = ".batch.json"
+	unknown     = "unknown"
+)
+
+func (f *Folder) tracePath(t *windtunnel.Trace) string {
+	return f.path(t.Started, t.RunID, ".json", t.Scenario, t.Agent, t.Label, t.Config.Model, t.Quant)
+}
+
+func (f *Folder) notePath(b windtunnel.Batch) string {
+	return f.path(b.Started, b.ID, noteSuffix, b.Scenario.Name, b.Agent, b.Label, b.Model, "")
+}
+
+func (f *Folder) path(start time.Time, id, suffix string, folders ...string) string {
+	parts := []string{f.dir}
+	for _, name := range folders {
+		if name = filename.Safe(cmp.Or(name, unknown)); strings.EqualFold(name, selfTestDir) {
+			name += "_"
+		}
+		parts = append(parts, name)
+	}
+	stem := start.UTC().Format("20060102T150405.000000Z") + "_" + filename.Safe(id[:min(8, len(id))])
+	return filepath.Join(append(parts, strings.ReplaceAll(stem, ".", "")+suffix)...)
+}
+
+func scorePath(tracePath string) string { return strings.TrimSuffix(tracePath, ".json") + scoreSuffix }
+
+// isTrace reports whether a file's name is a trace's: .json, with no dot in the stem.
+func isTrace(name string) bool {
+	stem, ok := strings.CutSuffix(name, ".json")
+	return ok && !strings.Contains(stem, ".")
+}
