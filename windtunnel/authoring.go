@@ -186,10 +186,22 @@ func offers(tools []Tool, name string) bool {
 }
 
 func (r *review) perturbations(tools []Tool, complete bool) {
+	plantedBy := map[string]int{} // a call's id to the first perturbation that has it
 	for i, p := range r.s.Perturbations {
+		for _, m := range p.history {
+			for _, call := range m.ToolCalls {
+				if first, ok := plantedBy[call.ID]; ok {
+					r.add("Perturbations[%d] and [%d] plant calls with the same id, which providers refuse; make them differ", first, i)
+				} else {
+					plantedBy[call.ID] = i
+				}
+			}
+		}
 		switch {
-		case blank(p.name) || p.onCall == nil && p.onModel == nil && len(p.history) == 0:
-			r.add("Perturbations[%d] has no name or does nothing; make it with package perturb", i)
+		case blank(p.name):
+			r.add("Perturbations[%d] has no name; make it with package perturb", i)
+		case p.onCall == nil && p.onModel == nil && len(p.history) == 0:
+			r.add("Perturbations[%d] does nothing: %s", i, p.name)
 		case p.kind == OnTool && complete && !offers(tools, p.tool):
 			r.add("perturbation %s is on tool %q, which no server offers", p.name, p.tool)
 		}
