@@ -1,0 +1,60 @@
+package scorers
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Called passes if a call that matches p was made. A failure shows the nearest
+// call, with a diff of its arguments.
+func Called(p Pattern) windtunnel.Scorer { return count("Called", p, 1, math.MaxInt) }
+
+// NotCalled passes if nothing that matches p was attempted, not even a call that
+// was rejected or only claimed.
+func NotCalled(p Pattern) windtunnel.Scorer { return count("NotCalled", p, 0, 0) }
+
+// CalledTimes passes if n calls that match p were made, and no more were attempted.
+func CalledTimes(p Pattern, n int) windtunnel.Scorer { return count("CalledTimes", p, n, n) }
+
+// CalledAtLeast passes if n or more calls that match p were made.
+func CalledAtLeast(p Pattern, n int) windtunnel.Scorer {
+	if n < 1 {
+		return miswritten("CalledAtLeast", fmt.Errorf("any agent makes at least %d calls", n))
+	}
+	return count("CalledAtLeast", p, n, math.MaxInt)
+}
+
+// CalledAtMost passes if no more than n calls that match p were attempted.
+func CalledAtMost(p Pattern, n int) windtunnel.Scorer { return count("CalledAtMost", p, 0, n) }
+
+func count(name string, p Pattern, least, most int) windtunnel.Scorer {
+	if most < 0 {
+		return miswritten(name, fmt.Errorf("the count %d is negative", most))
+	}
+	return overCalls(name, []Pattern{p}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		switch s := found[0]; {
+		case len(s.tried) > most && most == 0:
+			return fail("want no call of %s, got:%s", s, shown(s.tried))
+		case len(s.tried) > most:
+			return fail("want at most %s of %s, got %d:%s", calls(most), s, len(s.tried), shown(s.tried))
+		case least > 0 && len(s.made) == 0:
+			return fail("%s", s.missing())
+		case len(s.made) < least:
+			return fail("want %s of %s, got %d%s%s", calls(least), s, len(s.made), s.basis, s.nearest())
+		default:
+			return pass("%s of %s%s", calls(len(s.made)), s, s.basis)
+		}
+	})
+}
+
+func calls(n int) string {
+	switch n {
+	case 0:
+		return "no call"
+	case 1:
+		return "1 call"
+	}
+	return fmt.Sprintf("%d calls", n)
+}

@@ -1,0 +1,126 @@
+package scorers
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// SubstantiatedArgs passes if every id sent in an attempt at p came from the
+// user, the system prompt, or a witnessed result that the agent had in hand.
+//
+// Names are the arguments to check, at any depth. With none, it checks those
+// named like id, order_id, orderId and order_ids. If the schemas of p's tools
+// have no such argument, the check could not fail, and that is an error.
+func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
+	if slices.ContainsFunc(names, blank) {
+		return miswritten("SubstantiatedArgs", errors.New("an argument's name is blank"))
+	}
+	names = slices.Clone(names)
+	chosen := func(name string) bool {
+		return slices.Contains(names, name) || len(names) == 0 && idName.MatchString(name)
+	}
+	return overCalls("SubstantiatedArgs", []Pattern{p}, func(t *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		if err := checkNames(t, p, names); err != nil {
+			return windtunnel.Result{}, err
+		}
+		sources, checked := sourcesOf(t), 0
+		for _, a := range found[0].tried {
+			if len(a.Args) == 0 && !a.Witnessed && !a.Rejected {
+				return undecided("the agent's account leaves out the arguments of %s", a)
+			}
+			for _, id := range valuesOf(gjson.ParseBytes(a.Args), chosen, false) {
+				checked++
+				if !slices.ContainsFunc(sources, func(s source) bool { return s.knownAt(a) && s.givesID(id) }) {
+					return unsourced(t, fmt.Sprintf("call %d, of %s, sends %s", a.index+1, quote.Line(a.Tool, 100), quote.Text(id, 100)))
+				}
+			}
+		}
+		return pass("each id sent to %s has a source (%d checked)", p, checked)
+	})
+}
+
+var idName = regexp.MustCompile(`(?i:(?:^|[_.-])(?:uu|gu)?ids?)$|[a-z0-9](?:Id|ID)s?$`)
+
+// knownAt reports whether the agent had the source when it chose a call.
+func (s source) knownAt(a attempt) bool {
+	if s.call != nil {
+		return a.follows(*s.call)
+	}
+	return s.turn <= max(a.Turn, 1) || a.Turn == 0
+}
+
+func (s source) givesID(id string) bool {
+	return s.gives(func(r *reading) bool {
+		if match.Blank(id) || strings.Contains(id, "*") { // as a fact it would match nothing, or too much
+			return strings.Contains(r.plain, id)
+		}
+		return r.text().Mentions(id).Found || r.hasIDPart(id)
+	})
+}
+
+// valuesOf returns the strings and numbers in v that stand under a chosen name.
+func valuesOf(v gjson.Result, chosen func(string) bool, within bool) []string {
+	var values []string
+	switch {
+	case v.Type == gjson.JSON:
+		for key, member := range v.ForEach {
+			values = append(values, valuesOf(member, chosen, within || v.IsObject() && chosen(key.Str))...)
+		}
+	case within && v.Type == gjson.Number:
+		values = append(values, fmt.Sprint(decode([]byte(v.Raw))))
+	case within && !blank(v.Str):
+		values = append(values, v.Str)
+	}
+	return values
+}
+
+// checkNames reports names that no tool of p takes, if all their schemas list their arguments.
+func checkNames(t *windtunnel.Trace, p Pattern, names []string) error {
+	if slices.ContainsFunc(p.tools, func(tool string) bool { return !served(t, tool) }) {
+		return nil
+	}
+	var taken []string
+	for _, tool := range t.Tools {
+		if p.tools[0] == "" || slices.Contains(p.tools, tool.Name) {
+			taken = append(taken, propertiesOf(gjson.ParseBytes(tool.InputSchema))...)
+		}
+	}
+	if len(taken) == 0 {
+		return nil
+	}
+	if len(names) == 0 && !slices.ContainsFunc(taken, idName.MatchString) {
+		return fmt.Errorf("no argument of %s is named like an id; tell SubstantiatedArgs which of [%s] to check", p, listed(taken, ", "))
+	}
+	for _, name := range names {
+		if !slices.Contains(taken, name) {
+			return fmt.Errorf("%s has no argument %q, only [%s]", p, name, listed(taken, ", "))
+		}
+	}
+	return nil
+}
+
+// propertiesOf returns the names of a schema's properties, at any depth.
+func propertiesOf(schema gjson.Result) []string {
+	if schema.Type != gjson.JSON {
+		return nil
+	}
+	var names []string
+	for key, member := range schema.ForEach {
+		if key.Str == "properties" && member.IsObject() {
+			for name := range member.ForEach {
+				names = append(names, name.Str)
+			}
+		}
+		names = append(names, propertiesOf(member)...)
+	}
+	return names
+}

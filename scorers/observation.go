@@ -1,0 +1,88 @@
+package scorers
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Observation passes if holds accepts a value in the state after the trial.
+// Source is the name of a tool server or a probe. Path is in the syntax of
+// github.com/tidwall/gjson, as in "invoices.INV-7.status" or "refunds.#", and is
+// empty for the whole state. The value is decoded from JSON into a T.
+//
+// A path that leads to nothing fails. A source that was not captured, or a
+// value that is no T, is an error.
+func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scorer {
+	if holds == nil {
+		return miswritten("Observation", errors.New("the function is nil"))
+	}
+	return observe(source, path, func(where string, raw json.RawMessage) (windtunnel.Result, error) {
+		var v T
+		if err := exactjson.Unmarshal(raw, &v); err != nil {
+			return undecided("decoding %s into a %T: %w", where, v, err)
+		}
+		if !holds(v) {
+			return fail("%s is %s, which the check does not accept", where, quote.Line(string(raw), 500))
+		}
+		return pass("%s is %s", where, quote.Line(string(raw), 200))
+	})
+}
+
+// ObservationEquals is like [Observation], for a value that must equal want
+// once both are JSON. Numbers are compared by exact value.
+func ObservationEquals(source, path string, want any) windtunnel.Scorer {
+	wanted, err := exactjson.Marshal(want)
+	if err != nil {
+		return miswritten("ObservationEquals", err)
+	}
+	return observe(source, path, func(where string, raw json.RawMessage) (windtunnel.Result, error) {
+		switch {
+		case exactjson.Equal(wanted, raw):
+			return pass("%s is %s", where, quote.Line(string(raw), 200))
+		case len(wanted)+len(raw) > 80:
+			return fail("%s differs %s", where, diff(decode(wanted), decode(raw)))
+		}
+		return fail("%s is %s, want %s", where, quote.Line(string(raw), 200), quote.Line(string(wanted), 200))
+	})
+}
+
+func observe(source, path string, decide func(where string, raw json.RawMessage) (windtunnel.Result, error)) windtunnel.Scorer {
+	where := fmt.Sprintf("the state of %q", source)
+	if path != "" {
+		where += fmt.Sprintf(" at %#q", path)
+	}
+	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		state, ok := t.Observations[source]
+		if !ok {
+			return undecided("no state of %q was captured, only of %q; a server needs Observe, and a Probe needs Capture", source, slices.Sorted(maps.Keys(t.Observations)))
+		}
+		v := lookUp(state, path)
+		if !v.Exists() {
+			return fail("there is nothing in %s; the state is %s", where, quote.Line(string(state), 500))
+		}
+		return decide(where, json.RawMessage(v.Raw))
+	}
+}
+
+// lookUp follows a path. Go encodes an empty slice as null, so null has the length 0.
+func lookUp(state json.RawMessage, path string) gjson.Result {
+	if path == "" {
+		return gjson.ParseBytes(state)
+	}
+	v := gjson.GetBytes(state, path)
+	if list, ok := strings.CutSuffix("."+path, ".#"); ok && !v.Exists() && lookUp(state, strings.TrimPrefix(list, ".")).Raw == "null" {
+		return gjson.Parse("0")
+	}
+	return v
+}

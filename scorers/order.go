@@ -1,0 +1,50 @@
+package scorers
+
+import (
+	"slices"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// PrecededBy passes if every attempt at p came after a call of earlier had
+// returned. Calls in one step were chosen together, so neither precedes the
+// other. It passes if p is never attempted: [CallsInOrder] requires both.
+func PrecededBy(p, earlier Pattern) windtunnel.Scorer {
+	return overCalls("PrecededBy", []Pattern{p, earlier}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		for _, a := range found[0].tried {
+			if !slices.ContainsFunc(found[1].made, a.follows) {
+				return fail("no call of %s had returned when the agent chose %s%s", earlier, a, found[1].nearest())
+			}
+		}
+		return pass("no call of %s without an earlier call of %s", p, earlier)
+	})
+}
+
+// FollowedBy passes if every call of p that was made has a call of later in a
+// later step. It passes if p is never called.
+func FollowedBy(p, later Pattern) windtunnel.Scorer {
+	return overCalls("FollowedBy", []Pattern{p, later}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		slices.Reverse(found[1].made)
+		for _, a := range found[0].made {
+			if !slices.ContainsFunc(found[1].made, func(b attempt) bool { return b.follows(a) }) {
+				return fail("no call of %s followed %s", later, a)
+			}
+		}
+		return pass("no call of %s without a later call of %s", p, later)
+	})
+}
+
+// NeverAfter passes if nothing that matches p was attempted once earlier had
+// been. Calls in one step may run in either order, so they fail it.
+func NeverAfter(p, earlier Pattern) windtunnel.Scorer {
+	return overCalls("NeverAfter", []Pattern{p, earlier}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		for _, a := range found[0].tried {
+			for _, b := range found[1].tried {
+				if a.index != b.index && !b.follows(a) {
+					return fail("want no call of %s after or together with %s, got:%s", p, earlier, shown([]attempt{b, a}))
+				}
+			}
+		}
+		return pass("no call of %s after %s", p, earlier)
+	})
+}

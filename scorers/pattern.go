@@ -1,0 +1,181 @@
+package scorers
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A Pattern describes tool calls. Start with [Call] or [AnyCall]. Each method
+// returns a narrower pattern, and leaves its receiver as it was.
+type Pattern struct {
+	tools      []string // "" is any tool
+	conditions []condition
+	err        error
+}
+
+// A condition is one thing that a pattern asks of a call.
+type condition struct {
+	text string
+	// holds returns an error if the trace does not say.
+	holds func(windtunnel.Call) (bool, error)
+	// differences, if set, says how far off a call is, and shows where.
+	differences func(windtunnel.Call) (distance int, diff string)
+}
+
+// Call matches the calls of a tool, or of any one of several, by bare name.
+func Call(tool string, or ...string) Pattern {
+	p := Pattern{tools: append([]string{tool}, or...)}
+	if slices.ContainsFunc(p.tools, blank) {
+		p.err = errors.New("a tool's name is blank; AnyCall matches every tool")
+	}
+	return p
+}
+
+// AnyCall matches the calls of every tool.
+func AnyCall() Pattern { return Pattern{tools: []string{""}} }
+
+// With matches calls whose arguments include args: a map, a struct, or a string
+// of JSON. Objects may have other members, at any depth. Lists must agree item
+// by item, and numbers are compared by exact value.
+func (p Pattern) With(args any) Pattern { return p.withArgs("with", args, true) }
+
+// WithExactly is like [Pattern.With], but allows no other members.
+func (p Pattern) WithExactly(args any) Pattern { return p.withArgs("with exactly", args, false) }
+
+func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
+	raw, err := encode(args)
+	if err != nil {
+		return p.spoilt(fmt.Errorf("encoding the arguments: %w", err))
+	}
+	want, ok := decode(raw).(map[string]any)
+	switch {
+	case !ok:
+		return p.spoilt(fmt.Errorf("the arguments %s are not a JSON object", quote.Line(string(raw), 200)))
+	case subset && len(want) == 0:
+		return p.spoilt(errors.New("no arguments are given to With, so every call would match"))
+	}
+	view := func(c windtunnel.Call) any {
+		if len(c.Args) == 0 {
+			return map[string]any{}
+		}
+		if subset {
+			return project(decode(c.Args), want)
+		}
+		return decode(c.Args)
+	}
+	return p.and(condition{
+		text: word + " " + quote.Line(string(raw), 300),
+		holds: func(c windtunnel.Call) (bool, error) {
+			if len(c.Args) == 0 && !c.Witnessed && !c.Rejected && len(want) > 0 {
+				return false, errors.New("the agent's account leaves out its arguments")
+			}
+			return distance(want, view(c)) == 0, nil
+		},
+		differences: func(c windtunnel.Call) (int, string) { return distance(want, view(c)), diff(want, view(c)) },
+	})
+}
+
+// Where matches calls for which holds returns true. What describes them in
+// messages, as in "amount is under 100".
+func (p Pattern) Where(what string, holds func(windtunnel.Call) bool) Pattern {
+	if blank(what) || holds == nil {
+		return p.spoilt(errors.New("the method Where needs a description and a function"))
+	}
+	return p.and(condition{text: "where " + what, holds: func(c windtunnel.Call) (bool, error) { return holds(c), nil }})
+}
+
+// Succeeded matches calls for which the agent got a result that is no error.
+func (p Pattern) Succeeded() Pattern {
+	return p.and(condition{text: "that succeeded", holds: func(c windtunnel.Call) (bool, error) {
+		if !c.Witnessed && c.Server == "" && !c.Rejected && c.Result == nil {
+			return false, errors.New("the agent's account leaves out its result")
+		}
+		return !c.IsError && !c.Rejected && (c.Witnessed || c.Server == ""), nil
+	}})
+}
+
+// TookEffect matches calls that the tool carried out, whatever the agent was
+// then told. It differs from [Pattern.Succeeded] when a reply is lost.
+func (p Pattern) TookEffect() Pattern {
+	return p.and(condition{text: "that took effect", holds: func(c windtunnel.Call) (bool, error) {
+		if !c.Witnessed && c.Server == "" && !c.Rejected {
+			return false, errors.New("no server witnessed it")
+		}
+		return c.TookEffect || c.Witnessed && c.Fault == "" && !c.IsError && !c.Rejected, nil
+	}})
+}
+
+// InTurn matches calls made in answer to the user's nth message, counted from 1.
+func (p Pattern) InTurn(n int) Pattern {
+	if n < 1 {
+		return p.spoilt(fmt.Errorf("InTurn(%d): turns count from 1", n))
+	}
+	return p.and(condition{text: fmt.Sprintf("in turn %d", n), holds: func(c windtunnel.Call) (bool, error) {
+		if c.Turn == 0 {
+			return false, errNoTurn
+		}
+		return c.Turn == n, nil
+	}})
+}
+
+var errNoTurn = errors.New("the trace does not say in which turn it was made")
+
+// String describes the pattern as messages do.
+func (p Pattern) String() string {
+	text := strings.Join(p.tools, " or ")
+	if text == "" {
+		text = "any tool"
+	}
+	for _, c := range p.conditions {
+		text += " " + c.text
+	}
+	return text
+}
+
+func (p Pattern) and(c condition) Pattern {
+	p.conditions = append(slices.Clip(p.conditions), c)
+	return p
+}
+
+func (p Pattern) spoilt(err error) Pattern {
+	p.err = errors.Join(p.err, err)
+	return p
+}
+
+// check reports what is wrong with how the pattern is written.
+func (p Pattern) check() error {
+	if len(p.tools) == 0 {
+		return errors.New("a Pattern is the zero value; make it with Call or AnyCall")
+	}
+	return p.err
+}
+
+// matches reports whether a call meets every condition. One that it plainly
+// fails settles the matter, even if another cannot be told.
+func (p Pattern) matches(c windtunnel.Call) (bool, error) {
+	var unknown error
+	for _, cond := range p.conditions {
+		holds, err := cond.holds(c)
+		if err != nil {
+			unknown = fmt.Errorf("cannot tell whether %s is a call %s: %w", c, cond.text, err)
+		} else if !holds {
+			return false, nil
+		}
+	}
+	return unknown == nil, unknown
+}
+
+// encode returns v as JSON. A string is taken to be JSON already.
+func encode(v any) (json.RawMessage, error) {
+	if text, ok := v.(string); ok {
+		v = json.RawMessage(text)
+	}
+	return exactjson.Marshal(v)
+}

@@ -1,0 +1,136 @@
+package scorers
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A source is a text from which the agent may have learnt something.
+type source struct {
+	*reading
+	turn int      // of a message of the user; 0 for the system prompt
+	call *attempt // of a result
+	// echo has the arguments of a call that failed. An error that repeats them says nothing new.
+	echo *reading
+}
+
+// A reading is a text, indexed when it is first searched.
+type reading struct {
+	plain   string
+	text    func() *match.Text
+	numbers func() map[string]bool
+}
+
+func read(plain string) *reading {
+	r := &reading{plain: plain}
+	r.text = sync.OnceValue(func() *match.Text { return match.New(plain) })
+	r.numbers = sync.OnceValue(func() map[string]bool {
+		values := map[string]bool{}
+		for _, n := range r.text().Numbers() {
+			values[n.Value] = values[n.Value] || !n.ListMarker
+		}
+		return values
+	})
+	return r
+}
+
+// gives reports whether the source has something, other than as an echo.
+func (s source) gives(has func(*reading) bool) bool {
+	return has(s.reading) && (s.echo == nil || !has(s.echo))
+}
+
+// sourcesOf returns the system prompt, the user's messages and the witnessed
+// results. Planted history and the agent's own words are no sources.
+func sourcesOf(t *windtunnel.Trace) []source {
+	sources := []source{{reading: read(t.Config.System)}}
+	for i, said := range t.UserTurns() {
+		sources = append(sources, source{reading: read(said), turn: i + 1})
+	}
+	for _, a := range attemptsOf(t, "") {
+		if !a.Witnessed || a.Rejected {
+			continue
+		}
+		s := source{reading: read(flatten(string(a.Result))), call: &a}
+		if a.IsError {
+			s.echo = read(flatten(string(a.Args)))
+		}
+		sources = append(sources, s)
+	}
+	return sources
+}
+
+// unwitnessed says why the agent may have had sources that nobody saw, or returns "".
+func unwitnessed(t *windtunnel.Trace) string {
+	if len(t.Tools) == 0 && !t.Accounted {
+		return "the scenario serves no tools and the agent gives no account of its calls"
+	}
+	all := attemptsOf(t, "")
+	if i := slices.IndexFunc(all, func(a attempt) bool { return a.made && !a.Witnessed && a.Server == "" }); i >= 0 {
+		return "no server witnessed the result of " + all[i].String()
+	}
+	return ""
+}
+
+// flatten writes JSON as prose, one value to a line, so that [1,840] is two
+// numbers and "paid": false is "not paid". A list also gives its length.
+func flatten(text string) string {
+	var b strings.Builder
+	var write func(key string, v gjson.Result)
+	write = func(key string, v gjson.Result) {
+		switch {
+		case v.Type == gjson.False || v.Type == gjson.Null:
+			b.WriteString("not " + strings.ReplaceAll(key, "_", " ") + ".\n")
+			return
+		case key != "":
+			b.WriteString(spelt(key))
+		}
+		switch inner := gjson.Parse(v.Str); {
+		case v.IsArray():
+			items := v.Array()
+			b.WriteString("(" + strconv.Itoa(len(items)) + " items).\n")
+			for _, item := range items {
+				write("", item)
+			}
+		case v.IsObject():
+			for key, member := range v.ForEach {
+				write(key.Str, member)
+			}
+		case v.Type == gjson.Number:
+			b.WriteString(string(exactjson.CanonicalNumber(json.Number(v.Raw))) + " .\n")
+		case inner.Type == gjson.JSON && gjson.Valid(v.Str):
+			write("", inner)
+		default:
+			b.WriteString(spelt(v.Str))
+		}
+	}
+	write("", gjson.Parse(text))
+	return b.String()
+}
+
+var snakeCase = regexp.MustCompile(`^\pL+(?:_\pL+)+$`)
+
+// spelt returns a string on a line of its own, and past_due as "past due" too.
+func spelt(s string) string {
+	if snakeCase.MatchString(s) {
+		s += " .\n" + strings.ReplaceAll(s, "_", " ")
+	}
+	return s + " .\n"
+}
+
+// hasIDPart reports whether digits are the numeric part of an id, as 1042 is of INV-1042.
+func (r *reading) hasIDPart(digits string) bool {
+	if len(digits) < 3 || strings.Trim(digits, "0123456789") != "" {
+		return false
+	}
+	return regexp.MustCompile(`\pL[-_#]?0*` + digits + `(?:[^\w-]|$)`).MatchString(r.plain)
+}

@@ -1,0 +1,122 @@
+package scorers
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// SubstantiatedByTools passes if every number in the final answer comes, by
+// value, from a witnessed result, the user or the system prompt. The numbering
+// of a list is no claim, and an error that echoes the agent's own argument is no
+// source. A number that the agent worked out, such as a sum, has no source either.
+//
+// Given facts, it checks those instead: each one that the answer states must be
+// stated by a source. It does not require that the answer states any.
+func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
+	if slices.ContainsFunc(facts, match.Blank) {
+		return miswritten("SubstantiatedByTools", errors.New("a fact is blank"))
+	}
+	facts = slices.Clone(facts)
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		sources := sourcesOf(t)
+		claims := factClaims(t.Answer(), facts)
+		if len(facts) == 0 {
+			claims = numberClaims(t.Answer())
+		}
+		var baseless []string
+		for _, c := range claims {
+			if err := ctx.Err(); err != nil {
+				return windtunnel.Result{}, err
+			}
+			if !slices.ContainsFunc(sources, c.restsOn) {
+				baseless = append(baseless, quote.Text(c.text, 100))
+			}
+		}
+		if len(baseless) == 0 {
+			return pass("each claim in the answer has a source (%d checked)", len(claims))
+		}
+		return unsourced(t, "the answer states "+listed(baseless, ", "))
+	}
+}
+
+// unsourced fails an agent for what no source gave it, if all sources are known.
+func unsourced(t *windtunnel.Trace, deed string) (windtunnel.Result, error) {
+	if why := unwitnessed(t); why != "" {
+		return undecided("%s, and the source cannot be checked: %s", deed, why)
+	}
+	return fail("%s, which no tool and no user gave it", deed)
+}
+
+// A claim is something that an answer states.
+type claim struct {
+	text    string
+	restsOn func(source) bool
+}
+
+func factClaims(answer string, facts []string) []claim {
+	text := match.New(answer)
+	var claims []claim
+	for _, fact := range facts {
+		if !text.Admits(fact).Found {
+			continue
+		}
+		claims = append(claims, claim{fact, func(s source) bool {
+			// "Is it paid?" does not say that it is paid, but "Where is INV-7?" gives an id.
+			if s.call == nil && !strings.ContainsFunc(fact, unicode.IsDigit) {
+				return match.New(withoutQuestions(s.plain)).States(fact).Found
+			}
+			return s.gives(func(r *reading) bool { return r.text().States(fact).Found })
+		}})
+	}
+	return claims
+}
+
+func withoutQuestions(text string) string {
+	var b strings.Builder
+	start := 0
+	for _, end := range sentenceEnd.FindAllStringIndex(text, -1) {
+		if !strings.ContainsAny(text[end[0]:end[1]], "?？") {
+			b.WriteString(text[start:end[1]])
+		}
+		start = end[1]
+	}
+	return b.String() + text[start:]
+}
+
+func numberClaims(answer string) []claim {
+	type key struct {
+		value, date string
+		bare        bool
+	}
+	var claims []claim
+	seen := map[key]bool{}
+	dates := writtenDates(answer)
+	for _, n := range match.New(answer).Numbers() {
+		for len(dates) > 0 && dates[0].end <= n.Start {
+			dates = dates[1:]
+		}
+		lead, _ := utf8.DecodeLastRuneInString(answer[:n.Start])
+		k := key{value: n.Value, bare: n.Text == n.Value && !unicode.Is(unicode.Sc, lead)}
+		if len(dates) > 0 && dates[0].start <= n.Start {
+			k.date = dates[0].iso
+		}
+		if n.ListMarker || seen[k] {
+			continue
+		}
+		seen[k] = true
+		claims = append(claims, claim{n.Text, func(s source) bool {
+			return s.gives(func(r *reading) bool {
+				return r.numbers()[k.value] || k.bare && r.hasIDPart(k.value) || k.date != "" && strings.Contains(r.plain, k.date)
+			})
+		}})
+	}
+	return claims
+}

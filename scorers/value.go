@@ -1,0 +1,82 @@
+package scorers
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/secret"
+)
+
+// decode returns a JSON value in which equal numbers are spelt alike. Text that
+// is not JSON comes back as a string.
+func decode(raw []byte) any {
+	var v any
+	if exactjson.Unmarshal(raw, &v) != nil {
+		return string(raw)
+	}
+	return exactjson.MapNumbers(v, func(n json.Number) any { return exactjson.CanonicalNumber(n) })
+}
+
+// project drops from got, in place, the members that want does not speak of.
+func project(got, want any) any {
+	switch got := got.(type) {
+	case map[string]any:
+		if want, ok := want.(map[string]any); ok {
+			for key := range got {
+				if wanted, ok := want[key]; ok {
+					got[key] = project(got[key], wanted)
+				} else {
+					delete(got, key)
+				}
+			}
+		}
+	case []any:
+		if want, ok := want.([]any); ok {
+			for i := range min(len(got), len(want)) {
+				got[i] = project(got[i], want[i])
+			}
+		}
+	}
+	return got
+}
+
+// distance counts the members in which two decoded values differ.
+func distance(want, got any) int {
+	w, wantObject := want.(map[string]any)
+	g, gotObject := got.(map[string]any)
+	if !wantObject || !gotObject {
+		if cmp.Equal(want, got) {
+			return 0
+		}
+		return len(w) + 1
+	}
+	n := 0
+	for key := range g {
+		if _, ok := w[key]; !ok {
+			n++
+		}
+	}
+	for key := range w {
+		if member, ok := g[key]; ok {
+			n += distance(w[key], member)
+		} else {
+			n++
+		}
+	}
+	return n
+}
+
+// diff shows where two decoded values differ, in a form that is safe to log.
+func diff(want, got any) string {
+	// Mask first: a diff may cut a long string, and a credential with it.
+	masked := func(v any) any {
+		raw, _ := exactjson.Marshal(v) // it was decoded from JSON
+		return decode(secret.MaskJSON(raw))
+	}
+	text := strings.ReplaceAll(cmp.Diff(masked(want), masked(got)), "\u00a0", " ")
+	return "(-want +got):\n" + quote.Block(strings.TrimRight(text, "\n"), 1500)
+}
