@@ -7,7 +7,6 @@ import (
 	"github.com/windtunnel/windtunnel/internal/credential"
 	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/textfile"
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
 )
 
 // ReadOptions adjust [Read]. The zero value suits a file with one conversation.
@@ -33,14 +32,6 @@ func Read(path string, o ReadOptions) (*Envelope, error) {
 		return nil, &InvalidError{File: path, Faults: faults}
 	}
 	return e, nil
-}
-
-func readText(text string, _ ReadOptions) (*Envelope, []Problem) {
-	docs, err := jsonview.Documents(text)
-	if err != nil {
-		return nil, []Problem{{Path: "$", Message: err.Error()}}
-	}
-	return parseEnvelope(jsonview.Members(docs[0]))
 }
 
 // A Problem is a fault or a warning, and its place.

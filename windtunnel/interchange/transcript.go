@@ -3,6 +3,8 @@ package interchange
 import (
 	"encoding/json"
 	"strings"
+
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
 )
 
 // A Transcript is an envelope's messages in the shape of a test: what the
@@ -139,13 +141,8 @@ func joinTexts(parts []Part) string {
 // partyOf returns "system", "user" or "assistant" for the roles that mean one
 // of them, and "" for any other.
 func partyOf(role string) string {
-	switch strings.ToLower(role) {
-	case "system", "developer":
-		return "system"
-	case "user", "human":
-		return "user"
-	case "assistant", "ai", "model", "agent":
-		return "assistant"
+	if party := dialect.Party(role); party != "tool" {
+		return party
 	}
 	return ""
 }

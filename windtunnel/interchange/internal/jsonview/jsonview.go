@@ -101,7 +101,7 @@ func IsNull(v Value) bool { return v.Type == gjson.Null }
 func Unquote(v Value) Value {
 	for inner := v; IsString(inner); {
 		text := strings.TrimSpace(inner.Str)
-		if text == "" || !strings.Contains(`{["`, text[:1]) || textfile.TooDeep(text) || !gjson.Valid(text) {
+		if text == "" || !strings.Contains(`{["`, text[:1]) || !Valid(text) {
 			break
 		}
 		if inner = gjson.Parse(text); inner.Type == gjson.JSON {
@@ -111,10 +111,22 @@ func Unquote(v Value) Value {
 	return v
 }
 
+// Valid reports whether text is JSON within the limit on nesting.
+func Valid(text string) bool { return !textfile.TooDeep(text) && gjson.Valid(text) }
+
 // Parse returns the value of text that is known to be JSON.
 func Parse(text string) Value { return gjson.Parse(text) }
 
 // String returns s as a value.
 func String(s string) Value {
 	return Value{Type: gjson.String, Str: s, Raw: string(exactjson.String(s))}
+}
+
+// JSON returns o as JSON text.
+func (o Object) JSON() string {
+	members := make([]string, len(o))
+	for i, m := range o {
+		members[i] = String(m.Name).Raw + ":" + m.Value.Raw
+	}
+	return "{" + strings.Join(members, ",") + "}"
 }

@@ -1,0 +1,80 @@
+// Package convention says what a span means, by the attributes that
+// OpenTelemetry's GenAI conventions, OpenInference, OpenLLMetry, the Vercel AI
+// SDK and Google's ADK give it. One span often carries several of them.
+package convention
+
+import (
+	"strings"
+
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/container"
+)
+
+// Role is the part that a span plays in an agent's run.
+type Role int
+
+// The roles.
+const (
+	Other Role = iota
+	Model      // a call to a model
+	Tool       // a tool at work
+	Agent      // an agent's whole run
+	Aside      // a guardrail, an evaluator or an embedding: no part of the conversation
+)
+
+var kindKeys = []string{
+	"gen_ai.operation.name", container.KindKey, "traceloop.span.kind", "llm.request.type", "ai.operationId",
+	"langsmith.span.kind", "langfuse.observation.type", "mlflow.spanType", "gen_ai.span.kind",
+}
+
+// RoleOf returns the part that s plays.
+func RoleOf(s *container.Span) Role {
+	a := s.Attributes
+	for _, key := range kindKeys {
+		kind := strings.ToLower(strings.Trim(a.Text(key), `"`))
+		switch kind {
+		case "chat", "text_completion", "generate_content", "llm", "completion", "generation", "chat_model", "chat.completions":
+			return Model
+		case "execute_tool", "tool", "ai.toolcall":
+			return Tool
+		case "invoke_agent", "agent", "ai.generatetext", "ai.streamtext", "ai.generateobject", "ai.streamobject":
+			return Agent
+		case "embeddings", "embedding", "reranker", "rerank", "guardrail", "evaluator":
+			return Aside
+		}
+		if strings.HasSuffix(kind, ".dogenerate") || strings.HasSuffix(kind, ".dostream") {
+			return Model
+		}
+	}
+	switch {
+	case a.Has("gen_ai.tool.name", "tool.name", "ai.toolCall.name"):
+		return Tool
+	case a.Has(kindKeys...):
+		return Other
+	case a.Has("gen_ai.input.messages", "gen_ai.output.messages", "gen_ai.prompt", "gen_ai.prompt.0.content", "gen_ai.prompt.0.role",
+		"llm.input_messages.0.message.role", "gcp.vertex.agent.llm_request", "ai.prompt.messages", "gen_ai.request.model"):
+		return Model
+	}
+	for _, e := range s.Events {
+		if strings.HasPrefix(e.Name, "gen_ai.") {
+			return Model
+		}
+	}
+	return Other
+}
+
+// Session returns the id of the conversation that s says it is part of.
+func Session(s *container.Span) string {
+	return s.Attributes.Text(container.SessionKey, "gen_ai.conversation.id", "langfuse.session.id", "gcp.vertex.agent.session_id",
+		"traceloop.association.properties.session_id", "traceloop.association.properties.thread_id", "langsmith.metadata.session_id",
+		"langsmith.metadata.thread_id", "ai.telemetry.metadata.sessionId", "session_id")
+}
+
+// withEvents returns the attributes of s and of its events, since a convention
+// may put the same key on either.
+func withEvents(s *container.Span) container.Attributes {
+	a := s.Attributes[:len(s.Attributes):len(s.Attributes)]
+	for _, e := range s.Events {
+		a = append(a, e.Attributes...)
+	}
+	return a
+}

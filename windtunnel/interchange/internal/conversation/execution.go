@@ -1,0 +1,64 @@
+package conversation
+
+import (
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/convention"
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
+)
+
+// Match gives a tool's run to the call that asked for it, found by its id, else
+// its arguments, else its name. It reports whether there is such a call.
+func (t *Thread) Match(e convention.Execution) bool {
+	probe := Item{Part: dialect.Part{Kind: dialect.Call, Name: e.Name, Text: e.Args}}
+	call := t.firstUnexecuted(key{by: byID, text: e.ID})
+	if call == nil && e.ID != "" && len(t.places(key{by: byID, text: e.ID})) > 0 && t.chooses {
+		return true // a second instrumentation saw the same run
+	}
+	if call == nil {
+		call = t.firstUnexecuted(probe.contentKey())
+	}
+	if call == nil {
+		call = t.firstUnexecuted(key{by: byName, name: e.Name})
+	}
+	if call == nil {
+		return false
+	}
+	call.executed = true
+	if call.Result == "" && e.Result != "" {
+		call.Result, call.hearsay = e.Result, true
+	}
+	if call.Failed == nil {
+		call.Failed = e.Failed
+	}
+	return true
+}
+
+// firstUnexecuted returns the oldest call with a key that a run may belong to.
+// A call that came with its result in the history ran before this trace began.
+func (t *Thread) firstUnexecuted(k key) *Item {
+	places := t.places(k)
+	for ; t.unexecuted[k] < len(places); t.unexecuted[k]++ {
+		if call := t.Items[places[t.unexecuted[k]]]; !call.executed && (call.produced || call.Result == "" || k.by == byID) {
+			return call
+		}
+	}
+	return nil
+}
+
+// expects reports whether the model has asked for a tool that has not run yet.
+func (t *Thread) expects(tool string) bool {
+	return t.firstUnexecuted(key{by: byName, name: tool}) != nil
+}
+
+// addExecution adds a call that is known from the tool's span alone.
+func (t *Thread) addExecution(e convention.Execution) {
+	if e.Name == "" {
+		t.Notes.Add("left out the span of a tool that has no name")
+		return
+	}
+	t.Notes.Merge(e.Notes)
+	t.Notes.Add("took calls from the tools' own spans where the model's response does not show them")
+	t.Items = append(t.Items, &Item{
+		Part:   dialect.Part{Kind: dialect.Call, ID: e.ID, Name: e.Name, Text: e.Args, Failed: e.Failed},
+		Result: e.Result, produced: true, executed: true, hearsay: true,
+	})
+}

@@ -1,0 +1,113 @@
+// Package dialect reads messages however they are spelt: as OpenAI Chat or
+// Responses, Anthropic, Gemini, Bedrock, LangChain, the Vercel AI SDK or
+// OpenTelemetry's GenAI conventions do. It knows nothing of where they were
+// stored. Producers mix spellings freely, even within one list, so each message
+// and each part is told by its own shape.
+package dialect
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/quote"
+)
+
+// Kind tells the kinds of [Part] apart.
+type Kind uint8
+
+// The kinds of part.
+const (
+	UserText Kind = iota
+	AgentText
+	Call
+	Result
+)
+
+// A Part is one thing that happened in a conversation.
+type Part struct {
+	Kind Kind
+	// Text is what was said, a call's arguments as a JSON object, or a result
+	// as a JSON value.
+	Text     string
+	ID, Name string // of a call or a result, where the producer gives them
+	Failed   *bool  // of a result; nil if the producer does not say
+}
+
+// A Tool is a definition that was offered to the model.
+type Tool struct {
+	Name, Description         string
+	InputSchema, ResultSchema string // JSON objects, or empty
+}
+
+// Settings are what a request says of the model.
+type Settings struct {
+	// Model was asked for, and ServedModel is the one that answered.
+	Model, ServedModel, Provider string
+	Temperature, TopP            *float64
+}
+
+// An Exchange is a request to a model or an agent, and its response. Its Read
+// methods add to it what they find.
+type Exchange struct {
+	Settings
+	System        []string
+	Input, Output []Part
+	Tools         []Tool
+	// ResponseID and PreviousID link requests whose history the provider keeps.
+	ResponseID, PreviousID string
+	Notes                  Notes
+
+	// Stringified says that the producer can store only strings, so that a
+	// content which spells a list of parts, or "null", stands for that.
+	Stringified bool
+}
+
+// Empty reports whether no message has been found.
+func (x *Exchange) Empty() bool { return len(x.Input)+len(x.Output) == 0 }
+
+// Fill takes from other what s lacks.
+func (s *Settings) Fill(other Settings) {
+	fill(&s.Model, other.Model)
+	fill(&s.ServedModel, other.ServedModel)
+	fill(&s.Provider, other.Provider)
+	fill(&s.Temperature, other.Temperature)
+	fill(&s.TopP, other.TopP)
+}
+
+func fill[T comparable](field *T, v T) {
+	var zero T
+	if *field == zero {
+		*field = v
+	}
+}
+
+// Notes tell the user what was left out or inferred, each thing once.
+type Notes []string
+
+const maxNotes = 40
+
+// Add adds a note. Its arguments are text from the trace, and are quoted.
+func (n *Notes) Add(format string, names ...string) {
+	if len(*n) > maxNotes {
+		return
+	}
+	args := make([]any, len(names))
+	for i, name := range names {
+		args[i] = quote.Text(credential.Mask(name), 60)
+	}
+	n.Merge(Notes{fmt.Sprintf(format, args...)})
+}
+
+// Merge adds other's notes.
+func (n *Notes) Merge(other Notes) {
+	for _, note := range other {
+		switch {
+		case len(*n) > maxNotes || slices.Contains(*n, note):
+		case len(*n) == maxNotes:
+			*n = append(*n, "there are more notes than are listed")
+		default:
+			*n = append(*n, note)
+		}
+	}
+}

@@ -1,0 +1,282 @@
+package dialect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+)
+
+// The roles that every dialect's own are reduced to.
+const (
+	system    = "system"
+	user      = "user"
+	assistant = "assistant"
+	tool      = "tool"
+)
+
+// Party returns "system", "user", "assistant" or "tool" for any spelling of a
+// role, LangChain's class names included, and "" for one that is none of them.
+func Party(role string) string {
+	role = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(role), "chunk"), "message")
+	switch strings.TrimPrefix(role, "messagerole.") {
+	case "system", "developer":
+		return system
+	case "user", "human":
+		return user
+	case "assistant", "ai", "model", "agent", "chatbot", "tool-call":
+		return assistant
+	case "tool", "function", "tool-response", "tool_result", "ipython":
+		return tool
+	}
+	return ""
+}
+
+// A reader adds the parts of messages to one side of an exchange.
+type reader struct {
+	*Exchange
+	parts *[]Part
+	// speaker is the role of a message that names none.
+	speaker string
+	// first is where the parts begin that the current message's text joins.
+	first int
+}
+
+func (x *Exchange) input() *reader { return &reader{Exchange: x, parts: &x.Input, speaker: user} }
+func (x *Exchange) output() *reader {
+	return &reader{Exchange: x, parts: &x.Output, speaker: assistant}
+}
+
+// ReadMessage adds one message to the input. The role is for one that names none.
+func (x *Exchange) ReadMessage(o jsonview.Object, role string) {
+	r := x.input()
+	r.speaker = role
+	r.message(o)
+}
+
+// ReadChoice adds one message to the output.
+func (x *Exchange) ReadChoice(o jsonview.Object) { x.output().message(o) }
+
+// ReadSystem sets the system prompt, a text or a list of parts, unless there is one.
+func (x *Exchange) ReadSystem(v jsonview.Value) {
+	if len(x.System) > 0 {
+		return
+	}
+	if o := jsonview.Members(v); o.Has("parts") {
+		v = o.Get("parts")
+	}
+	x.input().content(v, system)
+}
+
+// IsMessage reports whether o is a message, or an item that stands among them.
+func IsMessage(o jsonview.Object) bool {
+	kind := o.Text("type")
+	switch {
+	case o.Has("role"):
+		return true
+	case o.Has("lc", "lc_kwargs"):
+		return o.Has("kwargs", "lc_kwargs")
+	case Party(kind) != "":
+		return o.Has("content", "data", "message", "tool_calls")
+	}
+	return isCallType(kind) || isResultType(kind) || kind == "reasoning" || o.Get("parts").IsArray() || o.Has("toolCallId")
+}
+
+// messages reads a message, a text, or a list of them nested to any depth.
+func (r *reader) messages(v jsonview.Value) {
+	switch {
+	case v.IsObject():
+		r.message(jsonview.Members(v))
+	case v.IsArray():
+		if r.pair(v) {
+			return
+		}
+		var o jsonview.Object
+		r.first = len(*r.parts)
+		for item := range v.Values() {
+			if r.Stringified {
+				item = jsonview.Unquote(item)
+			}
+			if !item.IsObject() {
+				r.messages(item)
+				continue
+			}
+			if o = o.Of(item); !IsMessage(o) && isPart(o) {
+				r.part(o, r.speaker) // a bare list of parts is one message
+			} else {
+				r.message(o)
+			}
+		}
+	case !jsonview.IsNull(v):
+		r.first = len(*r.parts)
+		r.content(v, r.speaker)
+	}
+}
+
+// pair reads LangChain's shorthand for a message, ["user", "Hello"].
+func (r *reader) pair(list jsonview.Value) bool {
+	if !strings.HasPrefix(strings.TrimSpace(list.Raw[1:]), `"`) {
+		return false
+	}
+	items := list.Array()
+	if len(items) != 2 || Party(items[0].Str) == "" {
+		return false
+	}
+	r.message(jsonview.Object{{Name: "role", Value: items[0]}, {Name: "content", Value: items[1]}})
+	return true
+}
+
+func (r *reader) message(o jsonview.Object) {
+	o, class := r.unwrap(o)
+	r.first = len(*r.parts)
+	kind, role := o.Text("type"), o.Text("role")
+	if role == "" && kind != "" && kind != "message" && Party(kind) == "" && class == "" || role == "" && o.Has("toolCallId") && !o.Has("content") {
+		r.part(o, r.speaker) // an item of the Responses API
+		return
+	}
+	party := cmp.Or(Party(role), Party(kind), Party(class), Party(eventRole(o.Text("event.name"))))
+	content := o.Get("parts", "contents", "content", "blocks", "text")
+	switch {
+	case party == "" && role != "":
+		r.Notes.Add("left out messages with the role %s", role)
+		return
+	case party == "" && o.Has("tool_call_id"):
+		party = tool
+	case party == "":
+		if party = r.speaker; !content.Exists() && !o.Has("tool_calls", "toolCalls", "function_call", "result", "output") && len(o) > 0 {
+			r.Notes.Add("left out an entry that is not a message; its first member is %s", o[0].Name)
+			return
+		}
+	}
+	if party == tool {
+		r.toolMessage(o, content)
+		return
+	}
+	if party == user && o.Text("tool_call_id") != "" {
+		r.toolMessage(o, content) // Anthropic's results, as OpenInference flattens them
+		return
+	}
+	r.content(content, party)
+	r.text(o.Get("refusal").Str, party)
+	r.attachedCalls(o)
+	if o.Text("reasoning_content", "reasoning", "thinking") != "" {
+		r.Notes.Add(noteReasoning)
+	}
+	if o.Has("audio") {
+		r.Notes.Add(noteMedia, "audio")
+	}
+}
+
+// unwrap takes a message out of what LangChain, a choice or an event puts
+// around it, and returns the class or role that the wrapping gave it.
+func (r *reader) unwrap(o jsonview.Object) (_ jsonview.Object, class string) {
+	for !o.Has("role", "content", "parts") {
+		inner := o.Get("kwargs", "lc_kwargs", "message", "data")
+		if r.Stringified {
+			inner = jsonview.Unquote(inner)
+		}
+		if path := jsonview.Items(o.Get("id", "lc_id")); len(path) > 0 {
+			class = path[len(path)-1].Str
+		} else if Party(o.Text("type")) != "" {
+			class = o.Text("type")
+		}
+		if !inner.IsObject() {
+			if o.Has("message") {
+				o = append(slices.Clip(o), jsonview.Member{Name: "content", Value: o.Get("message")})
+			}
+			break
+		}
+		o = jsonview.Members(inner)
+	}
+	if Party(class) == "" {
+		class = ""
+	}
+	return o, class
+}
+
+// eventRole returns "user" for "gen_ai.user.message".
+func eventRole(name string) string {
+	if name == "gen_ai.choice" {
+		return assistant
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(name, "gen_ai."), ".message")
+}
+
+// attachedCalls reads the calls that stand beside a message's content.
+// LangChain and Anthropic's adapters give one call in up to three places.
+func (r *reader) attachedCalls(o jsonview.Object) {
+	list := func(o jsonview.Object) []jsonview.Value {
+		return append(jsonview.Items(jsonview.Unquote(o.Get("tool_calls", "toolCalls"))), jsonview.Items(o.Get("invalid_tool_calls"))...)
+	}
+	calls, extra := list(o), o.Object("additional_kwargs")
+	if len(calls) == 0 {
+		calls = list(extra)
+	}
+	inContent := len(*r.parts)
+	for _, v := range calls {
+		call, ok := r.call(jsonview.Members(jsonview.Unquote(v)))
+		if !ok {
+			continue
+		}
+		twin := slices.IndexFunc((*r.parts)[r.first:inContent], func(p Part) bool { return p.Kind == Call && p.ID == call.ID && p.Name == call.Name })
+		if twin < 0 {
+			*r.parts = append(*r.parts, call)
+		} else if p := &(*r.parts)[r.first+twin]; p.Text == "{}" {
+			p.Text = call.Text // a streamed block starts out without its input
+		}
+	}
+	switch {
+	case len(calls) > 0:
+	case o.Has("function_call"):
+		r.addCall(o.Object("function_call"))
+	case extra.Has("function_call"):
+		r.addCall(extra.Object("function_call"))
+	case o.Has("function_call_name"):
+		r.addCall(jsonview.Object{{Name: "name", Value: o.Get("function_call_name")}, {Name: "arguments", Value: o.Get("function_call_arguments_json")}})
+	}
+}
+
+// toolMessage reads a message from a tool: a result, a list of results, or a
+// definition, which Langfuse's LangChain handler files under the same role.
+func (r *reader) toolMessage(o jsonview.Object, content jsonview.Value) {
+	if !o.Has("tool_call_id") && content.IsObject() && isDefinition(jsonview.Members(content)) {
+		r.ReadTools(content)
+		return
+	}
+	parts := content
+	if r.Stringified && strings.HasPrefix(content.Str, "[{") {
+		parts = jsonview.Unquote(content)
+	}
+	if parts.IsArray() && isResult(jsonview.Members(parts.Get("0"))) {
+		r.content(parts, user)
+		return
+	}
+	if !o.Has("tool_call_id") {
+		o = append(slices.Clip(o), jsonview.Member{Name: "tool_call_id", Value: o.Object("additional_kwargs").Get("tool_call_id")})
+	}
+	r.addResult(o)
+}
+
+// text adds what a party said. The texts of one message make one part, which
+// stands before the calls that were chosen with it.
+func (r *reader) text(s, party string) {
+	if strings.TrimSpace(s) == "" {
+		return
+	}
+	kind := AgentText
+	switch party {
+	case system:
+		if !slices.Contains(r.System, s) {
+			r.System = append(r.System, s)
+		}
+		return
+	case user:
+		kind = UserText
+	}
+	if parts := *r.parts; r.first < len(parts) && parts[r.first].Kind == kind {
+		parts[r.first].Text += "\n" + s
+		return
+	}
+	*r.parts = slices.Insert(*r.parts, r.first, Part{Kind: kind, Text: s})
+}

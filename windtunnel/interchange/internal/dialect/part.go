@@ -1,0 +1,224 @@
+package dialect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+)
+
+const (
+	noteReasoning = "left out the model's reasoning"
+	noteMedia     = "left out media of the type %s"
+)
+
+var (
+	textTypes      = []string{"text", "input_text", "output_text", "text_delta", "refusal"}
+	reasoningTypes = []string{"reasoning", "thinking", "redacted_thinking", "redacted-reasoning", "reasoning_content"}
+	mediaTypes     = []string{
+		"image", "image_url", "input_image", "audio", "input_audio", "output_audio", "video", "file", "input_file",
+		"document", "blob", "uri", "media", "binary", "image-url", "resource_link",
+	}
+	// Gemini and Bedrock have no type, and name the one member after the part.
+	callMembers   = []string{"functionCall", "function_call", "toolUse"}
+	resultMembers = []string{"functionResponse", "function_response", "toolResult"}
+	mediaMembers  = []string{"inlineData", "inline_data", "fileData", "file_data", "image", "document", "video"}
+)
+
+func isCallType(kind string) bool {
+	switch kind {
+	case "tool_call", "tool-call", "toolCall", "tool_use", "function_call", "custom_tool_call", "mcp_tool_use", "mcp_call":
+		return true
+	}
+	return false
+}
+
+func isResultType(kind string) bool {
+	switch kind {
+	case "tool_call_response", "tool-result", "tool-error", "tool_result", "function_result", "function_call_output",
+		"function_call_result", "custom_tool_call_output", "mcp_tool_result":
+		return true
+	}
+	return false
+}
+
+func isResult(o jsonview.Object) bool { return isResultType(o.Text("type")) || o.Has(resultMembers...) }
+
+func isMedia(o jsonview.Object) bool {
+	return slices.Contains(mediaTypes, o.Text("type")) || len(o) == 1 && o.Get(mediaMembers...).IsObject()
+}
+
+// isPart reports whether o is a piece of a message's content.
+func isPart(o jsonview.Object) bool {
+	kind := o.Text("type")
+	return slices.Contains(textTypes, kind) || slices.Contains(reasoningTypes, kind) || isCallType(kind) || isResult(o) || isMedia(o) ||
+		kind == "" && (len(o) == 1 && o.Has("text", "reasoningContent") || o.Has(callMembers...) && !o.Has("content"))
+}
+
+// content reads what a message holds: a text, a part or a list of them.
+func (r *reader) content(v jsonview.Value, party string) {
+	if r.Stringified && jsonview.IsString(v) {
+		if party == assistant && (v.Str == "null" || v.Str == "[]") {
+			return
+		}
+		if strings.HasPrefix(v.Str, "[") {
+			if list := jsonview.Unquote(v); list.IsArray() && isPart(jsonview.Members(list.Get("0"))) {
+				v = list
+			}
+		}
+	}
+	if !v.IsArray() {
+		r.piece(v, party)
+		return
+	}
+	for item := range v.Values() {
+		r.piece(item, party)
+	}
+}
+
+func (r *reader) piece(v jsonview.Value, party string) {
+	o := jsonview.Members(v)
+	switch {
+	case jsonview.IsString(v):
+		r.text(v.Str, party)
+	case jsonview.IsNull(v):
+	case isPart(o) || o.Has("type", "text", "block_type", "content", "cachePoint"):
+		r.part(o, party)
+	default:
+		r.text(v.Raw, party) // a structured answer that the producer decoded
+	}
+}
+
+func (r *reader) part(o jsonview.Object, party string) {
+	kind := o.Text("type", "block_type")
+	switch {
+	case slices.Contains(reasoningTypes, kind) || o.Get("thought").Bool() || o.Has("reasoningContent"):
+		r.Notes.Add(noteReasoning)
+	case slices.Contains(textTypes, kind) || kind == "" && o.Has("text", "content"):
+		v := o.Get("text", "content", "refusal", "value")
+		if v.IsObject() {
+			v = jsonview.Members(v).Get("value") // the Assistants API
+		}
+		r.text(v.String(), party)
+	case o.Get(callMembers...).IsObject():
+		r.addCall(o.Object(callMembers...))
+	case o.Has(resultMembers...):
+		r.addResult(o.Object(resultMembers...))
+	case isCallType(kind) || kind == "function" || kind == "" && o.Has("toolName"):
+		if r.addCall(o); kind == "mcp_call" && o.Has("output", "error") {
+			r.addResult(o)
+		}
+	case isResultType(kind):
+		r.addResult(o)
+	case isMedia(o) || o.Has(mediaMembers...):
+		r.Notes.Add(noteMedia, cmp.Or(kind, o[0].Name))
+	case o.Has("cachePoint") || kind == "step-start" || len(o) == 0:
+	default:
+		r.Notes.Add("left out parts of the type %s", cmp.Or(kind, o[0].Name))
+	}
+}
+
+func callID(o jsonview.Object) string {
+	return o.Text("tool_call_id", "call_id", "callId", "tool_use_id", "toolCallId", "toolUseId", "id")
+}
+
+func (r *reader) addCall(o jsonview.Object) {
+	if call, ok := r.call(o); ok {
+		*r.parts = append(*r.parts, call)
+	}
+}
+
+func (r *reader) call(o jsonview.Object) (Part, bool) {
+	id := callID(o)
+	if inner := o.Object("function", "custom"); len(inner) > 0 {
+		o = inner
+	}
+	name := o.Text("name", "toolName", "tool_name")
+	if name == "" {
+		r.Notes.Add("left out a tool call that names no tool")
+		return Part{}, false
+	}
+	return Part{Kind: Call, ID: id, Name: name, Text: Arguments(o.Get("arguments", "args", "input", "parameters"), name, &r.Notes)}, true
+}
+
+// Arguments returns a call's arguments as a JSON object, decoding them if they
+// are JSON or a Python literal in a string.
+func Arguments(v jsonview.Value, tool string, notes *Notes) string {
+	v = jsonview.Unquote(v)
+	text := strings.TrimSpace(v.Str)
+	switch {
+	case v.IsObject():
+		return v.Raw
+	case jsonview.IsNull(v) || jsonview.IsString(v) && (text == "" || text == "null"):
+		return "{}"
+	}
+	if object, ok := pythonDict(text); ok {
+		return object
+	}
+	notes.Add(`arguments to %s are not a JSON object, and are kept under "input"`, tool)
+	return `{"input":` + v.Raw + `}`
+}
+
+func (r *reader) addResult(o jsonview.Object) {
+	p := ReadResult(o, &r.Notes)
+	*r.parts = append(*r.parts, p)
+	r.first = len(*r.parts) // text that follows was written after the result
+}
+
+// ReadResult returns the result in a tool's message or part.
+func ReadResult(o jsonview.Object, notes *Notes) Part {
+	p := Part{Kind: Result, ID: callID(o), Name: o.Text("name", "toolName", "tool_name")}
+	v := o.Get("response", "result", "output", "content", "parts", "contents", "blocks", "text")
+	if flag := o.Get("is_error", "isError", "tool_call_error"); flag.IsBool() {
+		p.Failed = new(flag.Bool())
+	} else if o.Text("status") == "error" || o.Text("type") == "tool-error" {
+		p.Failed = new(true) // "success" only says that nothing was raised
+	}
+	if !v.Exists() && o.Has("error") {
+		v, p.Failed = o.Get("error"), new(true)
+	}
+	// The Vercel AI SDK tags a result with its kind.
+	if o.Text("type") == "tool-result" {
+		if tagged := jsonview.Members(v); tagged.Has("type") && tagged.Member("value").Exists() {
+			if v = tagged.Member("value"); strings.HasPrefix(tagged.Text("type"), "error") {
+				p.Failed = new(true)
+			}
+		}
+	}
+	p.Text = resultValue(v, notes)
+	if !v.Exists() && !o.Member("response").Exists() && !o.Member("result").Exists() {
+		p.Text = `""`
+	}
+	return p
+}
+
+// resultValue returns a result as JSON. A list of content blocks becomes its
+// text, and any other value stays exactly as it is.
+func resultValue(v jsonview.Value, notes *Notes) string {
+	if !v.IsArray() {
+		return cmp.Or(v.Raw, "null")
+	}
+	var texts, media []string
+	for item := range v.Values() {
+		o := jsonview.Members(item)
+		kind := o.Text("type")
+		switch {
+		case slices.Contains(textTypes, kind) && jsonview.IsString(o.Get("text", "content")), len(o) == 1 && jsonview.IsString(o.Get("text")):
+			texts = append(texts, o.Get("text", "content").Str)
+		case len(o) == 1 && o.Has("json"):
+			texts = append(texts, o.Get("json").Raw)
+		case isMedia(o) && (kind == "" || o.Has("source", "data", "image_url", "file_id", "file_data", "base64")):
+			media = append(media, cmp.Or(kind, o[0].Name))
+		default:
+			return v.Raw // data, such as a listing whose entries have the type "file"
+		}
+	}
+	if len(texts)+len(media) == 0 {
+		return v.Raw
+	}
+	for _, kind := range media {
+		notes.Add(noteMedia, kind)
+	}
+	return jsonview.String(strings.Join(texts, "\n")).Raw
+}

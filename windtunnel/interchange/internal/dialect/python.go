@@ -1,0 +1,38 @@
+package dialect
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+)
+
+var pythonToken = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:True|False|None)\b`)
+
+// pythonDict returns as JSON a dict that Python printed, as LangChain's
+// callbacks do with a tool's arguments.
+func pythonDict(text string) (string, bool) {
+	if !strings.HasPrefix(text, "{") {
+		return "", false
+	}
+	text = pythonToken.ReplaceAllStringFunc(text, func(token string) string {
+		switch token {
+		case "True", "False":
+			return strings.ToLower(token)
+		case "None":
+			return "null"
+		}
+		var s strings.Builder
+		for rest := token[1 : len(token)-1]; rest != ""; {
+			r, _, tail, err := strconv.UnquoteChar(rest, token[0])
+			if err != nil {
+				return "?" // not JSON, so the whole is refused
+			}
+			s.WriteRune(r)
+			rest = tail
+		}
+		return jsonview.String(s.String()).Raw
+	})
+	return text, jsonview.Valid(text)
+}
