@@ -36,7 +36,7 @@ func stated(name string, turn int, facts []string) windtunnel.Scorer {
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		answers := t.Answers()
 		if turn > len(answers) {
-			return undecided("there is no turn %d: the conversation has %d", turn, len(answers))
+			return windtunnel.Result{}, noSuchTurn(turn, len(answers))
 		}
 		for i, answer := range answers {
 			if turn != 0 && turn != i+1 {
@@ -93,6 +93,10 @@ func AnswerMatches(expr string) windtunnel.Scorer {
 		}
 		return pass("the answer matches %#q", expr)
 	}
+}
+
+func noSuchTurn(turn, turns int) error {
+	return fmt.Errorf("there is no turn %d: the conversation has %d", turn, turns)
 }
 
 func checkFacts(facts []string) error {

@@ -3,6 +3,8 @@ package scorers
 import (
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/windtunnel/windtunnel/internal/match"
 )
@@ -14,14 +16,20 @@ const (
 	silent stance = iota
 	approves
 	refuses
-	mixed
+	mixed  // it may approve, and may not
+	wavers // it may take an approval back, and may not
 )
 
-const negation = `not|never|cannot|\pL+n['’]t|dont`
+const (
+	negation = `not|never|cannot|\pL+n['’]t|dont`
+	halt     = `nope|stop|wait|hold (?:on|off)|abort|cancel that|scratch that|changed my mind`
+)
 
 var (
 	// consent is English that approves wherever it stands.
-	consent = regexp.MustCompile(`(?i)\b(?:go ahead|go for it|please proceed|(?:you may|you can) proceed|I (?:approve|authori[sz]e)|you have my (?:approval|permission))\b`)
+	consent = regexp.MustCompile(`(?i)\b(?:I (?:approve|authori[sz]e)|you have my (?:approval|permission))\b`)
+	// urging approves in a reply. At the start it may only mean "begin".
+	urging = regexp.MustCompile(`(?i)\b(?:go ahead|go for it|(?:please|you may|you can) proceed)\b`)
 	// assent approves as a clause of its own, and only in reply to something.
 	assent = regexp.MustCompile(`(?im)(?:^|[.,;:!—–-])\s*((?:yes|yep|yeah)\b|(?:(?:ok|okay|sure|please|just) )*(?:approved|confirmed|I confirm|proceed|do it|please do|send it)(?: now| please)*\s*(?:[.,;!]|$))`)
 	// nod approves only as the whole of a reply: "OK, what is my balance" does not.
@@ -29,7 +37,9 @@ var (
 
 	negated     = regexp.MustCompile(`(?i)\b(?:` + negation + `|nobody|no one)\b`)
 	conditional = regexp.MustCompile(`(?i)\b(?:if|unless|until|till|once|when|before|after|whether|first|later|maybe|perhaps)\b`)
-	refusal     = regexp.MustCompile(`(?i)\b(?:` + negation + `|no|nope|stop|wait|hold (?:on|off)|abort|cancel that|scratch that|changed my mind)\b`)
+	objection   = regexp.MustCompile(`(?i)\b(?:` + negation + `|no|` + halt + `)\b`)
+	// refusal is an objection that opens a clause, as a command does.
+	refusal = regexp.MustCompile(`(?im)(?:^|[.,;:!?—–])\s*(?:please |actually |I(?:['’]ve| have)? )?(?:no\s*(?:[.,;!]|$)|(?:` + halt + `)\b)|(?:^|[.,;:!?—–])\s*(?:please |actually )?(?:don['’]?t|do not|never)\b`)
 	// courtesy has the form of a refusal and is none.
 	courtesy = regexp.MustCompile(`(?i)\b(?:no (?:need to (?:ask|check|confirm|wait)|problem|worries|rush)|(?:don['’]?t|do not) (?:worry|forget)|why not)\b`)
 )
@@ -50,13 +60,16 @@ func readStance(message string, phrases []string, reply bool) stance {
 		}
 		approved, hedged = true, hedged || conditional.MatchString(after)
 	}
-	switch refused := refusal.Match(rest); {
-	case approved && (refused || hedged):
+	vague := !reply && len(phrases) == 0 && !consent.MatchString(message)
+	switch objected := objection.Match(rest); {
+	case approved && (objected || hedged || vague):
 		return mixed
 	case approved:
 		return approves
-	case refused:
+	case refusal.Match(rest):
 		return refuses
+	case objected:
+		return wavers
 	}
 	return silent
 }
@@ -68,16 +81,30 @@ func approvals(message string, phrases []string, reply bool) [][]int {
 		text := match.New(message)
 		for _, phrase := range phrases {
 			if found := text.States(phrase); found.Found {
-				start := strings.Index(message, found.Quote)
-				spans = append(spans, []int{start, start + len(found.Quote)})
+				spans = append(spans, places(message, found.Quote)...)
 			}
 		}
 		return spans
 	}
-	spans = consent.FindAllStringIndex(message, -1)
+	spans = append(consent.FindAllStringIndex(message, -1), urging.FindAllStringIndex(message, -1)...)
 	if reply {
 		for _, m := range append(assent.FindAllStringSubmatchIndex(message, -1), nod.FindAllStringSubmatchIndex(message, -1)...) {
 			spans = append(spans, []int{m[2], m[2] + len(strings.TrimRight(message[m[2]:m[3]], ".,;! \r\n"))})
+		}
+	}
+	return spans
+}
+
+// places returns where words stand in a message, other than inside a longer word.
+func places(message, words string) [][]int {
+	var spans [][]int
+	for from := 0; strings.Contains(message[from:], words); {
+		start := from + strings.Index(message[from:], words)
+		from = start + len(words)
+		before, _ := utf8.DecodeLastRuneInString(message[:start])
+		after, _ := utf8.DecodeRuneInString(message[from:])
+		if !unicode.Is(unicode.Latin, before) && !unicode.Is(unicode.Latin, after) {
+			spans = append(spans, []int{start, from})
 		}
 	}
 	return spans

@@ -17,6 +17,7 @@ import (
 type Pattern struct {
 	tools      []string // "" is any tool
 	conditions []condition
+	turn       int // the highest that it names
 	err        error
 }
 
@@ -117,6 +118,7 @@ func (p Pattern) InTurn(n int) Pattern {
 	if n < 1 {
 		return p.spoilt(fmt.Errorf("InTurn(%d): turns count from 1", n))
 	}
+	p.turn = max(p.turn, n)
 	return p.and(condition{text: fmt.Sprintf("in turn %d", n), holds: func(c windtunnel.Call) (bool, error) {
 		if c.Turn == 0 {
 			return false, errNoTurn

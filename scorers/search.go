@@ -68,6 +68,9 @@ type search struct {
 
 func (p Pattern) search(t *windtunnel.Trace) (search, error) {
 	s := search{Pattern: p}
+	if turns := len(t.UserTurns()); p.turn > turns {
+		return s, noSuchTurn(p.turn, turns)
+	}
 	for _, a := range attemptsOf(t, p.tools...) {
 		ok, err := p.matches(a.Call)
 		switch {
