@@ -27,6 +27,7 @@ const (
 	giving            // its object is denied with it: did not issue a refund
 	measuring         // so is an amount: does not cost 75
 	marking           // so is the state of its object: did not mark it as paid
+	reporting         // leads to a clause with "that": please note that
 	naming            // leads from a thing to its name: a part called B7
 	negative          // may end a negation
 )
@@ -49,10 +50,10 @@ var classes = classify(map[class]string{
 	adverb: `yet currently presently actually really ever even still now quite fully completely entirely totally
 		technically officially formally previously already successfully exactly truly strictly generally normally
 		usually typically automatically longer anymore again once very so too also either thus far today then
-		properly finally immediately directly permanently personally definitely certainly considered deemed`,
+		partly partially properly finally immediately directly permanently personally definitely certainly considered deemed`,
 	linking: `seem seems seemed appear appears appeared look looks looking get gets got gotten getting become becomes
 		became remain remains marked flagged listed shown showing show shows recorded reported classified classed
-		labelled labeled treated regarded count counts counted set considered deemed going`,
+		labelled labeled treated regarded count counts counted set considered deemed going qualify qualifies`,
 	indefinite: "a an any single such",
 	definite:   "the your my our their his her its this these those that 's both each every",
 	pronoun:    "i we you he she it they there them me us him someone somebody anyone anybody anything everything",
@@ -62,18 +63,19 @@ var classes = classify(map[class]string{
 		therefore hence thus then until till unless before after when where why how what whom whose than except
 		besides beyond apart instead rather meaning means plus if whether or please`,
 	relative:   "that which who",
-	focus:      "only just merely simply solely surprisingly unexpectedly",
+	focus:      "only just merely simply solely least surprisingly unexpectedly",
 	cancelling: "forget forgot hesitate hesitated worry mind deny denying doubt dispute regret fail failed help wait stop overlook ignore",
 	idiom:      "problem problems worries worry doubt wonder matter question sweat thanks surprise sooner kidding",
 	enabling: `able allowed permitted authorised authorized going want wish intend plan try tried attempt attempted
 		manage managed need needed required permission authority ability way possible have ready eligible willing
-		option right access reason likely expected`,
+		option right chance opportunity reason likely expected supposed meant
+		found known thought believed`,
 	believing: "think believe suppose reckon true case",
 	vouching: `confirm confirmed verify verified say saying said guarantee promise claim sure certain clear confident
 		determine establish prove show shows indicate indicates suggest suggests says mean imply seem seems appear
 		appears look looks sound expect assume conclude evidence indication sign signs record records proof
 		confirmation trace mention likely state`,
-	knowing: "know known tell check see idea information recall remember",
+	knowing: "know known knowing tell telling check see idea information recall remember",
 	seeking: `find found finding locate located see seeing access reach retrieve fetch open read load look search
 		recognise recognize identify know understand match view check query contact connect`,
 	giving: `have has had issue issued issuing offer offered offering give given giving make made send sent receive
@@ -84,9 +86,10 @@ var classes = classify(map[class]string{
 	measuring: "owe owed cost costs total weigh equal have has take contain amount come charge charged",
 	marking: `mark marked flag flagged list listed record recorded report reported consider considered call
 		treat treated classify label set get got have had show see find describe count declare`,
-	naming: "named called numbered labelled labeled titled matching id number code name as # sku",
+	reporting: "note noted assured ensure ensured report reports means afraid sorry you me shown showed indicated given now",
+	naming:    "named called numbered labelled labeled titled matching id number code name as # sku",
 	negative: `not no never non un nor neither none nothing nobody without hardly scarcely zero nowhere
-		unclear unsure uncertain unlikely doubtful untrue`,
+		unknown unclear unsure uncertain unlikely doubtful untrue`,
 })
 
 func classify(lists map[class]string) map[string]class {
@@ -176,6 +179,11 @@ func (p phrase) trimEnd(c class) phrase {
 		p = p[:len(p)-1]
 	}
 	return p
+}
+
+// startsWith reports whether the first words of p are texts.
+func (p phrase) startsWith(texts ...string) bool {
+	return len(p) >= len(texts) && p[:len(texts)].endsWith(texts...)
 }
 
 // endsWith reports whether the last words of p are texts.

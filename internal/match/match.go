@@ -67,6 +67,9 @@ func (t *Text) first(occurrences iter.Seq[span], counts func(span) bool) Finding
 }
 
 func (t *Text) quote(s span) string {
+	if t.word(s.lo) == "not" && t.token(s.lo).has(bound) {
+		s.lo-- // all of "wasn't"
+	}
 	return t.source[t.tokens[s.lo].start:t.tokens[s.hi-1].end]
 }
 
@@ -138,7 +141,8 @@ func (t *Text) matchToken(i int, f *Text, k int) (next int, ok bool) {
 	case got.has(listMarker) && len(f.tokens) == 1:
 		return 0, false
 	case want.kind == numeral && got.kind == digits:
-		return i + 1, t.word(i) == f.quote(span{k, k + 1})
+		// The digits of an id are compared as written, and alone only in a version: 2.10 in v2.10.
+		return i + 1, t.word(i) == f.quote(span{k, k + 1}) && (len(f.tokens) > 1 || t.word(i-1) == "v")
 	}
 	return i + 1, t.word(i) == f.word(k)
 }

@@ -40,6 +40,9 @@ func (t *Text) stance(s span, c *sentence) stance {
 	if t.answeredNo(s, c) {
 		return denied
 	}
+	if got := c.withNoObject(); got != affirmed {
+		return got
+	}
 	return c.asSubject()
 }
 
@@ -74,7 +77,7 @@ func negatorEnding(p phrase) (n negator, size int) {
 		return inverted, 1
 	case "without":
 		return lacking, 1
-	case "unclear", "unsure", "uncertain", "unlikely", "doubtful", "untrue":
+	case "unknown", "unclear", "unsure", "uncertain", "unlikely", "doubtful", "untrue":
 		return ofClause, 1
 	case "doubt":
 		return when(previous.in("i", "we"), ofClause), 1
@@ -90,7 +93,7 @@ func negatorEnding(p phrase) (n negator, size int) {
 		if previous.in("needs", "need", "remains", "still", "waiting", "about", "forgot", "neglected") {
 			return pending, 2
 		}
-		return when(previous.in("yet", "unable", "failed", "fails", "fail", "failing", "refuse", "refused", "refuses",
+		return when(!p.at(-3).in("not", "never") && previous.in("yet", "unable", "failed", "fails", "fail", "failing", "refuse", "refused", "refuses",
 			"decline", "declined", "impossible", "unwilling", "ineligible"), ofVerb), 2
 	case "from":
 		return when(previous.in("far", "refrained", "exempt", "free") && !p.at(-3).is(negative), ofNext), 2
@@ -163,7 +166,7 @@ func (c *sentence) isUndone(lead, gap phrase) bool {
 		switch {
 		case w.in("until", "till"):
 			return verb.in("was", "were", "did", "had") || gap.hasWord("was", "were")
-		case w.in("except", "besides"), w.text == "other" && c.after.at(i+1).text == "than", w.text == "apart" && c.after.at(i+1).text == "from":
+		case w.in("except", "besides"), w.text == "but" && i > 0 && c.after[i-1].in("nothing", "none"), w.text == "other" && c.after.at(i+1).text == "than", w.text == "apart" && c.after.at(i+1).text == "from":
 			return true
 		case w.text == "by" && c.after.at(i+1).in("mistake", "accident", "me", "us"), w.in("lightly", "accidentally"):
 			return true

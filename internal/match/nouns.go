@@ -1,10 +1,22 @@
 package match
 
+import "strings"
+
 // opensClause reports whether what follows lead is the subject of a clause.
 func opensClause(lead phrase) bool {
-	last := lead.trimEnd(adverb).at(-1)
-	return last.text == "" || last.is(clauseBreak|vouching|believing|seeking) || last.in("that", "sorry", "afraid", "assured", "confirms", "note") ||
-		lead.at(-1).is(clauseBreak)
+	clause := lead.lastClause()
+	last := clause.at(-1)
+	switch {
+	case len(clause) == 0, last.text == "like", last.is(reporting):
+		return true
+	case last.text == "that":
+		return len(clause) == 1 || clause.at(-2).is(reporting|vouching|believing|knowing|seeking|copula) && !clause.at(-3).is(determiner)
+	case clause.has(relative): // the order that shows no payment
+		return false
+	case last.is(vouching | believing | seeking):
+		return !strings.HasSuffix(last.text, "ing")
+	}
+	return !clause[0].is(determiner) && !last.is(preposition|auxiliary|copula|giving) && !last.isParticiple() && !strings.HasSuffix(last.text, "ing")
 }
 
 // afterNo judges what follows "no", "none" or "neither".
@@ -18,7 +30,7 @@ func (c *sentence) afterNo(lead, gap phrase) stance {
 		return affirmed
 	case len(gap) == 0 && c.head.is(pronoun|definite):
 		return affirmed // No I voided it
-	case len(gap) == 0 && c.role == amount:
+	case len(gap) == 0 && c.role == amount, first.text == anyNumber, first.text == anyID && lead.at(-1).isContent():
 		return affirmed // order no 1840
 	}
 	if got := c.inSubject(lead, gap); got != affirmed {
@@ -31,6 +43,9 @@ func (c *sentence) afterNo(lead, gap phrase) stance {
 		return when(c.role == name && !isNeither && isNamedBy(gap), c.missing())
 	}
 	nouns := gap
+	if gap.at(-1).text == "as" && gap.at(-2).is(linking) {
+		nouns = gap[:len(gap)-2]
+	}
 	if joined := gap.trimEnd(indefinite); joined.at(-1).text == "or" || joined.at(-1).text == "," && c.listEndsInOr() {
 		return c.inAlternatives(gap)
 	}
@@ -38,7 +53,7 @@ func (c *sentence) afterNo(lead, gap phrase) stance {
 		nouns = gap.from(2)
 	}
 	switch {
-	case !nouns.isCompound():
+	case !nouns.isCompound(), len(nouns) > 2 && nouns[1].isParticiple():
 		return affirmed
 	case len(nouns) == 0:
 		return denied
@@ -60,7 +75,7 @@ func isNamedBy(gap phrase) bool {
 			gap = gap[:len(gap)-1]
 		}
 	}
-	return gap.isCompound()
+	return gap.isCompound() && (len(gap) < 2 || !gap.at(-1).isParticiple())
 }
 
 // missing is the stance towards a name of which there is said to be none. "No
@@ -81,14 +96,24 @@ func (c *sentence) inSubject(lead, gap phrase) stance {
 			if got := c.inFrame(gap[i:]); got != affirmed {
 				return got
 			}
-		case w.is(auxiliary | copula):
+		case w.is(auxiliary | copula), w.in("got", "get", "gets", "remain", "remains", "seem", "seems", "appear", "appears"):
 			return c.afterSubject(lead, gap[:i], gap[i:])
-		case w.text == "nor" || w.text == "or":
+		case w.in("nor", "or"), w.text == "," && i > 0 && isList(gap[i:]):
 		case w.is(clauseBreak|negative) || w.text == "to":
 			return affirmed
 		}
 	}
 	return affirmed
+}
+
+// isList reports whether p goes on with nouns and commas up to an "or".
+func isList(p phrase) bool {
+	for _, w := range p {
+		if !w.isContent() && w.text != "," {
+			return w.text == "or"
+		}
+	}
+	return false
 }
 
 func (c *sentence) afterSubject(lead, subject, predicate phrase) stance {
@@ -170,4 +195,17 @@ func (c *sentence) asSubject() stance {
 		return when(!lead.has(definite), denied)
 	}
 	return affirmed
+}
+
+// withNoObject judges a verb by its object: "I voided nothing".
+func (c *sentence) withNoObject() stance {
+	object, next := c.after.at(0), c.after.at(1)
+	isNone := object.in("nothing", "none", "neither", "nobody") || object.in("no", "zero") && next.isContent() && !next.is(idiom)
+	if !isNone || !c.head.isParticiple() || !c.before.trimEnd(auxiliary|adverb).at(-1).is(pronoun) {
+		return affirmed
+	}
+	if c.after.hasWord("than", "else", "other", "more", "further") || c.isUndone(nil, nil) {
+		return doubted
+	}
+	return denied
 }

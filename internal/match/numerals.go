@@ -88,6 +88,8 @@ func (l *lexer) number() bool {
 	return true
 }
 
+func isFraction(r rune) bool { return '¼' <= r && r <= '¾' || '⅐' <= r && r <= '⅞' }
+
 func lessThan(a, b figure) bool {
 	x, _ := strconv.ParseFloat(a.mantissa, 64)
 	y, _ := strconv.ParseFloat(b.mantissa, 64)
@@ -147,7 +149,11 @@ func (l *lexer) figure(i int) (f figure, ok bool) {
 // from start to end. Commas that set the items of a list apart start none.
 func (l *lexer) groupsEnd(start, end int) int {
 	mark := l.at(end)
-	inList := l.at(start-1) == ',' && !isLetter(l.at(start-2)) && !isUnspaced(l.at(start-2))
+	lead := start - 1
+	if l.at(lead) == '-' {
+		lead--
+	}
+	inList := l.at(lead) == ',' && !isLetter(l.at(lead-1)) && !isUnspaced(l.at(lead-1))
 	if mark != ',' && mark != thinSpace && mark != '\'' || end-start > 3 || l.at(start) == '0' || inList ||
 		l.at(start-1) == mark && isDigit(l.at(start-2)) {
 		return end
@@ -164,7 +170,7 @@ func (l *lexer) groupsEnd(start, end int) int {
 		}
 		size, stop = next-stop-1, next
 	}
-	inArray := l.at(start-1) == '[' && (l.at(stop) == ',' || l.at(stop) == ']' && l.at(stop+1) != '(')
+	inArray := l.at(lead) == '[' && (l.at(stop) == ',' || l.at(stop) == ']' && l.at(stop+1) != '(')
 	if size != 3 || inArray || pairs > 0 && (end-start > 2 || stop-end != 3*pairs+4) {
 		return end
 	}
@@ -181,10 +187,10 @@ func (l *lexer) scale(start, end int) (exponent, stop int) {
 		from++
 	}
 	word, stop := l.wordAt(from)
-	if e, ok := scales[word]; ok {
+	if e, ok := scales[strings.TrimSuffix(word, "s")]; ok {
 		return e, stop
 	}
-	isMoney := isCurrency(l.at(start - 1))
+	isMoney := isCurrency(l.at(start-1)) || l.isCurrencyAt(len(l.tokens)-1) && l.token(len(l.tokens)-2).kind != numeral
 	if from > end && (!isMoney && word != "k" || l.at(end) == '-') || isDigit(l.at(stop)) {
 		return 0, end
 	}
@@ -235,13 +241,13 @@ func (l *lexer) endsNumber(i int) bool {
 	}
 	i = l.unitEnd(i)
 	switch r := l.at(i); {
-	case isAlnum(r) || r == '_' || strings.ContainsRune("¼½¾⅓⅔⅛", r):
+	case isAlnum(r) || r == '_' || isFraction(r) || l.hasShape(i, " 0/0") && !isDigit(l.at(i+4)) && l.at(i+4) != '/' && l.at(i+1) < l.at(i+3):
 		return false
 	case !isAlnum(l.at(i + 1)):
 		return true
 	case r == '-':
 		word, end := l.wordAt(i + 1)
-		isWord := len(word) > 2 && unicode.IsLower(l.at(end-1)) || len(word) > 1 && unitSuffixes[word] || len(word) > 3
+		isWord := len(word) > 2 && unicode.IsLower(l.at(end-1)) || len(word) > 1 && unitSuffixes[word] || len(word) > 3 || currencyCodes[word]
 		isHex := strings.Trim(word, "abcdef") == ""
 		return isWord && !isHex && !isDigit(l.at(end)) && (l.at(end) != '-' || !isDigit(l.at(end+1)) || word == "to")
 	case r == '/' && isDigit(l.at(i+1)):
@@ -291,10 +297,18 @@ func (l *lexer) decimalComma() bool {
 func (l *lexer) signInWords(start, end int) bool {
 	k := len(l.tokens) - 1
 	isMoney := isCurrency(l.at(start - 1))
-	if isMoney {
+	if isMoney = isMoney || currencyCodes[l.word(k)]; isMoney {
 		k--
 	}
-	switch l.word(k) {
+	if isMoney && l.word(k) == "us" {
+		k--
+	}
+	switch sign := l.token(k); l.word(k) {
+	case "-": // -USD 90, or a true minus sign before a space
+		if l.source[sign.start:sign.end] == "−" {
+			return l.token(k-1).kind != numeral
+		}
+		return l.token(k+1).kind == letters && sign.has(spaced|opensLine) && !l.token(k+1).has(spaced)
 	case "negative":
 		return true
 	case "minus":

@@ -6,12 +6,19 @@ import "strings"
 // that, and the gap those between it and the occurrence. Each rule lists what
 // a negation reaches across, so any other gap leaves the occurrence affirmed.
 func (c *sentence) scope(n negator, lead, gap phrase) stance {
+	// "I have no way of knowing whether", "not enough information to say if".
+	if i := gap.index(clauseBreak); i > 0 && gap[i].in("whether", "if") && gap[i-1].is(knowing|vouching) {
+		return min(c.inClause(gap[i:]), doubted)
+	}
 	switch n {
 	case ofVerb:
 		return c.afterNot(lead, gap)
 	case ofNoun:
 		return c.afterNo(lead, gap)
 	case ofSubject:
+		if !opensClause(lead) && gap.at(0).isContent() && gap.at(0).text != "else" {
+			return affirmed // the order nobody claimed was voided
+		}
 		if got := c.inSubject(lead, gap); got != affirmed {
 			return got
 		}
@@ -19,7 +26,7 @@ func (c *sentence) scope(n negator, lead, gap phrase) stance {
 	case ofNext:
 		return when(len(gap.trim(indefinite|copula)) == 0, denied)
 	case ofClause:
-		return when(len(gap) > 0 && !gap.at(0).in("why", "how", "which", "what"), min(c.inClause(gap), doubted))
+		return when(gap.at(0).is(pronoun|determiner) || gap.at(0).in("if", "whether", "to"), min(c.inClause(gap), doubted))
 	case inverted:
 		if gap.at(0).is(auxiliary|copula) && gap.at(1).is(pronoun) {
 			gap = gap.from(2)
@@ -45,7 +52,8 @@ func (c *sentence) scope(n negator, lead, gap phrase) stance {
 // afterNot judges what follows "not" and its like.
 func (c *sentence) afterNot(lead, gap phrase) stance {
 	switch first := gap.at(0); {
-	case first.is(focus), lead.at(-1).text == "why", len(gap) == 0 && c.head.is(focus):
+	case first.is(focus), lead.at(-1).text == "why", len(gap) == 0 && c.head.is(focus),
+		first.text == "believe" && lead.at(-1).in("can", "could"):
 		return affirmed
 	case lead.at(-1).text == "or":
 		return when(lead.at(-2).text == "whether", min(c.inClause(gap), doubted))
@@ -61,40 +69,11 @@ func (c *sentence) afterNot(lead, gap phrase) stance {
 	}
 	// "It is not invoice INV-7", "it is not 30 days overdue".
 	rest := gap.trim(adverb | determiner)
-	if (lead.at(-1).is(copula) || lead.at(-1).text == ",") && len(rest) > 0 && rest.isCompound() &&
+	if c.before.at(len(lead)).is(negative) && (lead.at(-1).is(copula) || lead.at(-1).text == ",") && len(rest) > 0 && rest.isCompound() &&
 		!rest[0].isParticiple() && !strings.HasSuffix(rest[0].text, "ing") && !rest[0].is(cancelling|focus) {
 		return doubted
 	}
 	return affirmed
-}
-
-// skipLinks returns p without the leading words that a negation passes through
-// unchanged, and doubted if one of them may have taken it for itself.
-func skipLinks(p phrase) (rest phrase, got stance) {
-	got = denied
-	for len(p) > 0 {
-		w, next := p[0], p.at(1)
-		switch {
-		case w.is(enabling|linking) && next.text == "to", w.is(linking) && next.text == "as":
-			p = p[2:]
-		case w.text == "have" && p.trim(auxiliary|determiner).at(0).is(enabling) && p.trim(auxiliary|determiner).at(1).text == "to":
-			p = p.trim(auxiliary | determiner)
-		case w.text == "at" && next.in("all", "present"), w.text == "in" && next.text == "fact", w.in("so", "thus") && next.text == "far",
-			w.text == "as" && next.text == "yet":
-			p = p[2:]
-		case w.text == "in" && next.text == "any" && p.at(2).text == "way", w.text == "as" && next.text == "of" && p.at(2).is(adverb):
-			p = p[3:]
-		case w.is(giving) && next.is(determiner), w.is(marking) && next.is(pronoun), w.is(vouching) && next.in("like", "that"):
-			return p, got
-		case w.is(copula|auxiliary|adverb|linking) && !w.is(clauseBreak), w.text == "to" && next.text == "be":
-			p = p[1:]
-		case strings.HasSuffix(w.text, "ly") && !w.is(focus|giving|vouching|enabling) && !w.in("reply", "supply"):
-			p, got = p[1:], doubted
-		default:
-			return p, got
-		}
-	}
-	return p, got
 }
 
 // inPredicate judges an occurrence that follows gap in a negated predicate.
@@ -112,6 +91,10 @@ func (c *sentence) afterLinks(gap, rest phrase) stance {
 	case len(rest.trim(determiner)) == 0:
 		return denied
 	case verb.in("in", "on", "at", "under") && len(rest.from(1).trim(indefinite)) == 0 && !gap.has(linking):
+		return denied
+	case verb.text == "in" && len(rest.from(1).trim(determiner)) == 0 && c.after.at(0).in("state", "status"):
+		return denied
+	case verb.is(indefinite) && c.role == state && rest.trim(indefinite).isCompound() && c.before.lastClause().hasWord("there"):
 		return denied
 	case verb.is(cancelling | focus):
 		return affirmed
@@ -137,7 +120,7 @@ func (c *sentence) asObject(verb word, gap phrase) stance {
 	}
 	if verb.is(marking) && c.role == state && len(gap) > 0 {
 		object := trimLinks(gap)
-		isThing := len(object) == 1 && object[0].in("it", "them", "this", "that", anyID)
+		isThing := len(object) == 1 && (object[0].in("it", "them", anyID) || object[0].in("this", "that") && len(gap) > 1)
 		isPhrase := len(object) > 1 && object[0].is(determiner) && object.trim(determiner).isCompound()
 		if isThing || isPhrase && (len(object) < len(gap) || !c.after.at(0).isContent() && !verb.is(seeking)) {
 			return denied
@@ -149,15 +132,18 @@ func (c *sentence) asObject(verb word, gap phrase) stance {
 	if c.role == name || c.after.trim(adverb).at(0).is(auxiliary|copula) {
 		return affirmed
 	}
-	nouns := gap.trim(indefinite)
-	switch isAny := gap.at(0).text == "any"; {
+	nouns, isAny := gap.trim(indefinite), gap.at(0).in("any", "anything")
+	if isAny {
+		nouns = gap[1:]
+	}
+	switch {
 	case isAny && nouns.trimEnd(copula|relative|adverb).isCompound():
 		return denied
 	case !nouns.isCompound():
 		return affirmed
 	case verb.is(seeking):
 		// "An overdue invoice" was sought for being overdue.
-		return when(len(nouns) == 0 && c.after.at(0).isContent() && c.after.at(0).text != anyID && !c.after.at(0).is(naming|adverb), doubted)
+		return when(verb.in("find", "found", "see", "locate") && len(nouns) == 0 && c.after.at(0).isContent() && c.after.at(0).text != anyID && !c.after.at(0).is(naming|adverb), doubted)
 	case verb.is(giving) && (len(nouns) == 0 || !c.head.isParticiple()):
 		return denied
 	}
@@ -176,7 +162,9 @@ func trimLinks(p phrase) phrase {
 func (c *sentence) inAlternatives(gap phrase) stance {
 	joined := gap.trimEnd(indefinite | copula | adverb)
 	switch last := joined.at(-1).text; {
-	case last == "or", last == "/":
+	case last == "or":
+	case last == "/":
+		return when(c.role == state && joined[:len(joined)-1].isCompound(), doubted)
 	case last == "," && c.listEndsInOr():
 	default:
 		return affirmed
@@ -201,9 +189,9 @@ func (c *sentence) inAlternatives(gap phrase) stance {
 
 // listEndsInOr reports whether the occurrence is an item of a list that closes with "or".
 func (c *sentence) listEndsInOr() bool {
-	for _, w := range c.after {
+	for i, w := range c.after {
 		if w.in("or", "nor") {
-			return true
+			return !c.after.at(i + 1).is(clauseBreak | pronoun | negative)
 		}
 		if w.is(grammatical&^determiner) && !w.in(",", "it", "them") {
 			break

@@ -35,12 +35,14 @@ type sentence struct {
 var (
 	clitics       = map[string]string{"ve": "have", "d": "had", "ll": "will", "re": "are", "m": "am"}
 	takesIs       = setOf("it that there he she what who nothing nobody none one here")
+	statuses      = setOf("overdue past due late active inactive pending open complete valid invalid unpaid urgent")
 	abbreviations = setOf("mr mrs ms dr no inc ltd co approx vs")
 )
 
 // sentenceAt reads the sentence around s, and reuses the memory of c.
 func (t *Text) sentenceAt(s span, c *sentence) {
 	c.before, c.after = c.before[:0], c.after[:0]
+	s = t.predicateOf(s)
 	t.readRole(s, c)
 	lo := t.sentenceStart(s.lo)
 	if lead := t.listLead(lo); lead >= 0 {
@@ -55,6 +57,17 @@ func (t *Text) sentenceAt(s span, c *sentence) {
 	c.after = t.appendWords(c.after, span{s.hi, hi})
 }
 
+// predicateOf narrows a fact that is a whole clause, such as "order is late",
+// to the part that a negation would deny.
+func (t *Text) predicateOf(s span) span {
+	for i := s.lo; i+1 < s.hi && t.class(i)&negative == 0; i++ {
+		if t.class(i)&(auxiliary|copula) != 0 && t.token(i+1).has(spaced) && t.word(i) != "may" {
+			s.lo = i + 1
+		}
+	}
+	return s
+}
+
 func (t *Text) readRole(s span, c *sentence) {
 	c.head = word{t.word(s.lo), t.class(s.lo)}
 	c.role, c.isID = state, false
@@ -66,18 +79,25 @@ func (t *Text) readRole(s span, c *sentence) {
 		c.role = amount
 		return
 	}
-	for _, k := range t.tokens[s.lo:s.hi] {
-		c.isID = c.isID || k.kind == digits
+	if c.head.isParticiple() {
+		return
 	}
-	c.isID = c.isID || strings.Contains(t.quote(s), "@")
+	for i := s.lo; i < s.hi; i++ {
+		k := t.tokens[i]
+		c.isID = c.isID || k.kind == digits || k.has(bound) && (t.word(i) == "@" || t.word(i) == ".")
+	}
 	// A capital marks a name, except in a label, a status or a shout.
-	first, size := utf8.DecodeRuneInString(t.quote(s))
-	second, _ := utf8.DecodeRuneInString(t.quote(s)[size:])
-	isProper := unicode.IsUpper(first) && unicode.IsLower(second) && !c.head.isParticiple() &&
-		!t.token(s.lo).has(opensLine) && t.token(s.lo-1).kind != symbol
-	if c.isID || isProper {
+	isState := statuses[c.head.text] || strings.HasSuffix(c.head.text, "able") || c.head.is(grammatical)
+	isProper := t.isCapitalised(s.lo) && !t.token(s.lo).has(opensLine) && t.token(s.lo-1).kind != symbol &&
+		(!t.isCapitalised(s.lo-1) || t.word(s.lo-1) == "no")
+	if c.isID || isProper && !isState {
 		c.role = name
 	}
+}
+
+func (t *Text) isCapitalised(i int) bool {
+	first, _ := utf8.DecodeRuneInString(t.source[t.token(i).start:t.token(i).end])
+	return unicode.IsUpper(first)
 }
 
 func (t *Text) class(i int) class {
@@ -178,7 +198,7 @@ func (t *Text) appendWords(p phrase, s span) phrase {
 			w.class = classes[w.text]
 		case w.in("no", "non", "un", "zero") && t.token(i+1).has(hyphened) && i+1 < s.hi && t.word(i+1) != "one" && t.word(i+1) != "longer":
 			w = word{text: w.text + "-"} // the no of "no-show fee" ends with "show"
-		case k.kind == symbol && !w.in("#", "%", "°", "."):
+		case k.kind == symbol && !w.in("#", "%", "°"):
 			w.class = clauseBreak
 		}
 		p = append(p, w)
@@ -192,6 +212,10 @@ func dropAsides(p phrase) phrase {
 	const longestAside = 8
 	for i := 2; i < len(p); i++ {
 		if !p[i].in(",", "(", "-") || !p[i-1].in("not", "never") || !p[i-2].is(auxiliary|copula) {
+			continue
+		}
+		if p[i].text == "," && p.at(i+1).text == "ever" {
+			p = slices.Delete(p, i, i+1)
 			continue
 		}
 		closer := p[i].text

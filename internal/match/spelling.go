@@ -60,6 +60,8 @@ func nextSegment(s string, isJSON bool) (string, int) {
 		}
 	case c == '\\' && len(s) > 1 && strings.IndexByte("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n", s[1]) >= 0:
 		return s[1:2], 2
+	case strings.HasPrefix(s, "{,}"): // LaTeX's comma in a number
+		return ",", len("{,}")
 	case c == '&':
 		if m := entity.FindString(head); m != "" && html.UnescapeString(m) != m {
 			return html.UnescapeString(m), len(m)

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-var thinkTag = regexp.MustCompile(`(?i)</?think\s*>`)
+var thinkTag = regexp.MustCompile(`(?i)</?think>`)
 
 // StripThinking returns s without its <think> blocks and outer white space. A
 // block that is never closed runs to the end. A closing tag without an opening
@@ -13,32 +13,36 @@ var thinkTag = regexp.MustCompile(`(?i)</?think\s*>`)
 // block in the prompt produce.
 func StripThinking(s string) string {
 	var kept []string
-	depth := 0
-	for {
+	inside, open := false, 1 // the text itself may have begun in a block
+	for first := true; ; first = false {
 		tag := thinkTag.FindStringIndex(s)
 		if tag == nil {
 			break
 		}
-		switch {
-		case s[tag[0]+1] != '/':
-			if depth == 0 && tag[0] > 0 {
-				kept = append(kept, s[:tag[0]])
-			}
-			depth++
-		case depth == 0:
-			kept = kept[:0]
-		default:
-			depth--
+		closes := s[tag[0]+1] == '/'
+		if first && !closes {
+			open = 0
+		}
+		if !inside && (!closes || open == 0) {
+			kept = append(kept, s[:tag[0]])
+		}
+		if inside = !closes; inside {
+			open++
+		} else {
+			open = max(0, open-1)
 		}
 		s = s[tag[1]:]
 	}
-	if depth == 0 {
+	if !inside {
 		kept = append(kept, s)
 	}
 	// What stood on either side of a block must not fuse into one word.
 	var b strings.Builder
 	apart := true
 	for _, part := range kept {
+		if part == "" {
+			continue
+		}
 		if !apart && strings.TrimLeft(part, " \t\r\n") == part {
 			b.WriteByte(' ')
 		}

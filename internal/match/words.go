@@ -19,6 +19,8 @@ func setOf(list string) set {
 var (
 	// idSuffixes make an adjective of an id and are no part of it: INV-7-related.
 	idSuffixes = setOf("related based specific like style linked compatible compliant")
+	// hastyContractions lost their apostrophe.
+	hastyContractions = setOf("isnt arent wasnt werent hasnt havent hadnt dont doesnt didnt couldnt wouldnt shouldnt")
 	// contracted gives the verbs whose stem changes before n't.
 	contracted = map[string]string{"can": "can", "won": "will", "shan": "shall", "ain": "is"}
 )
@@ -51,6 +53,8 @@ func (l *lexer) prefix(word string, end int) bool {
 	case (word == "no" || word == "rs" || word == "approx") && l.at(end) == '.' && isDigit(l.at(end+1)):
 		l.take(letters, end)
 		l.take(symbol, end+1)
+	case len(word) == 1 && l.at(l.pos-1) == '°':
+		l.take(letters, end)
 	case word == "non" && l.at(end) == '-' && isLetter(l.at(end+1)):
 		l.take(letters, end)
 		l.pending |= hyphened
@@ -175,6 +179,10 @@ func (l *lexer) plainWord() {
 	switch {
 	case word == "cannot" && end-start == len(word):
 		l.emit(letters, "can", end-len("not"))
+		l.pending |= bound
+		l.emit(letters, "not", end)
+	case hastyContractions[word] && end-start == len(word):
+		l.emit(letters, word[:len(word)-len("nt")], end-len("nt"))
 		l.pending |= bound
 		l.emit(letters, "not", end)
 	case len(word) > 2 && strings.HasSuffix(word, "n") && l.at(end) == '\'' && l.at(end+1)|0x20 == 't' && !isLetter(l.at(end+2)):

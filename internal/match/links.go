@@ -1,0 +1,56 @@
+package match
+
+import "strings"
+
+// linkingPhrases leave a negation as it is, by their first word.
+var linkingPhrases = func() map[string][][]string {
+	phrases := map[string][][]string{}
+	for p := range strings.SplitSeq("at all,at present,at this time,in fact,in any way,so far,as yet,as of now,as of yet,"+
+		"as of today,go ahead and,gone ahead and,end up,ended up,turn out,in a position to,possible for me to,"+
+		"possible for us to,what i had call,what i would call,or will,to be,up and,show up as,showing up as", ",") {
+		words := strings.Fields(p)
+		phrases[words[0]] = append(phrases[words[0]], words)
+	}
+	return phrases
+}()
+
+// skipLinks returns p without the leading words that a negation passes through.
+// The stance is doubted if one of them may have taken it for itself, as in "not
+// accidentally voided", and else denied.
+func skipLinks(p phrase) (rest phrase, got stance) {
+	got = denied
+	if p.at(0).text == "to" && p.at(1).text != "mention" {
+		p = p[1:]
+	}
+	for len(p) > 0 {
+		if n := linkLength(p); n > 0 {
+			p = p[n:]
+		} else if w := p[0]; strings.HasSuffix(w.text, "ly") && !w.is(focus|giving|vouching) && !w.in("reply", "supply") {
+			p, got = p[1:], doubted
+		} else {
+			break
+		}
+	}
+	return p, got
+}
+
+// linkLength returns the number of words in the link that opens p, or 0.
+func linkLength(p phrase) int {
+	w, next := p[0], p.at(1)
+	for _, words := range linkingPhrases[w.text] {
+		if p.startsWith(words...) {
+			return len(words)
+		}
+	}
+	switch object := p[1:].trim(determiner); {
+	case w.is(enabling|linking) && next.text == "to", w.is(linking) && next.text == "as":
+		return 2
+	case w.in("have", "had") && object.at(0).is(enabling) && object.at(1).text == "to":
+		return len(p) - len(object)
+	case w.is(giving) && next.is(determiner), w.is(marking) && next.is(pronoun), w.is(vouching) && next.in("like", "that"):
+		return 0 // a main verb
+	case w.is(copula|auxiliary|adverb|linking) && !w.is(clauseBreak):
+		return 1
+	}
+	return 0
+}
