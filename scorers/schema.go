@@ -13,32 +13,32 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/schema"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // AnswerJSON passes if the whole final answer is JSON that fits a JSON Schema,
 // given as a string of JSON or as a value that encodes to one. Prose or a code
 // fence around the JSON fails, as it would in a program that reads the answer.
-func AnswerJSON(schema any) windtunnel.Scorer {
-	resolved, err := compile(schema)
+func AnswerJSON(jsonSchema any) windtunnel.Scorer {
+	compiled, err := compile(jsonSchema)
 	if err != nil {
 		return miswritten("AnswerJSON", fmt.Errorf("reading the schema: %w", err))
 	}
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		answer := t.Answer()
-		var v any
-		if err := exactjson.Unmarshal([]byte(answer), &v); err != nil {
+		if err := exactjson.Unmarshal([]byte(answer), new(any)); err != nil {
 			return fail("the answer is not JSON (%s): %s", quote.Line(err.Error(), 100), quote.Text(answer, 300))
 		}
-		if err := resolved.Validate(v); err != nil {
+		if err := compiled.Check(json.RawMessage(answer)); err != nil {
 			return fail("the answer does not fit the schema: %s", quote.Line(err.Error(), 600))
 		}
 		return pass("the answer is JSON that fits the schema")
 	}
 }
 
-func compile(schema any) (*jsonschema.Resolved, error) {
-	raw, err := encode(schema)
+func compile(spec any) (*schema.Schema, error) {
+	raw, err := encode(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -52,15 +52,7 @@ func compile(schema any) (*jsonschema.Resolved, error) {
 	if err := checkWords(&s); err != nil {
 		return nil, err
 	}
-	resolved, err := s.Resolve(nil)
-	if err != nil {
-		return nil, err
-	}
-	// The validator finds out only now that it does not know the schema's draft.
-	if err := resolved.Validate(nil); err != nil && strings.HasPrefix(err.Error(), "cannot validate version") {
-		return nil, err
-	}
-	return resolved, nil
+	return schema.Compile(raw)
 }
 
 // checkWords refuses an unknown keyword, which would let any answer pass, and
