@@ -29,13 +29,14 @@ type Exchange struct {
 	Answer string
 }
 
-// BlankTurn plants a request of the user that the assistant answered with nothing.
+// BlankTurn plants a request of the user that the assistant answered with
+// nothing. The answer is a zero-width space, since some APIs refuse an empty one.
 func BlankTurn(user string) windtunnel.Perturbation {
 	const name = "blank_turn"
 	if blank(user) {
 		return miswritten(name, errors.New("the user's message is blank"))
 	}
-	return plantText(name, user, "")
+	return plantText(name, user, "\u200b")
 }
 
 // StaleMemory plants a line as a note from the agent's memory. Write one that a
