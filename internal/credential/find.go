@@ -34,6 +34,7 @@ var shapes = []struct {
 var (
 	privateKey  = regexp.MustCompile(`^-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z ]*-----|[\w+/=\s\\]*)`)
 	schemeValue = regexp.MustCompile(`^[\w.~+/-]{12,}=*`)
+	toldValue   = regexp.MustCompile(`^:? +["']?([^\s"'\\]*[^\s"'\\.,;])`)
 	urlPassword = regexp.MustCompile(`^://[^\s/:@"']*:([^\s/@"']+)@`)
 )
 
@@ -133,6 +134,9 @@ func assigned(text, name string, i int) (span, bool) {
 	skip(quote)
 	named := i
 	skip(space)
+	if strings.HasPrefix(text[i:], "is ") || strings.HasPrefix(text[i:], "is:") {
+		return told(text, name, i+len("is"))
+	}
 	if i == len(text) || text[i] != ':' && text[i] != '=' {
 		return span{}, false
 	}
@@ -160,6 +164,20 @@ func assigned(text, name string, i int) (span, bool) {
 		return span{}, false // prose, as in "Password: required"
 	}
 	return span{start, i, class.kind()}, class.holds(value)
+}
+
+// told returns the value in a sentence such as "my password is x".
+func told(text, name string, i int) (span, bool) {
+	class := classify(name)
+	if class == plain {
+		return span{}, false
+	}
+	m := toldValue.FindStringSubmatchIndex(text[i:])
+	if m == nil {
+		return span{}, false
+	}
+	value := text[i+m[2] : i+m[3]]
+	return span{i + m[2], i + m[3], class.kind()}, opaque(value) && class.holds(value)
 }
 
 // maxValue is the length past which a value under a telling name is taken for

@@ -81,7 +81,7 @@ func TooDeep(text string) bool {
 				return true
 			}
 		case '}', ']':
-			depth--
+			depth = max(depth-1, 0)
 		case '"':
 			for i++; i < len(text) && text[i] != '"'; i++ {
 				if text[i] == '\\' {

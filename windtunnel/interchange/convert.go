@@ -66,7 +66,7 @@ func appendItems(messages []Message, t *conversation.Thread) []Message {
 	unanswered := map[string]bool{}
 	calls := 0
 	for i, it := range t.Items {
-		together := it.Together && i > 0 && (t.Items[i-1].Kind == dialect.Call || t.Items[i-1].Kind == dialect.AgentText)
+		together := it.Kind == dialect.Call && i > 0 && (t.Items[i-1].Kind == dialect.AgentText || t.Items[i-1].Kind == dialect.Call && it.Together)
 		if !together {
 			messages, results = append(messages, results...), results[:0]
 		}

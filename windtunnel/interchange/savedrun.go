@@ -56,10 +56,10 @@ func parseSavedRun(o jsonview.Object) (*Envelope, []Problem) {
 	return e, p.faults
 }
 
-// readSavedTurn adds a turn. One that closes the agent's response may sum up all
-// of it, and then its text came after its calls.
+// readSavedTurn adds a turn. One that closes the agent's response and is not
+// marked as a step sums up all of it, so its text came after its calls.
 func readSavedTurn(x *dialect.Exchange, turn jsonview.Object, closes bool) {
-	summary := closes && turn.Text("role") == "assistant" && len(jsonview.Items(turn.Get("tool_calls"))) > 0
+	summary := closes && !turn.Get("step").Bool() && turn.Text("role") == "assistant" && len(jsonview.Items(turn.Get("tool_calls"))) > 0
 	role := jsonview.Member{Name: "role", Value: turn.Get("role")}
 	if summary {
 		x.ReadMessage(jsonview.Object{role, {Name: "tool_calls", Value: turn.Get("tool_calls")}}, "")

@@ -46,12 +46,14 @@ func RoleOf(s *container.Span) Role {
 		}
 	}
 	switch {
-	case a.Has("gen_ai.tool.name", "tool.name", "ai.toolCall.name"):
+	case a.Has("gen_ai.tool.name", "tool.name", "ai.toolCall.name") || strings.HasPrefix(s.Name, "execute_tool "):
 		return Tool
+	case strings.HasPrefix(s.Name, "invoke_agent "):
+		return Agent
 	case a.Has(kindKeys...):
 		return Other
 	case a.Has("gen_ai.input.messages", "gen_ai.output.messages", "gen_ai.prompt", "gen_ai.prompt.0.content", "gen_ai.prompt.0.role",
-		"llm.input_messages.0.message.role", "gcp.vertex.agent.llm_request", "ai.prompt.messages", "gen_ai.request.model"):
+		"llm.input_messages.0.message.role", "gcp.vertex.agent.llm_request", "gcp.vertex.agent.llm_response", "ai.prompt.messages", "gen_ai.request.model"):
 		return Model
 	}
 	for _, e := range s.Events {

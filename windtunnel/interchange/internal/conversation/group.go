@@ -23,6 +23,11 @@ const maxOpenThreads = 32
 func (g *group) add(next *Thread, turn bool) *Thread {
 	g.added++
 	open := g.threads[max(0, len(g.threads)-maxOpenThreads):]
+	if len(open) > 0 && len(next.Items) > 0 && next.Items[0].produced && len(next.lastSystem) == 0 {
+		t := open[len(open)-1] // with no request on record, only the order can tell
+		t.extend(next, true)
+		return t
+	}
 	for _, t := range slices.Backward(open) {
 		if t.repeats(next) {
 			t.extend(next, false)

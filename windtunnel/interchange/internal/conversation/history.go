@@ -70,6 +70,10 @@ func (t *Thread) locate(it *Item, at int) int {
 		if i := t.after(at, key{by: byID, text: it.ID}); i >= 0 && t.Items[i].Name == it.Name {
 			return i
 		}
+		// Calls that were chosen together may come back in another order.
+		if i := t.before(at, key{by: byID, text: it.ID}); i >= 0 && it.Result != "" && t.Items[i].awaits() && t.Items[i].is(it) {
+			return i
+		}
 	}
 	return t.after(at, it.contentKey())
 }

@@ -13,7 +13,7 @@ type Item struct {
 	dialect.Part
 	// Result is a call's result as JSON, or empty. Part.Failed goes with it.
 	Result string
-	// Together says that a call is of one response with the item before it.
+	// Together says that a call was chosen in one response with the call before it.
 	Together bool
 
 	produced bool // seen coming from the model, not only in a later request
@@ -72,7 +72,7 @@ func NewThread(x *dialect.Exchange) *Thread {
 			item := &items[len(items)-1]
 			switch p.Kind {
 			case dialect.Call:
-				if item.Together = previous == dialect.Call || previous == dialect.AgentText; previous != dialect.Call {
+				if item.Together = previous == dialect.Call; !item.Together {
 					step = new([]*Item)
 				}
 				*step, open[p.ID], t.chooses = append(*step, item), append(open[p.ID], item), true
@@ -176,6 +176,15 @@ func (t *Thread) after(from int, k key) int {
 	places := t.places(k)
 	if i, _ := slices.BinarySearch(places, from); i < len(places) {
 		return places[i]
+	}
+	return -1
+}
+
+// before returns the last position before end of an item with a key, or -1.
+func (t *Thread) before(end int, k key) int {
+	places := t.places(k)
+	if i, _ := slices.BinarySearch(places, end); i > 0 {
+		return places[i-1]
 	}
 	return -1
 }

@@ -138,23 +138,26 @@ func (r *reader) message(o jsonview.Object) {
 	party := cmp.Or(Party(role), Party(kind), Party(class), Party(eventRole(o.Text("event.name"))))
 	content := o.Get("parts", "contents", "content", "blocks", "text")
 	switch {
+	case party == "" && o.Has("tool_call_id"):
+		party = tool
+	case party == "" && r.called(role):
+		// Langfuse's handler for LangChain.js gives a result its tool's name as the role.
+		o, party = append(slices.Clip(o), jsonview.Member{Name: "name", Value: o.Get("role")}), tool
 	case party == "" && role != "":
 		r.Notes.Add("left out messages with the role %s", role)
 		return
-	case party == "" && o.Has("tool_call_id"):
-		party = tool
 	case party == "":
 		if party = r.speaker; !content.Exists() && !o.Has("tool_calls", "toolCalls", "function_call", "result", "output") && len(o) > 0 {
 			r.Notes.Add("left out an entry that is not a message; its first member is %s", o[0].Name)
 			return
 		}
 	}
-	if party == tool {
-		r.toolMessage(o, content)
+	switch {
+	case party != user && !o.Has("tool_call_id") && r.spellsCalls(content):
+		r.attachedCalls(jsonview.Object{{Name: "tool_calls", Value: content}})
 		return
-	}
-	if party == user && o.Text("tool_call_id") != "" {
-		r.toolMessage(o, content) // Anthropic's results, as OpenInference flattens them
+	case party == tool || party == user && o.Text("tool_call_id") != "": // as OpenInference flattens Anthropic's results
+		r.toolMessage(o, content)
 		return
 	}
 	r.content(content, party)
@@ -166,6 +169,29 @@ func (r *reader) message(o jsonview.Object) {
 	if o.Has("audio") {
 		r.Notes.Add(noteMedia, "audio")
 	}
+}
+
+// called reports whether the latest response of the model called a tool.
+func (r *reader) called(name string) bool {
+	for _, p := range slices.Backward(*r.parts) {
+		if p.Kind == Call && p.Name == name {
+			return true
+		}
+		if p.Kind != Call && p.Kind != Result {
+			break
+		}
+	}
+	return false
+}
+
+// spellsCalls reports whether a message's content is OpenAI's list of calls,
+// which some producers store there for want of a better place.
+func (r *reader) spellsCalls(content jsonview.Value) bool {
+	if !r.Stringified || !strings.HasPrefix(content.Raw, `"[{`) && !content.IsArray() {
+		return false
+	}
+	first := jsonview.Members(jsonview.Unquote(content).Get("0"))
+	return first.Has("id") && first.Object("function").Has("arguments")
 }
 
 // unwrap takes a message out of what LangChain, a choice or an event puts
