@@ -61,12 +61,17 @@ func TestMaskJSON(t *testing.T) {
 }
 
 func FuzzMaskJSON(f *testing.F) {
+	nothing := regexp.MustCompile(`^$`) // any extra pattern turns the quick check off
 	f.Add(`{"password":"abcd","a":["Bearer ` + random + `","x://u:p@h","token='` + random + `'",-1.5e3]}`)
+	f.Add(`"\u0073k-` + random + ` x:\/\/u:p@h"`)
 	f.Fuzz(func(t *testing.T, raw string) {
 		if !json.Valid([]byte(raw)) {
 			return
 		}
 		masked := credential.MaskJSON([]byte(raw))
+		if unfiltered := credential.MaskJSON([]byte(raw), nothing); string(unfiltered) != string(masked) {
+			t.Errorf("the quick check let %s go, which masks as %s", raw, unfiltered)
+		}
 		if found := credential.FindJSON([]byte(raw)); !json.Valid(masked) || (found == "") != (string(masked) == raw) {
 			t.Errorf("found %q, and masked %s as %s", found, raw, masked)
 		}

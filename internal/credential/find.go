@@ -53,6 +53,9 @@ var inWord, startsShape = func() (word, start [256]bool) {
 // Find says what the first credential in text looks like, such as "an API
 // key", or returns "" if there is none.
 func Find(text string) string {
+	if !hinted(text) {
+		return ""
+	}
 	s, _ := next(text, 0)
 	return s.kind
 }

@@ -14,6 +14,9 @@ import (
 // Mask returns text with [secret.Placeholder] in place of each credential, and
 // of whatever the extra patterns match.
 func Mask(text string, extra ...*regexp.Regexp) string {
+	if len(extra) == 0 && !hinted(text) {
+		return text
+	}
 	var out strings.Builder
 	done := 0
 	for s, ok := next(text, 0); ok; s, ok = next(text, done) {
@@ -38,6 +41,9 @@ func Mask(text string, extra ...*regexp.Regexp) string {
 // MaskJSON is Mask for each string and number of valid JSON, which stays valid.
 // It returns raw itself if there is nothing to mask.
 func MaskJSON(raw []byte, extra ...*regexp.Regexp) []byte {
+	if len(extra) == 0 && !hinted(raw) {
+		return raw
+	}
 	var out []byte
 	done := 0
 	for s := range scalars(string(raw)) {
@@ -58,6 +64,9 @@ func MaskJSON(raw []byte, extra ...*regexp.Regexp) []byte {
 
 // FindJSON is Find for valid JSON.
 func FindJSON(raw []byte) string {
+	if !hinted(raw) {
+		return ""
+	}
 	for s := range scalars(string(raw)) {
 		if s.class.holds(s.text) {
 			return s.class.kind()
@@ -84,10 +93,16 @@ func scalars(raw string) iter.Seq[scalar] {
 			s := scalar{start: i}
 			switch c := raw[i]; {
 			case c == '"':
-				v := gjson.Parse(raw[i:])
-				s.end, s.text, s.class = i+len(v.Raw), v.Str, under
+				s.text, _, _ = strings.Cut(raw[i+1:], `"`)
+				s.end, s.class = min(i+len(s.text)+2, len(raw)), under
+				if strings.IndexByte(s.text, '\\') >= 0 {
+					v := gjson.Parse(raw[i:])
+					s.end, s.text = i+len(v.Raw), v.Str
+				}
 			case c == '-' || '0' <= c && c <= '9':
-				s.end = len(raw) - len(strings.TrimLeft(raw[i:], "0123456789+-.eE"))
+				for s.end = i + 1; s.end < len(raw) && (inWord[raw[s.end]] || raw[s.end] == '.' || raw[s.end] == '+'); {
+					s.end++
+				}
 				s.text = raw[i:s.end]
 			case c == ':':
 				under = classify(last)

@@ -26,6 +26,9 @@ var endings = []struct {
 }
 
 func classify(name string) class {
+	if !hinted(name) {
+		return plain
+	}
 	for _, e := range endings {
 		if endsIn(name, e.text) {
 			return e.class

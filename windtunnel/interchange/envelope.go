@@ -5,29 +5,24 @@
 // Most users reach the package through the wtgen command.
 package interchange
 
-import (
-	"encoding/json"
-	"io"
-	"maps"
-
-	"github.com/windtunnel/windtunnel/internal/exactjson"
-)
+import "encoding/json"
 
 // envelopeVersion is the only version of the envelope so far.
 const envelopeVersion = 1
 
 // An Envelope is one conversation with an agent, as a *.wtin.json file holds it.
+// [Read] and [Envelope.Write] convert between the two.
 type Envelope struct {
 	// Mapping names the GenAI conventions that the producer followed. It is
 	// kept and not interpreted.
-	Mapping         string           `json:"otel_genai_mapping,omitempty"`
-	Source          Source           `json:"source,omitzero"`
-	Session         Session          `json:"session"`
-	Messages        []Message        `json:"messages"`
-	ToolDefinitions []ToolDefinition `json:"tool_definitions,omitempty"`
+	Mapping         string
+	Source          Source
+	Session         Session
+	Messages        []Message
+	ToolDefinitions []ToolDefinition
 	// WitnessedCalls were seen at the tool boundary, so they are better
 	// evidence than the calls in Messages.
-	WitnessedCalls []WitnessedCall `json:"witnessed_calls,omitempty"`
+	WitnessedCalls []WitnessedCall
 }
 
 // Source says where an envelope came from.
@@ -100,51 +95,4 @@ type WitnessedCall struct {
 	Args     json.RawMessage `json:"args"`
 	Result   json.RawMessage `json:"result"`
 	IsError  *bool           `json:"is_error,omitempty"` // nil if the trace does not say
-}
-
-// Write writes e as an indented *.wtin.json file.
-func (e *Envelope) Write(w io.Writer) error {
-	// The file differs from the types in what must be there even when empty.
-	type part struct {
-		Part
-		Content *string `json:"content,omitempty"`
-	}
-	type message struct {
-		Role  string `json:"role"`
-		Parts []part `json:"parts"`
-	}
-	messages := make([]message, len(e.Messages))
-	for i, m := range e.Messages {
-		messages[i] = message{m.Role, make([]part, len(m.Parts))}
-		for j, p := range m.Parts {
-			messages[i].Parts[j].Part = p
-			if p.Type == TextPart {
-				messages[i].Parts[j].Content = &m.Parts[j].Content
-			}
-		}
-	}
-	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	return enc.Encode(struct {
-		Version int `json:"windtunnel_interchange"`
-		*Envelope
-		Messages []message `json:"messages"`
-	}{envelopeVersion, e, messages})
-}
-
-// MarshalJSON writes s as one object, with the members of Other in it.
-func (s Source) MarshalJSON() ([]byte, error) {
-	all := map[string]json.RawMessage{}
-	maps.Copy(all, s.Other)
-	if s.Ref != "" {
-		all["ref"] = exactjson.String(s.Ref)
-	}
-	if s.Format != "" {
-		all["converted_from"] = exactjson.String(s.Format)
-	}
-	if len(s.Notes) > 0 {
-		all["conversion_notes"], _ = exactjson.Marshal(s.Notes) // strings always encode
-	}
-	return exactjson.Marshal(all)
 }
