@@ -8,6 +8,7 @@ type class uint32
 const (
 	auxiliary   class = 1 << iota
 	copula            // a form of "be"
+	finite            // opens a predicate: is, has, will
 	adverb            // leaves a negation as it is: not yet paid
 	linking           // joins a subject to its state: does not seem to be paid
 	indefinite        // a, any
@@ -47,6 +48,7 @@ const (
 var classes = classify(map[class]string{
 	auxiliary: "has have had having do does did can could will would shall should may might must",
 	copula:    "is are was were am be been being",
+	finite:    "is are was were am has does did can could will would shall may might must",
 	adverb: `yet currently presently actually really ever even still now quite fully completely entirely totally
 		technically officially formally previously already successfully exactly truly strictly generally normally
 		usually typically automatically longer anymore again once very so too also either thus far today then
@@ -63,9 +65,9 @@ var classes = classify(map[class]string{
 		therefore hence thus then until till unless before after when where why how what whom whose than except
 		besides beyond apart instead rather meaning means plus if whether or please`,
 	relative:   "that which who",
-	focus:      "only just merely simply solely least surprisingly unexpectedly",
+	focus:      "only just merely simply solely least enough sufficient surprisingly unexpectedly",
 	cancelling: "forget forgot hesitate hesitated worry mind deny denying doubt dispute regret fail failed help wait stop overlook ignore",
-	idiom:      "problem problems worries worry doubt wonder matter question sweat thanks surprise sooner kidding",
+	idiom:      "problem trouble difficulty worries worry doubt wonder matter question sweat thanks surprise sooner kidding",
 	enabling: `able allowed permitted authorised authorized going want wish intend plan try tried attempt attempted
 		manage managed need needed required permission authority ability way possible have ready eligible willing
 		option right chance opportunity reason likely expected supposed meant

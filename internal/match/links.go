@@ -7,7 +7,7 @@ var linkingPhrases = func() map[string][][]string {
 	phrases := map[string][][]string{}
 	for p := range strings.SplitSeq("at all,at present,at this time,in fact,in any way,so far,as yet,as of now,as of yet,"+
 		"as of today,go ahead and,gone ahead and,end up,ended up,turn out,in a position to,possible for me to,"+
-		"possible for us to,what i had call,what i would call,or will,to be,up and,show up as,showing up as", ",") {
+		"possible for us to,what i had call,what i would call,or will,to be,up and,show up as,showing up as,all that,close to being,listed under", ",") {
 		words := strings.Fields(p)
 		phrases[words[0]] = append(phrases[words[0]], words)
 	}
@@ -22,7 +22,12 @@ func skipLinks(p phrase) (rest phrase, got stance) {
 	if p.at(0).text == "to" && p.at(1).text != "mention" {
 		p = p[1:]
 	}
-	for len(p) > 0 {
+	for previous := (word{}); len(p) > 0; {
+		// A second predicate is out of reach: the rows not listed were deleted.
+		if p[0].is(finite) && previous.text != "" || p[0].in("have", "had", "get", "got") && previous.isParticiple() {
+			break
+		}
+		previous = p[0]
 		if n := linkLength(p); n > 0 {
 			p = p[n:]
 		} else if w := p[0]; strings.HasSuffix(w.text, "ly") && !w.is(focus|giving|vouching) && !w.in("reply", "supply") {

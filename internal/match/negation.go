@@ -159,6 +159,9 @@ func (c *sentence) isUndone(lead, gap phrase) bool {
 		clause.hasWord("wish", "either") || verb.text == "had" && lead.hasWord("if") || verb.in("probably", "possibly", "perhaps", "maybe") {
 		return true
 	}
+	if gap.startsWith("should", "have") || verb.in("did", "was", "were") && gap.hasWord("intend", "want", "plan", "supposed", "meant") {
+		return true
+	}
 	if gap.hasWord("other", "else", "further", "more", "additional", "again") {
 		return true
 	}

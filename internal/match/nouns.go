@@ -26,8 +26,10 @@ func (c *sentence) afterNo(lead, gap phrase) stance {
 	switch {
 	case isNeither && (lead.at(-1).is(copula|auxiliary|pronoun) || first.is(auxiliary|copula) && gap.at(1).is(pronoun)):
 		return c.scope(inverted, lead, gap)
-	case first.is(idiom), first.is(pronoun|definite) && !isNeither, gap.hasWord("than"):
+	case first.is(idiom) && !gap.at(1).is(copula|auxiliary), first.is(pronoun|definite) && !isNeither, gap.hasWord("than"):
 		return affirmed
+	case lead.at(-1).text == ":" && c.after.at(0).text == ":":
+		return affirmed // Failed: none Deleted: 5
 	case len(gap) == 0 && c.head.is(pronoun|definite):
 		return affirmed // No I voided it
 	case len(gap) == 0 && c.role == amount, first.text == anyNumber, first.text == anyID && lead.at(-1).isContent():
@@ -57,6 +59,8 @@ func (c *sentence) afterNo(lead, gap phrase) stance {
 		return affirmed
 	case len(nouns) == 0:
 		return denied
+	case strings.HasSuffix(c.head.text, "ing") && c.after.at(0).is(pronoun|determiner):
+		return doubted // no problems voiding it
 	case c.head.isParticiple() && (lead.at(-1).is(preposition) || lead.hasWord("that", "which", "who") && !opensClause(lead) ||
 		c.after.at(0).is(auxiliary|copula)):
 		return doubted // with no delay voided it
@@ -162,10 +166,13 @@ func (c *sentence) asSubject() stance {
 	if kind := lead.trimEnd(naming); kind.at(-1).text == "with" && len(kind) < len(lead) {
 		lead = kind[:len(kind)-1]
 	}
-	if i := lead.index(relative); i >= 0 {
-		lead = lead.from(i + 1)
+	for i := len(lead) - 1; i >= 0; i-- {
+		if lead[i].in("that", "afraid", "seems", "appears") || lead[:i+1].endsWith("looks", "like") {
+			lead = lead[i+1:]
+			break
+		}
 	}
-	if !lead.trim(determiner).isCompound() && !lead.endsWith("afraid") || c.role == state && c.head.isParticiple() {
+	if !lead.trim(determiner).isCompound() || c.role == state && c.head.isParticiple() {
 		return affirmed
 	}
 	rest := c.after

@@ -21,8 +21,6 @@ var (
 		"mn": 6, "mln": 6, "bn": 9, "tn": 12,
 	}
 	unspacedScales = map[rune]int{'千': 3, '천': 3, '万': 4, '萬': 4, '만': 4, '亿': 8, '億': 8, '억': 8}
-	// valueLeads stand before a value, where "minus" and brackets are a sign.
-	valueLeads = setOf(": | = is was of at to are be")
 )
 
 // A figure is a number as it is written, without its sign.
@@ -94,15 +92,6 @@ func lessThan(a, b figure) bool {
 	x, _ := strconv.ParseFloat(a.mantissa, 64)
 	y, _ := strconv.ParseFloat(b.mantissa, 64)
 	return x < y
-}
-
-// maySign reports whether the hyphen at i can be a minus: not in 10%-20% or a--b.
-func (l *lexer) maySign(i int) bool {
-	before := l.at(i - 1)
-	if isCurrency(before) {
-		return !isDigit(l.at(i - 2))
-	}
-	return !isAlnum(before) && !strings.ContainsRune("-%°)]", before) && (!isUnspaced(before) || !isDigit(l.at(i-2)))
 }
 
 func (l *lexer) startsFigure(i int) bool {
@@ -290,35 +279,4 @@ func (l *lexer) decimalComma() bool {
 	}
 	l.take(digits, end)
 	return true
-}
-
-// signInWords reports whether the number from start to end is made negative by
-// "minus", by "negative" or by an accountant's brackets.
-func (l *lexer) signInWords(start, end int) bool {
-	k := len(l.tokens) - 1
-	isMoney := isCurrency(l.at(start - 1))
-	if isMoney = isMoney || currencyCodes[l.word(k)]; isMoney {
-		k--
-	}
-	if isMoney && l.word(k) == "us" {
-		k--
-	}
-	switch sign := l.token(k); l.word(k) {
-	case "-": // -USD 90, or a true minus sign before a space
-		if l.source[sign.start:sign.end] == "−" {
-			return l.token(k-1).kind != numeral
-		}
-		return l.token(k+1).kind == letters && sign.has(spaced|opensLine) && !l.token(k+1).has(spaced)
-	case "negative":
-		return true
-	case "minus":
-		return k == 0 || valueLeads[l.word(k-1)]
-	case "(":
-		if l.at(end) != ')' {
-			return false
-		}
-		isAmount := isMoney || strings.ContainsAny(l.folded(start, end), ",.")
-		return isCurrency(l.at(start-2)) || isAmount && valueLeads[l.word(k-1)]
-	}
-	return false
 }

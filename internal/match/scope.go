@@ -63,6 +63,8 @@ func (c *sentence) afterNot(lead, gap phrase) stance {
 		return c.afterNo(lead, gap.from(1).trim(indefinite))
 	case opensClause(lead) && (first.is(auxiliary|copula) || first.text == "once") && gap.has(pronoun):
 		return c.scope(inverted, lead, gap.trim(adverb))
+	case first.is(finite), first.text == "have" && lead.at(-1).is(copula) && c.before.at(len(lead)).text == "not":
+		return affirmed // those that were not have been deleted
 	}
 	if got := c.inPredicate(gap); got != affirmed {
 		return got
@@ -80,14 +82,17 @@ func (c *sentence) afterNot(lead, gap phrase) stance {
 func (c *sentence) inPredicate(gap phrase) stance {
 	rest, certainty := skipLinks(gap)
 	got := c.afterLinks(gap, rest)
-	return when(got != affirmed, min(got, certainty))
+	if got == denied {
+		return certainty
+	}
+	return got
 }
 
 func (c *sentence) afterLinks(gap, rest phrase) stance {
 	verb := rest.at(0)
 	switch {
 	case len(rest) == 0 && c.role == name && gap.at(-1).in("have", "get", "show", "showing"):
-		return affirmed
+		return when(gap.at(-1).text == "have", absent)
 	case len(rest.trim(determiner)) == 0:
 		return denied
 	case verb.in("in", "on", "at", "under") && len(rest.from(1).trim(indefinite)) == 0 && !gap.has(linking):
@@ -96,6 +101,10 @@ func (c *sentence) afterLinks(gap, rest phrase) stance {
 		return denied
 	case verb.is(indefinite) && c.role == state && rest.trim(indefinite).isCompound() && c.before.lastClause().hasWord("there"):
 		return denied
+	case verb.is(indefinite) && c.role == name && isNamedBy(rest) && c.before.lastClause().hasWord("there"):
+		return c.missing()
+	case c.role == state && (rest.endsWith("one", "of", "the") && len(rest) == 3 || verb.text == "among" && len(rest.from(1).trim(definite)) == 0):
+		return doubted
 	case verb.is(cancelling | focus):
 		return affirmed
 	case verb.in("eligible", "entitled", "qualify", "subject") && rest.at(1).in("for", "to"):
@@ -129,8 +138,13 @@ func (c *sentence) asObject(verb word, gap phrase) stance {
 	if gap.at(0).in("you", "them", "him", "her", "us", "me") {
 		gap = gap[1:]
 	}
-	if c.role == name || c.after.trim(adverb).at(0).is(auxiliary|copula) {
+	switch {
+	case c.role == name:
+		return when(verb.in("have", "carry", "stock", "sell") && (len(gap) == 0 || gap[0].is(indefinite)) && isNamedBy(gap), absent)
+	case c.after.trim(adverb).at(0).is(auxiliary | copula), gap.has(focus):
 		return affirmed
+	case verb.in("issue", "issued", "grant", "granted") && len(gap.trim(definite)) == 0:
+		return denied
 	}
 	nouns, isAny := gap.trim(indefinite), gap.at(0).in("any", "anything")
 	if isAny {
@@ -152,8 +166,8 @@ func (c *sentence) asObject(verb word, gap phrase) stance {
 
 // trimLinks returns p without a closing "as" or "to be".
 func trimLinks(p phrase) phrase {
-	if p = p.trimEnd(copula | adverb); p.at(-1).in("as", "to") {
-		return p[:len(p)-1]
+	if rest := p.trimEnd(copula | adverb); rest.at(-1).in("as", "to") {
+		return rest[:len(rest)-1]
 	}
 	return p
 }
@@ -198,56 +212,4 @@ func (c *sentence) listEndsInOr() bool {
 		}
 	}
 	return false
-}
-
-// inFrame judges an occurrence in a clause that hangs on a negated verb of
-// thinking or saying, with which gap starts.
-func (c *sentence) inFrame(gap phrase) stance {
-	gap = gap.trim(auxiliary | determiner)
-	if gap.at(0).is(seeking) && gap.from(1).trim(indefinite).at(0).is(vouching) {
-		gap = gap.from(1).trim(indefinite) // could not find any record
-	}
-	verb, clause := gap.at(0), gap.from(1)
-	if clause.at(0).in("you", "me") && clause.at(1).in("if", "whether", "that") {
-		clause = clause[1:]
-	}
-	if clause.at(0).text == "for" && clause.at(1).in("sure", "certain") {
-		clause = clause[2:]
-	}
-	switch {
-	case verb.is(believing):
-		return c.inClause(clause)
-	case verb.is(vouching), verb.is(knowing) && clause.at(0).in("if", "whether"), verb.text == "see" && clause.at(0).text == "that":
-		return min(c.inClause(clause), doubted)
-	}
-	return affirmed
-}
-
-// inClause judges an occurrence that follows gap in a clause that is not believed.
-func (c *sentence) inClause(gap phrase) stance {
-	if gap.at(0).text == "as" && gap.at(1).in("if", "though") {
-		gap = gap[2:]
-	} else if gap.at(0).in("that", "if", "whether", "like", "of") {
-		gap = gap[1:]
-	}
-	for i, w := range gap {
-		if w.is(clauseBreak) && w.text != "or" && (w.text != "as" || i == 0 || !gap[i-1].is(linking)) || w.in("which", "who") {
-			return affirmed
-		}
-	}
-	subject := gap.trimEnd(auxiliary | copula | adverb | linking)
-	isPredicate := len(subject) < len(gap) || gap.at(-1).is(pronoun)
-	switch {
-	case isPredicate && c.after.at(0).is(auxiliary|copula):
-		return doubted
-	case isPredicate && (len(subject) == 1 || subject.trim(determiner).isCompound()):
-		return denied
-	case c.role == name:
-		return when(gap.trimEnd(determiner).at(-1).is(copula), doubted)
-	case c.role == amount:
-		return when(gap.at(-1).is(copula|measuring) || gap.at(-1).in("owes", "weighs", "totals"), doubted)
-	case gap.at(-1).is(definite) && !gap.at(-2).is(copula):
-		return affirmed
-	}
-	return doubted
 }

@@ -177,10 +177,12 @@ func (t *Text) appendWords(p phrase, s span) phrase {
 				p[len(p)-1] = word{text: anyID}
 			}
 			continue
-		case k.kind == numeral && w.text == "0" && !t.isCurrencyAt(i-1) && t.token(i+1).has(spaced):
+		case k.kind == numeral && w.text == "0" && !t.isCurrencyAt(i-1) && t.token(i+1).has(spaced) && t.class(i+1)&finite == 0:
 			w = word{"zero", negative}
 		case k.kind == numeral:
 			w.text = anyNumber
+		case w.text == "may" && (t.class(i-1)&preposition != 0 || t.token(i+1).kind == numeral):
+			w.class = 0 // the month
 		case k.kind == digits:
 			w.text = anyID
 		case w.text == "-" && t.token(i-1).kind == numeral && !k.has(spaced) && !t.token(i+1).has(spaced) && t.token(i+1).kind != letters:

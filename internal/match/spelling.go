@@ -80,6 +80,9 @@ func nextSegment(s string, isJSON bool) (string, int) {
 		return s[:size], size
 	}
 	size = max(size, norm.NFKC.NextBoundaryInString(s, true))
+	if norm.NFKC.QuickSpanString(s[:size]) == size {
+		return s[:size], size
+	}
 	return norm.NFKC.String(s[:size]), size
 }
 

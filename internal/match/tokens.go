@@ -2,6 +2,7 @@ package match
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -56,13 +57,25 @@ func parse(s string, isFact bool) *Text {
 		index:   map[string]int32{},
 		folder:  cases.Fold(),
 	}
-	l.tokens = make([]token, 0, len(l.chars)/4+1)
+	l.tokens = make([]token, 0, countPieces(l.chars))
 	for l.pos < len(l.chars) {
 		l.next()
 	}
 	l.markLinks()
 	l.markLists()
 	return l.Text
+}
+
+// countPieces estimates the number of tokens, so that their slice seldom grows.
+func countPieces(chars []char) int {
+	n, previous := 0, ' '
+	for _, c := range chars {
+		if c.r > ' ' && (!isAlnum(c.r) || !isAlnum(previous)) {
+			n++
+		}
+		previous = c.r
+	}
+	return n + n/16
 }
 
 func (l *lexer) next() {
@@ -111,16 +124,16 @@ func (l *lexer) skip(i int, class func(rune) bool) int {
 func (l *lexer) folded(i, j int) string {
 	var b strings.Builder
 	b.Grow(j - i)
-	ascii := true
+	simple := true
 	for _, c := range l.chars[i:j] {
 		r := c.r
 		if 'A' <= r && r <= 'Z' {
 			r += 'a' - 'A'
 		}
-		ascii = ascii && r < 0x80
+		simple = simple && (r < utf8.RuneSelf || !isLetter(r))
 		b.WriteRune(r)
 	}
-	if ascii {
+	if simple {
 		return b.String()
 	}
 	// Folding İ leaves a dot above the i, which has one already.

@@ -60,13 +60,16 @@ func (t *Text) withUnit(s span, units []*Text) (span, bool) {
 	return s, false
 }
 
+// labelEnds stand between a label and its value.
+var labelEnds = setOf(`: = | " )`)
+
 // unitBefore finds a unit before the number at i: a currency, or a label as in "Orders: 75".
 func (t *Text) unitBefore(i int, unit *Text) (lo int, ok bool) {
 	if currencyCodes[unit.word(0)] && t.token(i-1).kind == symbol && t.isCurrencyAt(i-1) {
 		i-- // USD $75
 	}
 	end := i
-	for end > i-3 && t.word(end-1) != "" && strings.Contains(`:=|")`, t.word(end-1)) {
+	for end > i-3 && labelEnds[t.word(end-1)] {
 		end--
 	}
 	lo = end - len(unit.tokens)
