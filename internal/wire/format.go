@@ -1,0 +1,152 @@
+// Package wire reads and writes the three formats in which agents talk to
+// models: Chat Completions, Responses and Messages. Each [Format] has a client's
+// side and a server's. JSON stays raw throughout, so numbers stay exact.
+//
+// A stream is only a way to carry a response: it is assembled into the body
+// that the provider would have sent whole, and made from such a body.
+package wire
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// AnyModel is the model that a client names when a stand-in needs no name.
+const AnyModel = "stand-in"
+
+// A Format is one way to ask a model.
+type Format struct {
+	Name   string
+	Vendor *Vendor
+	Path   string // below the vendor's base URL
+
+	encodeRequest  func(Request) object
+	decodeResponse func(gjson.Result) (Response, error)
+	assemble       func([]Event) (any, error)
+}
+
+// A Request is what a model is asked.
+type Request struct {
+	windtunnel.ModelRequest
+	Model             string
+	Temperature, TopP *float64
+	MaxTokens         int
+	Dialect           Dialect
+}
+
+// A Response is one response of a model.
+type Response struct {
+	windtunnel.Step
+	// Truncated says that the token limit cut it short.
+	Truncated bool
+	// Refused says that the model or a filter declined to answer.
+	Refused bool
+}
+
+// EncodeRequest returns the body of a request for a whole response.
+func (f *Format) EncodeRequest(r Request) (json.RawMessage, error) {
+	if r.ForceTool != "" {
+		// Many servers ignore a choice by name, but all know "any tool".
+		i := slices.IndexFunc(r.Tools, func(t windtunnel.Tool) bool { return t.Name == r.ForceTool })
+		if i < 0 {
+			return nil, fmt.Errorf("ForceTool names %q, which is not among the request's tools", r.ForceTool)
+		}
+		r.Tools = r.Tools[i : i+1]
+	}
+	body := f.encodeRequest(r)
+	body["model"] = r.Model
+	if r.Temperature != nil {
+		body["temperature"] = *r.Temperature
+	}
+	if r.TopP != nil {
+		body["top_p"] = *r.TopP
+	}
+	return exactjson.Marshal(body)
+}
+
+// DecodeResponse reads a whole response.
+func (f *Format) DecodeResponse(body []byte) (Response, error) {
+	doc, err := parse(body)
+	if err == nil {
+		err = reportedError(doc)
+	}
+	if err != nil {
+		return Response{}, err
+	}
+	response, err := f.decodeResponse(doc)
+	if err != nil {
+		return Response{}, fmt.Errorf("%w: %s", err, quote.Line(doc.Raw, excerptLimit))
+	}
+	return response, nil
+}
+
+// excerptLimit is how much of a body an error shows.
+const excerptLimit = 500
+
+// An object is a JSON object on its way out.
+type object = map[string]any
+
+// parse reads a JSON object.
+func parse(body []byte) (gjson.Result, error) {
+	text := string(body)
+	if textfile.TooDeep(text) {
+		return gjson.Result{}, textfile.ErrTooDeep
+	}
+	if doc := gjson.Parse(text); doc.IsObject() && json.Valid(body) {
+		return doc, nil
+	}
+	return gjson.Result{}, fmt.Errorf("the body is not a JSON object: %s", quote.Text(text, excerptLimit))
+}
+
+// ErrReported marks an error that a provider put in a response with status 200.
+var ErrReported = errors.New("the provider reported an error")
+
+func reportedError(doc gjson.Result) error {
+	if e := doc.Get("error"); e.IsObject() || e.Str != "" || doc.Get("type").Str == "error" {
+		return fmt.Errorf("%w: %s", ErrReported, errorText(doc.Raw))
+	}
+	return nil
+}
+
+// members returns an object's members as they are, less those named and those that are null.
+func members(v gjson.Result, except ...string) object {
+	o := object{}
+	if v.IsObject() {
+		for key, value := range v.ForEach {
+			if value.Type != gjson.Null && !slices.Contains(except, key.Str) {
+				o[key.Str] = raw(value)
+			}
+		}
+	}
+	return o
+}
+
+func raw(v gjson.Result) json.RawMessage {
+	if !v.Exists() {
+		return nil
+	}
+	return json.RawMessage(v.Raw)
+}
+
+// encode marshals a value whose raw parts are known to be valid.
+func encode(v any) json.RawMessage {
+	data, _ := exactjson.Marshal(v)
+	return data
+}
+
+// schemaOf returns a tool's input schema, or that of a tool without arguments.
+func schemaOf(t windtunnel.Tool) json.RawMessage {
+	if len(t.InputSchema) == 0 {
+		return json.RawMessage(`{"type":"object","properties":{}}`)
+	}
+	return t.InputSchema
+}

@@ -1,0 +1,116 @@
+package wire
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Messages is Anthropic's Messages API.
+var Messages = &Format{
+	Name: "messages", Vendor: Anthropic, Path: "/v1/messages",
+	encodeRequest: encodeMessagesRequest, decodeResponse: decodeMessagesResponse,
+}
+
+// defaultMaxTokens is sent when no limit is set, since the API demands one.
+const defaultMaxTokens = 8192
+
+func encodeMessagesRequest(r Request) object {
+	system, turns := messagesTurns(r.Messages)
+	body := object{"messages": turns, "max_tokens": cmp.Or(r.MaxTokens, defaultMaxTokens)}
+	if system != "" {
+		body["system"] = system
+	}
+	if len(r.Tools) > 0 {
+		tools := make([]object, len(r.Tools))
+		for i, t := range r.Tools {
+			tools[i] = object{"name": t.Name, "description": t.Description, "input_schema": schemaOf(t)}
+		}
+		body["tools"] = tools
+	}
+	if r.ForceTool != "" {
+		body["tool_choice"] = object{"type": "tool", "name": r.ForceTool}
+	}
+	return body
+}
+
+// messagesTurns lifts the system prompts out, and joins neighbours of one role:
+// the results of a step's calls must share a message.
+func messagesTurns(messages []windtunnel.Message) (system string, turns []object) {
+	var prompts []string
+	turns = []object{}
+	for _, m := range messages {
+		if m.Role == "system" {
+			prompts = append(prompts, m.Content)
+			continue
+		}
+		role, blocks := "user", messagesBlocks(m)
+		if m.Role == "assistant" {
+			role = m.Role
+		}
+		if last := len(turns) - 1; last >= 0 && turns[last]["role"] == role {
+			turns[last]["content"] = append(turns[last]["content"].([]object), blocks...)
+		} else if len(blocks) > 0 {
+			turns = append(turns, object{"role": role, "content": blocks})
+		}
+	}
+	return strings.Join(prompts, "\n\n"), turns
+}
+
+func messagesBlocks(m windtunnel.Message) []object {
+	if m.Role == "tool" {
+		return []object{{"type": "tool_result", "tool_use_id": m.ToolCallID, "content": m.Content, "is_error": m.IsError}}
+	}
+	toolUse := func(c windtunnel.ToolCall) object {
+		return object{"type": "tool_use", "id": c.ID, "name": c.Name, "input": boxed(c.Args)}
+	}
+	var blocks []object
+	calls, opaque := m.ToolCalls, gjson.GetBytes(m.Opaque, "messages").Array()
+	if len(opaque) == 0 && strings.TrimSpace(m.Content) != "" { // the API refuses blank text
+		blocks = append(blocks, object{"type": "text", "text": m.Content})
+	}
+	for _, kept := range opaque {
+		switch kind := kept.Get("type").Str; {
+		case kind == "tool_use" && len(calls) > 0:
+			blocks, calls = append(blocks, toolUse(calls[0])), calls[1:]
+		case kind != "text" || strings.TrimSpace(kept.Get("text").Str) != "":
+			blocks = append(blocks, members(kept))
+		}
+	}
+	for _, c := range calls {
+		blocks = append(blocks, toolUse(c))
+	}
+	return blocks
+}
+
+func decodeMessagesResponse(doc gjson.Result) (Response, error) {
+	content, counts, stop := doc.Get("content"), doc.Get("usage"), doc.Get("stop_reason").Str
+	if !content.IsArray() {
+		return Response{}, errors.New("the response has no content")
+	}
+	r := Response{Truncated: stop == "max_tokens" || stop == "model_context_window_exceeded", Refused: stop == "refusal"}
+	r.Text, r.Calls, r.Usage = text(content), messagesCalls(content), usage(counts, "input_tokens", "output_tokens")
+	// The other formats count cached input as input.
+	r.Usage.InputTokens += usage(counts, "cache_creation_input_tokens", "cache_read_input_tokens").Total()
+	for _, block := range content.Array() {
+		if kind := block.Get("type").Str; kind != "text" && kind != "tool_use" {
+			r.Opaque = encode(object{"messages": raw(content)}) // thinking is signed in its place among the blocks
+			break
+		}
+	}
+	return r, nil
+}
+
+func messagesCalls(content gjson.Result) []windtunnel.ToolCall {
+	var calls []windtunnel.ToolCall
+	for _, block := range content.Array() {
+		if strings.HasSuffix(block.Get("type").Str, "tool_use") { // also those that the provider runs
+			calls = append(calls, windtunnel.ToolCall{ID: block.Get("id").Str, Name: block.Get("name").Str, Args: arguments(block.Get("input"))})
+		}
+	}
+	return calls
+}

@@ -1,0 +1,106 @@
+package wire
+
+import (
+	"errors"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Responses is OpenAI's Responses API.
+var Responses = &Format{
+	Name: "responses", Vendor: OpenAI, Path: "/responses",
+	encodeRequest: encodeResponsesRequest, decodeResponse: decodeResponsesResponse,
+}
+
+func encodeResponsesRequest(r Request) object {
+	// Nothing is stored with the provider, so reasoning travels with the conversation.
+	body := object{"input": responsesItems(r.Messages, r.Dialect), "store": false}
+	if !r.Dialect.NoReasoning {
+		body["include"] = []string{"reasoning.encrypted_content"}
+	}
+	if len(r.Tools) > 0 {
+		tools := make([]object, len(r.Tools))
+		for i, t := range r.Tools {
+			// Strict mode, the default here, would make every optional argument required.
+			tools[i] = object{"type": "function", "name": t.Name, "description": t.Description, "parameters": schemaOf(t), "strict": false}
+		}
+		body["tools"] = tools
+	}
+	if r.ForceTool != "" {
+		body["tool_choice"] = "required"
+	}
+	if r.MaxTokens > 0 {
+		body["max_output_tokens"] = r.MaxTokens
+	}
+	return body
+}
+
+func responsesItems(messages []windtunnel.Message, d Dialect) []object {
+	items := []object{}
+	for _, m := range messages {
+		calls, opaque := m.ToolCalls, gjson.GetBytes(m.Opaque, "responses").Array()
+		switch {
+		case m.Role == "tool":
+			items = append(items, object{"type": "function_call_output", "call_id": m.ToolCallID, "output": m.Content})
+		case len(opaque) == 0 && (m.Content != "" || len(calls) == 0):
+			items = append(items, object{"type": "message", "role": m.Role, "content": m.Content})
+		}
+		for _, kept := range opaque {
+			item := members(kept)
+			if kept.Get("type").Str == "function_call" && len(calls) > 0 {
+				item["call_id"], item["arguments"], calls = calls[0].ID, d.arguments(calls[0].Args), calls[1:]
+			}
+			items = append(items, item)
+		}
+		for _, c := range calls {
+			items = append(items, object{"type": "function_call", "call_id": c.ID, "name": c.Name, "arguments": d.arguments(c.Args)})
+		}
+	}
+	return items
+}
+
+func decodeResponsesResponse(doc gjson.Result) (Response, error) {
+	output, reason := doc.Get("output"), doc.Get("incomplete_details.reason").Str
+	switch status := doc.Get("status").Str; {
+	case status == "failed" || status == "cancelled":
+		return Response{}, ErrReported
+	case status == "queued" || status == "in_progress":
+		return Response{}, errors.New("the response is not finished")
+	case !output.IsArray():
+		return Response{}, errors.New("the response has no output")
+	}
+	r := Response{Refused: reason == "content_filter"}
+	r.Truncated = !r.Refused && doc.Get("status").Str == "incomplete"
+	r.Usage = usage(doc.Get("usage"), "input_tokens", "output_tokens")
+	keep := false
+	for _, item := range output.Array() {
+		if call, ok := responsesCall(item); ok {
+			r.Calls = append(r.Calls, call)
+		} else if item.Get("type").Str == "message" {
+			r.Text += text(item.Get("content"))
+			r.Refused = r.Refused || item.Get(`content.#(type=="refusal")`).Exists()
+			keep = keep || item.Get("phase").Str != ""
+		} else {
+			keep = true
+		}
+	}
+	if keep { // a reasoning item is valid only beside the items that followed it
+		r.Opaque = encode(object{"responses": raw(output)})
+	}
+	return r, nil
+}
+
+func responsesCall(item gjson.Result) (call windtunnel.ToolCall, ok bool) {
+	call = windtunnel.ToolCall{ID: item.Get("call_id").Str, Name: item.Get("name").Str}
+	switch item.Get("type").Str {
+	case "function_call", "mcp_call":
+		call.Args = arguments(item.Get("arguments"))
+	case "custom_tool_call":
+		call.Args = raw(item.Get("input"))
+	default:
+		return call, false
+	}
+	return call, true
+}

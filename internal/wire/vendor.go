@@ -1,0 +1,82 @@
+package wire
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/internal/secret"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A Vendor is a convention for a provider's address and key.
+type Vendor struct {
+	URLVariable, KeyVariable string
+	DefaultURL               string
+}
+
+// The vendors.
+var (
+	OpenAI    = &Vendor{"OPENAI_BASE_URL", "OPENAI_API_KEY", "https://api.openai.com/v1"}
+	Anthropic = &Vendor{"ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "https://api.anthropic.com"}
+)
+
+// BaseURL parses the given address, or else the environment's, or else the vendor's own.
+func (v *Vendor) BaseURL(given string) (*url.URL, error) {
+	source := "the base URL"
+	if given == "" {
+		source, given = v.URLVariable, cmp.Or(strings.TrimSpace(os.Getenv(v.URLVariable)), v.DefaultURL)
+	}
+	u, err := url.Parse(given)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		// The value is left out, since it may hold a password.
+		return nil, fmt.Errorf("%s is not an http:// or https:// address, such as %s", source, v.DefaultURL)
+	}
+	password, _ := u.User.Password()
+	secret.Register(password)
+	secret.RegisterHeaders(u.Query())
+	return u, nil
+}
+
+// Authorize adds the headers that the vendor's API asks of every request.
+func (v *Vendor) Authorize(h http.Header, key string) {
+	if v == Anthropic {
+		h.Set("Anthropic-Version", "2023-06-01")
+	}
+	switch {
+	case key == "":
+	case v == Anthropic:
+		h.Set("X-Api-Key", key)
+	default:
+		h.Set("Authorization", "Bearer "+key)
+	}
+}
+
+// StandInURL returns the base URL at which a stand-in plays the vendor.
+func (v *Vendor) StandInURL(e windtunnel.ModelEndpoint) string {
+	if v == Anthropic {
+		return e.AnthropicBaseURL
+	}
+	return e.OpenAIBaseURL
+}
+
+var diverted sync.Map // a stand-in's base URL to that of the provider behind it
+
+// Divert notes that a client which was meant for provider talks to standIn
+// instead, so that the stand-in passes its key to that provider and no other.
+// It is kept in the process, where no request can set it.
+func Divert(standIn string, provider *url.URL) (forget func()) {
+	diverted.Store(standIn, provider)
+	return func() { diverted.CompareAndDelete(standIn, provider) }
+}
+
+// Diverted returns the provider that [Divert] noted for a stand-in, or nil.
+func Diverted(standIn string) *url.URL {
+	provider, _ := diverted.Load(standIn)
+	u, _ := provider.(*url.URL)
+	return u
+}

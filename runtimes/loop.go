@@ -1,0 +1,186 @@
+package runtimes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// defaultMaxSteps is how many responses the model may give in one user turn.
+const defaultMaxSteps = 25
+
+// Loop returns the built-in tool loop on m, as a runtime named "loop". It asks
+// the model, makes the calls in the order given, shows the model the results,
+// and ends the turn at a response without calls. A turn that needs more than
+// [windtunnel.Config.MaxSteps] responses, 25 by default, is the agent's failure.
+//
+// All agents share m, so trials run one at a time unless [Independent] is given.
+// The model's name and sampling are m's own, and an error if set in the Config.
+func Loop(m windtunnel.Model, opts ...Option) windtunnel.Runtime {
+	caps := windtunnel.Capabilities{Name: "loop", History: true, OwnSteps: true}
+	return loopRuntime{declare(caps, opts), func(setup windtunnel.Setup) (modelLink, error) {
+		return modelLink{model: m}, refuseModelSettings(setup.Config, "runtimes.Loop was handed its model", "set it on that model")
+	}}
+}
+
+type loopRuntime struct {
+	declaration
+	link func(windtunnel.Setup) (modelLink, error)
+}
+
+// A modelLink is one agent's way to its model. Restart and close may be nil.
+type modelLink struct {
+	model          windtunnel.Model
+	restart, close func()
+}
+
+// WithModel implements [windtunnel.ModelSeam]. The seam is for self-tests, so
+// the result counts as scripted, and the replaced model's settings lapse with it.
+func (r loopRuntime) WithModel(m windtunnel.Model) windtunnel.Runtime {
+	r.caps.Scripted, r.caps.Independent, r.caps.StandIn = true, false, false
+	r.link = func(windtunnel.Setup) (modelLink, error) { return modelLink{model: m}, nil }
+	return r
+}
+
+func (r loopRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (windtunnel.Agent, error) {
+	if setup.Config.MaxSteps < 0 {
+		return nil, fmt.Errorf("Config.MaxSteps is %d, and must not be negative", setup.Config.MaxSteps)
+	}
+	link, err := r.link(setup)
+	if err != nil {
+		return nil, err
+	}
+	if link.model == nil {
+		return nil, errors.New("the tool loop was given a nil model")
+	}
+	a := &loopAgent{link: link, config: setup.Config, reset: r.reset, tools: &toolbox{}}
+	a.life, a.end = context.WithCancelCause(ctx)
+	if err := a.tools.connect(a.life, setup); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+type loopAgent struct {
+	link    modelLink
+	config  windtunnel.Config
+	reset   func(context.Context) error
+	tools   *toolbox
+	life    context.Context
+	end     context.CancelCauseFunc
+	closing sync.Once
+}
+
+func (a *loopAgent) Reset(ctx context.Context) error {
+	if a.link.restart != nil {
+		a.link.restart()
+	}
+	return a.reset(ctx)
+}
+
+func (a *loopAgent) Close() (err error) {
+	a.closing.Do(func() {
+		a.end(errAgentClosed)
+		err = a.tools.close()
+		if a.link.close != nil {
+			a.link.close()
+		}
+	})
+	return err
+}
+
+func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {
+	if err := context.Cause(a.life); err != nil {
+		return windtunnel.Reply{}, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(a.life, cancel)()
+
+	var messages []windtunnel.Message
+	if a.config.System != "" {
+		messages = append(messages, windtunnel.Message{Role: "system", Content: a.config.System})
+	}
+	messages = append(messages, request.Messages...)
+	ids := callIDsIn(messages)
+	reply := windtunnel.Reply{Steps: []windtunnel.Step{}}
+	limit := cmp.Or(a.config.MaxSteps, defaultMaxSteps)
+	for range limit {
+		if err := ctx.Err(); err != nil {
+			return reply, err
+		}
+		step, err := a.link.model(ctx, windtunnel.ModelRequest{Messages: slices.Clip(messages), Tools: a.tools.offered})
+		unfinished, isUnfinished := errors.AsType[unfinishedError](err)
+		if err != nil && !isUnfinished {
+			return reply, err
+		}
+		step.Calls, step.Results = ids.adopt(step.Calls), nil
+		if isUnfinished {
+			for i := range step.Calls {
+				step.Calls[i].Rejected = true
+			}
+			return windtunnel.Reply{Text: step.Text, Steps: append(reply.Steps, step), Failure: string(unfinished)}, nil
+		}
+		err = a.act(ctx, &step)
+		reply.Steps = append(reply.Steps, step)
+		if err != nil {
+			return reply, err
+		}
+		if len(step.Calls) == 0 {
+			reply.Text = step.Text
+			return reply, nil
+		}
+		messages = append(messages, windtunnel.Message{Role: "assistant", Content: step.Text, ToolCalls: step.Calls, Opaque: step.Opaque})
+		messages = append(messages, step.Results...)
+	}
+	reply.Failure = fmt.Sprintf("it reached the step limit: no answer in %d responses of the model (Config.MaxSteps)", limit)
+	return reply, nil
+}
+
+// act makes a step's calls, one after another so that trials can be compared.
+func (a *loopAgent) act(ctx context.Context, step *windtunnel.Step) error {
+	for i, call := range step.Calls {
+		result := windtunnel.Message{Role: "tool", ToolCallID: call.ID, Content: a.tools.objection(call), IsError: true}
+		if step.Calls[i].Rejected = result.Content != ""; !step.Calls[i].Rejected {
+			var err error
+			if result.Content, result.IsError, err = a.tools.call(ctx, call); err != nil {
+				return err
+			}
+		}
+		step.Results = append(step.Results, result)
+	}
+	return nil
+}
+
+// callIDs are the ids in use in a conversation.
+type callIDs map[string]bool
+
+func callIDsIn(messages []windtunnel.Message) callIDs {
+	ids := callIDs{}
+	for _, m := range messages {
+		for _, call := range m.ToolCalls {
+			ids[call.ID] = true
+		}
+	}
+	return ids
+}
+
+// adopt returns a copy of calls in which each has arguments and an id of its
+// own. Some servers give no ids, or the same one every time.
+func (ids callIDs) adopt(calls []windtunnel.ToolCall) []windtunnel.ToolCall {
+	calls = slices.Clone(calls)
+	for i := range calls {
+		call := &calls[i]
+		for n := len(ids) + 1; call.ID == "" || ids[call.ID]; n++ {
+			call.ID = fmt.Sprintf("call%05d", n) // Mistral's templates take nine letters or digits, and nothing else
+		}
+		ids[call.ID], call.Args = true, wire.Arguments(call.Args)
+	}
+	return calls
+}

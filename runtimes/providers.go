@@ -1,0 +1,91 @@
+package runtimes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// OpenAI returns the built-in tool loop on a Chat Completions endpoint, such as
+// OpenAI's, Ollama's, vLLM's or llama.cpp's. Its name is "openai". The address and
+// key default to OPENAI_BASE_URL and OPENAI_API_KEY.
+func OpenAI(opts ...ClientOption) windtunnel.Runtime {
+	return providerRuntime("openai", wire.Chat, opts)
+}
+
+// OpenAIResponses is [OpenAI] on the Responses API. Its name is "openai_responses".
+func OpenAIResponses(opts ...ClientOption) windtunnel.Runtime {
+	return providerRuntime("openai_responses", wire.Responses, opts)
+}
+
+// Anthropic returns the built-in tool loop on the Messages API. Its name is
+// "anthropic". The address and key default to ANTHROPIC_BASE_URL and ANTHROPIC_API_KEY.
+func Anthropic(opts ...ClientOption) windtunnel.Runtime {
+	return providerRuntime("anthropic", wire.Messages, opts)
+}
+
+// OpenAIModel returns the model that cfg names, on a Chat Completions endpoint.
+// It is safe for concurrent use. A system prompt in cfg goes before a request's
+// own. A bad setting is an error from every call, and so is a response that the
+// token limit cut short.
+func OpenAIModel(cfg windtunnel.Config, opts ...ClientOption) windtunnel.Model {
+	return providerModel(wire.Chat, cfg, opts)
+}
+
+// OpenAIResponsesModel is [OpenAIModel] on the Responses API.
+func OpenAIResponsesModel(cfg windtunnel.Config, opts ...ClientOption) windtunnel.Model {
+	return providerModel(wire.Responses, cfg, opts)
+}
+
+// AnthropicModel is [OpenAIModel] on the Messages API.
+func AnthropicModel(cfg windtunnel.Config, opts ...ClientOption) windtunnel.Model {
+	return providerModel(wire.Messages, cfg, opts)
+}
+
+func providerRuntime(name string, format *wire.Format, opts []ClientOption) windtunnel.Runtime {
+	caps := windtunnel.Capabilities{Name: name, Independent: true, History: true, StandIn: true, OwnSteps: true}
+	return loopRuntime{declare(caps, nil), func(setup windtunnel.Setup) (modelLink, error) {
+		cfg, standIn, opts := setup.Config, format.Vendor.StandInURL(setup.Model), slices.Clip(opts)
+		if standIn != "" && setup.Model.APIKey != "" { // no provider will be reached
+			cfg.Model = cmp.Or(cfg.Model, wire.AnyModel)
+			opts, standIn = append(opts, BaseURL(standIn), APIKey(setup.Model.APIKey)), ""
+		}
+		c, err := newModelClient(format, cfg, opts)
+		if err == nil && standIn != "" {
+			err = c.divert(standIn)
+		}
+		if err != nil {
+			return modelLink{}, err
+		}
+		return modelLink{model: c.respond, close: c.close}, nil
+	}}
+}
+
+// providerModel reads the environment at each call, so that a model can be a
+// package variable in a test that sets the address.
+func providerModel(format *wire.Format, cfg windtunnel.Config, opts []ClientOption) windtunnel.Model {
+	return func(ctx context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
+		c, err := newModelClient(format, cfg, opts)
+		if err != nil {
+			return windtunnel.Step{}, err
+		}
+		defer c.close()
+		return c.respond(ctx, withSystem(cfg.System, request))
+	}
+}
+
+// withSystem makes one system message, since many chat templates take no second.
+func withSystem(prompt string, request windtunnel.ModelRequest) windtunnel.ModelRequest {
+	if prompt == "" {
+		return request
+	}
+	rest := request.Messages
+	if len(rest) > 0 && rest[0].Role == "system" {
+		prompt, rest = prompt+"\n\n"+rest[0].Content, rest[1:]
+	}
+	request.Messages = append([]windtunnel.Message{{Role: "system", Content: prompt}}, rest...)
+	return request
+}
