@@ -55,7 +55,7 @@ func foundNothing(v, args gjson.Result) bool {
 		case m.value.Type == gjson.Null, m.value.IsArray() && len(m.value.Array()) == 0:
 			listed = true
 		case raw == "0", raw == "false", raw == `""`:
-		case !slices.ContainsFunc(members(args), func(arg member) bool { return arg.value.Raw == raw }):
+		case !slices.ContainsFunc(members(args), func(arg member) bool { return arg.key == m.key && arg.value.Raw == raw }):
 			return false
 		}
 	}
