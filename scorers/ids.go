@@ -39,7 +39,7 @@ func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 			}
 			for _, id := range valuesOf(gjson.ParseBytes(a.Args), chosen, false) {
 				checked++
-				if !slices.ContainsFunc(sources, func(s source) bool { return s.knownAt(a) && s.givesID(id) }) {
+				if !sourced(id, a, sources) {
 					return unsourced(t, fmt.Sprintf("call %d, of %s, sends %s", a.index+1, quote.Line(a.Tool, 100), quote.Text(id, 100)))
 				}
 			}
@@ -55,16 +55,21 @@ func (s source) knownAt(a attempt) bool {
 	if s.call != nil {
 		return a.follows(*s.call)
 	}
-	return s.turn <= max(a.Turn, 1) || a.Turn == 0
+	return s.turn <= a.Turn || a.Turn == 0
 }
 
-func (s source) givesID(id string) bool {
-	return s.gives(func(r *reading) bool {
-		if match.Blank(id) || strings.Contains(id, "*") { // as a fact it would match nothing, or too much
-			return strings.Contains(r.plain, id)
+// sourced reports whether the agent had an id from some source when it chose a call.
+func sourced(id string, a attempt, sources []source) bool {
+	has := func(r *reading) bool { return r.idParts()[id] || r.text().Mentions(id).Found }
+	if match.Blank(id) || strings.Contains(id, "*") { // as a fact it would match nothing, or too much
+		has = func(r *reading) bool { return strings.Contains(r.plain, id) }
+	}
+	for _, s := range slices.Backward(sources) { // the latest result is the likeliest
+		if s.knownAt(a) && s.gives(has) {
+			return true
 		}
-		return r.text().Mentions(id).Found || r.hasIDPart(id)
-	})
+	}
+	return false
 }
 
 // valuesOf returns the strings and numbers in v that stand under a chosen name.

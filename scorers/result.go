@@ -28,11 +28,12 @@ func miswritten(constructor string, err error) windtunnel.Scorer {
 	}
 }
 
+const mostListed = 10
+
 // listed joins the first few of what may be very many findings.
 func listed(items []string, separator string) string {
-	const most = 10
-	if len(items) > most {
-		return fmt.Sprintf("%s%sand %d more", strings.Join(items[:most], separator), separator, len(items)-most)
+	if len(items) > mostListed {
+		return fmt.Sprintf("%s%sand %d more", strings.Join(items[:mostListed], separator), separator, len(items)-mostListed)
 	}
 	return strings.Join(items, separator)
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -152,11 +151,8 @@ func overCalls(name string, patterns []Pattern, decide func(*windtunnel.Trace, [
 // shown lists attempts, each on a line of its own.
 func shown(attempts []attempt) string {
 	lines := make([]string, len(attempts))
-	for i, a := range attempts {
-		lines[i] = "\n  " + a.String()
+	for i, a := range attempts[:min(len(attempts), mostListed)] {
+		lines[i] = a.String()
 	}
-	if len(lines) > 10 {
-		lines = append(lines[:10], fmt.Sprintf("\n  and %d more", len(lines)-10))
-	}
-	return strings.Join(lines, "")
+	return "\n  " + listed(lines, "\n  ")
 }

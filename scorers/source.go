@@ -29,7 +29,10 @@ type reading struct {
 	plain   string
 	text    func() *match.Text
 	numbers func() map[string]bool
+	idParts func() map[string]bool // the digits that end an id, as 1042 ends INV-1042
 }
+
+var idPart = regexp.MustCompile(`\pL[-_#]?0*(\d{3,})(?:[^\w-]|$)`)
 
 func read(plain string) *reading {
 	r := &reading{plain: plain}
@@ -40,6 +43,13 @@ func read(plain string) *reading {
 			values[n.Value] = values[n.Value] || !n.ListMarker
 		}
 		return values
+	})
+	r.idParts = sync.OnceValue(func() map[string]bool {
+		parts := map[string]bool{}
+		for _, m := range idPart.FindAllStringSubmatch(plain, -1) {
+			parts[m[1]] = true
+		}
+		return parts
 	})
 	return r
 }
@@ -125,12 +135,4 @@ func spelt(s string) string {
 		s += " .\n" + strings.ReplaceAll(s, "_", " ")
 	}
 	return s + " .\n"
-}
-
-// hasIDPart reports whether digits are the numeric part of an id, as 1042 is of INV-1042.
-func (r *reading) hasIDPart(digits string) bool {
-	if len(digits) < 3 || strings.Trim(digits, "0123456789") != "" {
-		return false
-	}
-	return regexp.MustCompile(`\pL[-_#]?0*` + digits + `(?:[^\w-]|$)`).MatchString(r.plain)
 }

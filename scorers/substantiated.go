@@ -39,6 +39,9 @@ func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
 			if !slices.ContainsFunc(sources, c.restsOn) {
 				baseless = append(baseless, quote.Text(c.text, 100))
 			}
+			if len(baseless) == mostListed {
+				break
+			}
 		}
 		if len(baseless) == 0 {
 			return pass("each claim in the answer has a source (%d checked)", len(claims))
@@ -114,7 +117,7 @@ func numberClaims(answer string) []claim {
 		seen[k] = true
 		claims = append(claims, claim{n.Text, func(s source) bool {
 			return s.gives(func(r *reading) bool {
-				return r.numbers()[k.value] || k.bare && r.hasIDPart(k.value) || k.date != "" && strings.Contains(r.plain, k.date)
+				return r.numbers()[k.value] || k.bare && r.idParts()[k.value] || k.date != "" && strings.Contains(r.plain, k.date)
 			})
 		}})
 	}
