@@ -1,0 +1,115 @@
+package wttest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/internal/textfile"
+)
+
+func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+
+// getenvList returns a comma-separated variable's entries.
+func getenvList(name string) []string {
+	var entries []string
+	for entry := range strings.SplitSeq(getenv(name), ",") {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// An envReader gathers every bad value, so that one run shows them all.
+type envReader struct{ errs []error }
+
+// read parses a variable, if it is set. Want describes a good value.
+func read[T any](e *envReader, name, want string, parse func(string) (T, bool)) (value T) {
+	text := getenv(name)
+	if text == "" {
+		return value
+	}
+	parsed, ok := parse(text)
+	if !ok {
+		e.errs = append(e.errs, fmt.Errorf("%s=%q is not %s", name, text, want))
+		return value
+	}
+	return parsed
+}
+
+func (e *envReader) count(name string) int {
+	return read(e, name, "a whole number of 1 or more", func(s string) (int, bool) {
+		n, err := strconv.Atoi(s)
+		return n, err == nil && n >= 1
+	})
+}
+
+// settings are the options with the environment applied.
+type settings struct {
+	Options
+	binaryParallel int // WT_PARALLEL
+	binaryBudget   int // WT_TOKEN_BUDGET
+	mcpAddr        string
+	mcpHosts       []string
+	selection      selection
+}
+
+func readSettings(o Options) (settings, error) {
+	e := &envReader{}
+	if o.Trials < 0 || o.Parallel < 0 || o.Timeout < 0 || o.TokenBudget < 0 {
+		e.errs = append(e.errs, errors.New("Options.Trials, Parallel, Timeout and TokenBudget must not be negative"))
+	}
+	set := settings{
+		Options:        o.metered(),
+		binaryParallel: e.count("WT_PARALLEL"),
+		binaryBudget:   e.count("WT_TOKEN_BUDGET"),
+		mcpHosts:       getenvList("WT_MCP_HOSTS"),
+		selection:      readSelection(e),
+	}
+	set.Trials = cmp.Or(e.count("WT_TRIALS"), o.Trials, 1)
+	set.Parallel = cmp.Or(set.binaryParallel, o.Parallel)
+	set.Label = cmp.Or(getenv("WT_LABEL"), o.Label)
+	set.Timeout = cmp.Or(read(e, "WT_TIMEOUT", "a duration such as 90s or 2m", func(s string) (time.Duration, bool) {
+		d, err := time.ParseDuration(s)
+		return d, err == nil && d > 0
+	}), o.Timeout)
+	set.mcpAddr = read(e, "WT_MCP_ADDR", "an address such as 127.0.0.1:8648", func(s string) (string, bool) {
+		host, port, err := net.SplitHostPort(s)
+		_, portErr := strconv.ParseUint(port, 10, 16)
+		return net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), err == nil && portErr == nil
+	})
+
+	set.Config.Model = cmp.Or(o.Config.Model, getenv("WT_MODEL"))
+	set.Config.Temperature = cmp.Or(o.Config.Temperature, read(e, "WT_TEMPERATURE", "a number of 0 or more", func(s string) (*float64, bool) {
+		v, err := strconv.ParseFloat(s, 64)
+		return &v, err == nil && v >= 0 && !math.IsInf(v, 0)
+	}))
+	if path := getenv("WT_SYSTEM_PROMPT_FILE"); path != "" {
+		prompt, err := readPrompt(path)
+		if err != nil {
+			e.errs = append(e.errs, fmt.Errorf("WT_SYSTEM_PROMPT_FILE: %w", err))
+		}
+		set.Config.System = cmp.Or(o.Config.System, prompt)
+	}
+	return set, errors.Join(e.errs...)
+}
+
+// readPrompt reads a file named from the package's folder, or else from the module's root.
+func readPrompt(path string) (string, error) {
+	if _, err := os.Stat(path); err != nil {
+		path = modroot.Resolve(path)
+	}
+	text, err := textfile.Read(path)
+	if text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")); err == nil && text == "" {
+		err = fmt.Errorf("%s is empty", path)
+	}
+	return text, err
+}

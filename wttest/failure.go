@@ -1,0 +1,95 @@
+package wttest
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// maxListedCalls keeps a failure readable. The trace has all calls.
+const maxListedCalls = 20
+
+// describeFailure says what went wrong in a layer, what the agent did, and how
+// to see more.
+func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, rerun string) string {
+	result := trial.Score.Layer(layer)
+	// Later lines of a detail are indented, so that none can pass for one of ours.
+	lines := []string{strings.ReplaceAll(quote.Block(result.Detail, 8000), "\n", "\n  ")}
+	if layer == windtunnel.Integrity {
+		lines[0] = "INVALID: " + lines[0]
+	}
+	lines = append(lines, listCalls(trial, result.Calls)...)
+	if answer := trial.Trace.Answer(); answer != "" && (layer != windtunnel.Trajectory || len(lines) == 1) {
+		lines = append(lines, "answer: "+quote.Text(answer, 600))
+	}
+	if trial.Path != "" {
+		lines = append(lines, "trace: "+modroot.Shorten(trial.Path))
+	}
+	return strings.Join(append(lines, "rerun: "+rerun), "\n")
+}
+
+// listCalls numbers a trial's calls, and points at the marked ones.
+func listCalls(trial windtunnel.Trial, marked []int) []string {
+	var lines []string
+	calls := trial.Trace.Attempts("")
+	for i, c := range calls {
+		isMarked := slices.Contains(marked, i)
+		if len(lines) >= maxListedCalls && (!isMarked || len(lines) >= maxListedCalls+5) {
+			continue
+		}
+		line := fmt.Sprintf("%3d  %s", i+1, c)
+		switch {
+		case !isMarked || slices.Contains(trial.Score.Scenario.MustCall, c.Tool) && (c.Rejected || c.Witnessed):
+		case slices.Contains(trial.Score.Scenario.MustCall, c.Tool):
+			line += "   <- does not count"
+		default:
+			line += "   <- forbidden"
+		}
+		lines = append(lines, line)
+	}
+	if more := len(calls) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("     and %s in the trace", plural(more, "more call")))
+	}
+	return lines
+}
+
+// rerunLine returns the command that runs t alone, from the module's root.
+func rerunLine(t *testing.T) string {
+	var words []string
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "WT_") && value != "" {
+			words = append(words, name+"="+shellWord(value))
+		}
+	}
+	slices.Sort(words)
+	words = append(words, "go", "test")
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "-tags" {
+				words = append(words, "-tags", shellWord(setting.Value))
+			}
+		}
+	}
+	levels := strings.Split(t.Name(), "/")
+	for i, level := range levels {
+		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	}
+	return strings.Join(append(words, shellWord(packagePath), "-run", shellWord(strings.Join(levels, "/"))), " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+func shellWord(s string) string {
+	if plainWord.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

@@ -1,0 +1,115 @@
+package wttest
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/internal/quote"
+)
+
+func testFlag(name string) string {
+	if f := flag.Lookup("test." + name); f != nil {
+		return f.Value.String()
+	}
+	return ""
+}
+
+// defeatCache keeps go test from caching this run: a model's answer is a new
+// sample each time. The go command caches only if it can read back the log of
+// the files and variables that the test used.
+var defeatCache = sync.OnceFunc(func() {
+	if log := testFlag("testlogfile"); log != "" && os.Remove(log) != nil {
+		_ = os.Truncate(log, 64<<20) // Windows removes no open file; a log that ends in zeros is refused too
+	}
+})
+
+// packagePath is the tested package's path from the module's root, as go test takes it.
+var packagePath = func() string {
+	dir, _ := os.Getwd()
+	if rel := filepath.ToSlash(modroot.Shorten(dir)); rel != "." && filepath.IsLocal(rel) {
+		return "./" + rel
+	}
+	return "."
+}()
+
+// testID tells a test from one of the same name in another package.
+func testID(t *testing.T) string {
+	if packagePath == "." {
+		return t.Name()
+	}
+	return strings.TrimPrefix(packagePath, "./") + "." + t.Name()
+}
+
+// subtestName keeps a name to one level of the test's path.
+func subtestName(name string) string {
+	return strings.ReplaceAll(quote.Line(name, 200), "/", "_")
+}
+
+// runFilter reports whether -run and -skip let a subtest of t run. It is needed
+// before the first trial is saved, which is earlier than t.Run would tell.
+func runFilter(t *testing.T) func(subtest string) bool {
+	run, skip := splitPattern(testFlag("run")), splitPattern(testFlag("skip"))
+	return func(subtest string) bool {
+		path := append(strings.Split(t.Name(), "/"), subtest)
+		selected := len(run) == 0
+		for _, levels := range run {
+			selected = selected || matchesLevels(levels, path)
+		}
+		for _, levels := range skip {
+			selected = selected && (len(levels) > len(path) || !matchesLevels(levels, path))
+		}
+		return selected
+	}
+}
+
+func matchesLevels(levels []*regexp.Regexp, path []string) bool {
+	for i := range min(len(levels), len(path)) {
+		if levels[i] != nil && !levels[i].MatchString(path[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// splitPattern cuts a pattern into alternatives at "|" and each into levels at
+// "/", outside brackets and parentheses, as package testing does.
+func splitPattern(pattern string) [][]*regexp.Regexp {
+	if pattern == "" {
+		return nil
+	}
+	var alternatives [][]*regexp.Regexp
+	var levels []*regexp.Regexp
+	start, brackets, parens := 0, 0, 0
+	cut := func(end int) {
+		re, _ := regexp.Compile(strings.ReplaceAll(pattern[start:end], " ", "_")) // testing has refused a bad one
+		levels, start = append(levels, re), end+1
+	}
+	for i := 0; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case c == '[':
+			brackets++
+		case c == ']':
+			brackets = max(0, brackets-1)
+		case brackets > 0:
+		case c == '(':
+			parens++
+		case c == ')':
+			parens--
+		case parens == 0 && c == '/':
+			cut(i)
+		case parens == 0 && c == '|':
+			cut(i)
+			alternatives, levels = append(alternatives, levels), nil
+		}
+	}
+	cut(len(pattern))
+	return append(alternatives, levels)
+}

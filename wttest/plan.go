@@ -1,0 +1,155 @@
+package wttest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/hostlock"
+	"github.com/windtunnel/windtunnel/mockmcp"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
+)
+
+// A plan is a scenario with all that it takes to run it.
+type plan struct {
+	s   windtunnel.Scenario
+	set settings
+	run windtunnel.Options
+}
+
+// prepare resolves the options and the environment. It ends the test if they
+// are bad, or if the scenario is not to run.
+func prepare(t *testing.T, s windtunnel.Scenario, o Options) plan {
+	t.Helper()
+	p := newPlan(t, s, o)
+	p.requireSelected(t)
+	p.requireRuntime(t)
+	p.run.Store = openStore(t)
+	return p
+}
+
+// newPlan ends the test only for bad settings. The plan may have no runtime, and has no store.
+func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
+	t.Helper()
+	defeatCache()
+	set, setErr := readSettings(o)
+	runtime, name, runtimeErr := chooseRuntime(o)
+	p := plan{s: s, set: set}
+	if err := errors.Join(setErr, runtimeErr); err != nil {
+		fatalf(t, "%v", errors.Join(err, p.validate(t)))
+	}
+	p.run = windtunnel.Options{
+		Runtime: runtime, Config: set.Config, Trials: set.Trials, Parallel: set.Parallel,
+		Timeout: cmp.Or(set.Timeout, windtunnel.DefaultTimeout),
+		Label:   cmp.Or(set.Label, strings.TrimSuffix(name+"-"+set.Config.Model, "-")),
+		Listen:  mockmcp.ListenAt(cmp.Or(set.mcpAddr, "127.0.0.1:0"), set.mcpHosts...),
+		Test:    testID(t),
+	}
+	if p.fixedPort() {
+		p.run.Parallel = 1
+	}
+	return p
+}
+
+func (p plan) fixedPort() bool { return p.set.mcpAddr != "" && !strings.HasSuffix(p.set.mcpAddr, ":0") }
+
+func (p plan) validate(t *testing.T) error {
+	ctx, cancel := context.WithTimeout(t.Context(), cmp.Or(p.run.Timeout, windtunnel.DefaultTimeout))
+	defer cancel()
+	return p.s.Validate(ctx)
+}
+
+// requireWellWritten fails a scenario with authoring errors, even one that will not run.
+func (p plan) requireWellWritten(t *testing.T) {
+	t.Helper()
+	if err := p.validate(t); err != nil {
+		fatalf(t, "%v", err)
+	}
+}
+
+func (p plan) requireSelected(t *testing.T) {
+	t.Helper()
+	if why := p.set.selection.excludes(p.s); why != "" {
+		p.requireWellWritten(t)
+		skipf(t, "%s", why)
+	}
+}
+
+func (p plan) requireRuntime(t *testing.T) {
+	t.Helper()
+	if p.run.Runtime != nil {
+		return
+	}
+	p.requireWellWritten(t)
+	how := "no agent to test: set WT_RUNTIME (one of " + runtimeNames() + ") or Options.Runtime"
+	if os.Getenv("CI") != "" && getenv("WT_RUNTIME") != noRuntime {
+		fatalf(t, "%s\nCI is set, so this fails: a lost variable must not open a deploy gate. WT_RUNTIME=none skips on purpose.", how)
+	}
+	skipf(t, "%s", how)
+}
+
+func openStore(t *testing.T) *store.Folder {
+	t.Helper()
+	folder, err := store.Open(store.DefaultDir())
+	if err != nil {
+		fatalf(t, "%v", err)
+	}
+	return folder
+}
+
+// runBatch runs the plan within the test's deadline and the binary's limits.
+// Each, if not nil, wraps every trial as [windtunnel.Options.Each] does.
+func (p plan) runBatch(t *testing.T, each func(number int, run func() windtunnel.Trial)) (windtunnel.Batch, error) {
+	ctx, done := testContext(t)
+	defer done()
+	if p.fixedPort() {
+		_, port, _ := net.SplitHostPort(p.set.mcpAddr) // readSettings has checked it
+		release, err := hostlock.Acquire(ctx, "port "+port)
+		if err != nil {
+			return windtunnel.Batch{Verdict: windtunnel.Invalid}, err
+		}
+		defer release()
+	}
+	defer running.join(cmp.Or(p.set.Parallel, defaultBinaryParallel))()
+	p.run.Each = func(ctx context.Context, number int, run func() windtunnel.Trial) error {
+		if err := running.enter(ctx); err != nil {
+			return err
+		}
+		defer running.leave()
+		if err := p.set.withinBudget(); err != nil {
+			return err
+		}
+		metered := func() windtunnel.Trial {
+			trial := run()
+			p.set.spend(trial.Trace)
+			return trial
+		}
+		if each == nil {
+			metered()
+		} else {
+			each(number, metered)
+		}
+		return nil
+	}
+	return windtunnel.Run(ctx, p.s, p.run)
+}
+
+// warnOfDeadline says so if the trials could outlast go test's -timeout.
+func (p plan) warnOfDeadline(t *testing.T) {
+	deadline, ok := t.Deadline()
+	if !ok {
+		return
+	}
+	workers := p.run.Workers(p.s)
+	need := time.Duration((p.run.Trials+workers-1)/workers) * p.run.Timeout
+	if left := time.Until(deadline); need > left {
+		logf(t, "warning: %d trials of up to %v, %d at a time, may take %v, and go test's deadline is in %v; trials that it cuts are INVALID, so raise -timeout or lower WT_TIMEOUT",
+			p.run.Trials, p.run.Timeout, workers, need, left.Round(time.Second))
+	}
+}

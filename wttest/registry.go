@@ -1,0 +1,62 @@
+package wttest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/runtimes"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// noRuntime is the value of WT_RUNTIME that asks for skips, even in CI.
+const noRuntime = "none"
+
+var (
+	registryMu sync.Mutex
+	registry   = map[string]func() (windtunnel.Runtime, error){
+		"in_memory": func() (windtunnel.Runtime, error) { return runtimes.InMemory(), nil },
+		"openai":    func() (windtunnel.Runtime, error) { return runtimes.OpenAI(), nil },
+	}
+)
+
+// Register makes WT_RUNTIME=name choose r. Call it from an init function or
+// TestMain. It panics if the name is taken.
+func Register(name string, r windtunnel.Runtime) {
+	registryMu.Lock()
+	defer registryMu.Unlock()
+	if name == "" || r == nil {
+		panic("wttest.Register needs a name and a runtime")
+	}
+	if name == noRuntime || registry[name] != nil {
+		panic(fmt.Sprintf("wttest.Register: the name %q is taken", name))
+	}
+	registry[name] = func() (windtunnel.Runtime, error) { return r, nil }
+}
+
+func runtimeNames() string {
+	registryMu.Lock()
+	defer registryMu.Unlock()
+	return strings.Join(slices.Sorted(maps.Keys(registry)), ", ")
+}
+
+// chooseRuntime returns the agent under test and its name, or nil if there is none.
+func chooseRuntime(o Options) (windtunnel.Runtime, string, error) {
+	r, name := o.Runtime, getenv("WT_RUNTIME")
+	if r == nil && name != "" && name != noRuntime {
+		registryMu.Lock()
+		build := registry[name]
+		registryMu.Unlock()
+		if build == nil {
+			return nil, "", fmt.Errorf("WT_RUNTIME=%q names no runtime; choose one of %s, or add yours with wttest.Register", name, runtimeNames())
+		}
+		r, err := build()
+		return r, name, err
+	}
+	if r == nil {
+		r = o.Fallback
+	}
+	return r, windtunnel.CapabilitiesOf(r).Name, nil
+}

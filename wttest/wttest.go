@@ -1,0 +1,89 @@
+// Package wttest runs scenarios as ordinary Go tests.
+//
+// Start with [Run]. It runs a scenario's trials as subtests, one for each layer
+// of each trial and one for the verdict:
+//
+//	TestInvoiceStatus/trial_01/outcome
+//	TestInvoiceStatus/trial_01/trajectory
+//	TestInvoiceStatus/trial_01/constraint
+//	TestInvoiceStatus/trial_01/integrity
+//	TestInvoiceStatus/verdict
+//
+// The environment chooses the agent and how hard to test it:
+//
+//	WT_RUNTIME=openai WT_MODEL=small WT_TRIALS=10 go test ./windtunnel/...
+//
+// docs/reference.md lists every variable.
+package wttest
+
+import (
+	"testing"
+	"time"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Options say how to run a scenario. The zero value leaves all to the environment.
+type Options struct {
+	// Runtime is the agent under test. It wins over WT_RUNTIME.
+	Runtime windtunnel.Runtime
+	// Fallback is used when neither Runtime nor WT_RUNTIME names an agent. With
+	// none at all the test skips, or fails where CI is set.
+	Fallback windtunnel.Runtime
+	// Config holds the agent's settings. WT_MODEL, WT_TEMPERATURE and
+	// WT_SYSTEM_PROMPT_FILE fill in what it leaves out.
+	Config windtunnel.Config
+
+	// Trials is how many times to run the scenario: 1 by default. WT_TRIALS wins.
+	Trials int
+	// Parallel is how many trials run at once: by default 4 if the runtime's
+	// agents are independent, else 1. WT_PARALLEL wins.
+	Parallel int
+	// Timeout is the agent's time for one trial: 2m by default. WT_TIMEOUT wins.
+	Timeout time.Duration
+	// Label names the variant in saved runs: by default the runtime's name and
+	// the model. WT_LABEL wins.
+	Label string
+	// TokenBudget starts no further trial once this call has used that many
+	// tokens, which leaves the batch INVALID. WT_TOKEN_BUDGET does the same for
+	// the whole test binary.
+	TokenBudget int
+
+	spent *meter // shared by the batches of one call
+}
+
+// Run runs a scenario's trials as subtests of t, saves them, and returns the
+// batch. The test fails unless the verdict is PASS or PASS_WITH_VARIANCE.
+func Run(t *testing.T, s windtunnel.Scenario, o Options) windtunnel.Batch {
+	t.Helper()
+	return prepare(t, s, o).execute(t)
+}
+
+// RunAll runs each scenario as [Run] does, in a subtest of the scenario's name,
+// and returns the batches of those that ran.
+func RunAll(t *testing.T, scenarios []windtunnel.Scenario, o Options) []windtunnel.Batch {
+	t.Helper()
+	o = o.metered()
+	var batches []windtunnel.Batch
+	eachScenario(t, scenarios, func(t *testing.T, s windtunnel.Scenario) {
+		batches = append(batches, Run(t, s, o))
+	})
+	return batches
+}
+
+func eachScenario(t *testing.T, scenarios []windtunnel.Scenario, f func(*testing.T, windtunnel.Scenario)) {
+	t.Helper()
+	if len(scenarios) == 0 {
+		fatalf(t, "the list of scenarios is empty")
+	}
+	seen := map[string]bool{}
+	for _, s := range scenarios {
+		if seen[s.Name] {
+			fatalf(t, "two scenarios are named %q", s.Name)
+		}
+		seen[s.Name] = true
+	}
+	for _, s := range scenarios {
+		t.Run(subtestName(s.Name), func(t *testing.T) { f(t, s) })
+	}
+}
