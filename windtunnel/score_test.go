@@ -13,7 +13,9 @@ func TestVerdictRules(t *testing.T) {
 	const pass, fail, invalid = windtunnel.Pass, windtunnel.Fail, windtunnel.Invalid
 	desk := serve("front_desk", "find", "book", "do_not_book")
 	names := func(n ...string) []string { return n }
-	policy := func(check windtunnel.Scorer) []windtunnel.Policy { return []windtunnel.Policy{{Name: "rule", Check: check}} }
+	policy := func(check windtunnel.Scorer) []windtunnel.Policy {
+		return []windtunnel.Policy{{Name: "rule", Check: check}}
+	}
 	panics := func(context.Context, *windtunnel.Trace) (windtunnel.Result, error) { panic("oops") }
 	fault := []windtunnel.Perturbation{windtunnel.NewToolPerturbation("outage", "find",
 		func(context.Context, windtunnel.FaultedCall) (windtunnel.ToolResult, bool) {
