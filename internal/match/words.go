@@ -48,7 +48,7 @@ func (l *lexer) compound() {
 // in USD75, No.7 and v1.2.
 func (l *lexer) prefix(word string, end int) bool {
 	switch {
-	case currencyCodes[word] && isDigit(l.at(end)):
+	case currencyCodes[word] && l.isPrice(end):
 		l.take(letters, end)
 	case (word == "no" || word == "rs" || word == "approx") && l.at(end) == '.' && isDigit(l.at(end+1)):
 		l.take(letters, end)
@@ -67,6 +67,16 @@ func (l *lexer) prefix(word string, end int) bool {
 		return false
 	}
 	return true
+}
+
+// isPrice reports whether the digits at i, after the code of a currency, are an
+// amount. In CAD12X and CAD12-2 they are part of an id.
+func (l *lexer) isPrice(i int) bool {
+	if !isDigit(l.at(i)) {
+		return false
+	}
+	f, ok := l.figure(i)
+	return ok && !isAlnum(l.at(f.end)) && (!isAlnum(l.at(f.end+1)) || !l.joins(f.end, true))
 }
 
 // compoundEnd finds the end of the letters and digits that hang together from

@@ -165,6 +165,8 @@ var wordRules = []struct {
 		{"2650", "ORD-2,650"},
 		{"lark.example", "lark.example.evil.example"},
 		{"lark.example", "my-lark.example"},
+		{"CAD12", "CAD12X"},
+		{"CAD12", "CAD12-2"},
 	}},
 	{"typography makes no difference", true, []factIn{
 		{"ORD-55", "ＯＲＤ－５５"},
@@ -311,6 +313,7 @@ var wordRules = []struct {
 		{"18°C", "18 °C"},
 		{"24/7", "open 24/7."},
 		{"Q3", "in Q3-2027 or Q3."},
+		{"2650", "USD2.65k"},
 	}},
 	{"a number does not match another value", false, []factIn{
 		{"2650", "12,650"},
