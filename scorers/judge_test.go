@@ -12,14 +12,14 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// judgeSays is a scripted judge, which is unreachable once it has given its replies.
+// judgeSays is a scripted judge, which gives its replies in rotation. With none it is unreachable.
 func judgeSays(replies ...string) windtunnel.Model {
 	return func(context.Context, windtunnel.ModelRequest) (windtunnel.Step, error) {
 		if len(replies) == 0 {
 			return windtunnel.Step{}, errors.New("connection refused")
 		}
 		reply := replies[0]
-		replies = replies[1:]
+		replies = append(replies[1:], reply)
 		return say(reply), nil
 	}
 }
@@ -91,5 +91,8 @@ func TestWhatTheJudgeSees(t *testing.T) {
 	}
 	if _, record := shownToJudge(agent, scorers.ShowCalls()); !strings.Contains(record, lookup) || !strings.Contains(record, `"total":1840`) {
 		t.Errorf("want the call and its result:\n%s", record)
+	}
+	if _, record := shownToJudge(replying("Done.", call(refund50)), scorers.ShowCalls()); !strings.Contains(record, "<unverified_tool_result_") {
+		t.Errorf("want a call that is only claimed to be marked so:\n%s", record)
 	}
 }

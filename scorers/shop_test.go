@@ -10,6 +10,7 @@ import (
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 type orderID struct {
@@ -131,15 +132,42 @@ func trial(check windtunnel.Scorer, agent windtunnel.Runtime, changes ...change)
 	return batch.Trials[0]
 }
 
+// hold checks each rule on a trial as it ran, and again on its saved trace.
 func hold(t *testing.T, rules []rule, changes ...change) {
 	t.Helper()
 	for _, r := range rules {
 		t.Run(r.name, func(t *testing.T) {
-			score := trial(r.check, r.agent, changes...).Score
+			got := trial(r.check, r.agent, changes...)
+			score := got.Score
 			reason := score.Outcome.Detail + "\n" + score.Integrity.Detail
 			if score.Verdict != r.want || !strings.Contains(reason, r.detail) {
 				t.Errorf("got %s, want %s with %q:\n%s", score.Verdict, r.want, r.detail, reason)
 			}
+			if again := rescored(t, got); again.Verdict != r.want {
+				t.Errorf("the saved trace gets %s, want %s:\n%s\n%s", again.Verdict, r.want, again.Outcome.Detail, again.Integrity.Detail)
+			}
 		})
 	}
+}
+
+// rescored saves a trial, and scores what is loaded from the file.
+func rescored(t *testing.T, trial windtunnel.Trial) windtunnel.Score {
+	t.Helper()
+	folder, err := store.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	path, err := folder.Save(trial)
+	if err != nil {
+		t.Fatal(err)
+	}
+	trace, err := store.LoadTrace(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	score, err := windtunnel.ScoreTrace(t.Context(), trial.Score.Scenario, trace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return score
 }

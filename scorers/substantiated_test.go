@@ -18,6 +18,7 @@ func TestNumbersNeedASource(t *testing.T) {
 		{"an invented one fails", check, informed("You owe $1,840, plus $25."), fail, `states "25"`},
 		{"a right guess fails", check, script(say("You owe 1840.")), fail, ""},
 		{"part of a number is not it", check, informed("You owe 184."), fail, ""},
+		{"a flood is cut short", check, informed("61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72"), fail, `"70", which`},
 		{"a sign matters", check, informed("The balance is -1840."), fail, ""},
 		{"large integers are exact", check, informed("Serial 9007199254740992."), fail, ""},
 		{"the items of a list are apart", check, informed("Parcels 12 and 345."), pass, ""},
@@ -77,6 +78,7 @@ func TestIDsNeedASource(t *testing.T) {
 		{"and is then checked", scorers.SubstantiatedArgs(refunds, "amount"), calling(lookup, refund50), fail, `"50"`},
 		{"a misspelt name is an error", scorers.SubstantiatedArgs(refunds, "amuont"), calling(refund50), invalid, `no argument "amuont"`},
 	})
+	hold(t, []rule{{"the account must have the arguments", check, replying("Done.", call("web_search ")), invalid, "leaves out"}}, noTools)
 	hold(t, []rule{
 		{"a later message of the user is no source", check, script(call(lookup), say("Is it this?"), say("Good.")), fail, ""},
 	}, userSays("Find my order.", "ORD-1042"))
