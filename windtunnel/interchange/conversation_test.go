@@ -213,3 +213,28 @@ func TestSeveralConversations(t *testing.T) {
 		})
 	}
 }
+
+func TestSetupMayBeOnOtherSpansThanTheModels(t *testing.T) {
+	e := mustRead(t, traceFile(t, jsonList(
+		span("t/run", "AGENT", "", "", "system_prompt", "Be brief.", "gen_ai.tool.definitions", `[{"name":"other"}]`),
+		llm("t/run/1", asks("Q"), calls("1", "find", "{}")),
+		span("t/run/find", "TOOL", "", "one", "tool.description", "Finds.", "tool.parameters", `{"type":"object","properties":{}}`),
+	)))
+	got := e.Transcript().System
+	for _, d := range e.ToolDefinitions {
+		got += fmt.Sprintf(" | %s %s %s", d.Name, d.Description, d.InputSchema)
+	}
+	if want := `Be brief. | other   | find Finds. {"type":"object","properties":{}}`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestLongChainOfSpansIsRead(t *testing.T) {
+	spans := []string{llm("t/2500/model", asks("Q"), says("A"))}
+	for i := range 2500 {
+		spans = append(spans, span(fmt.Sprintf("t/%d/%d", i, i+1), "", "", ""))
+	}
+	if got := story(mustRead(t, traceFile(t, jsonList(spans...)))); got != "user: Q | A" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -14,6 +14,8 @@ type Execution struct {
 	ID, Name     string
 	Args, Result string // JSON; empty if the span does not have it
 	Failed       *bool
+	// Tool is the definition that the span gives, if it gives a name and more.
+	Tool *dialect.Tool
 	// Notes apply only if Args or Result come to be used.
 	Notes dialect.Notes
 }
@@ -49,6 +51,7 @@ func Execute(s *container.Span) Execution {
 		e.Args = dialect.Arguments(args, e.Name, &e.Notes)
 	}
 	e.readResult(result)
+	e.Tool = definition(a, e.Name)
 	if s.Failed {
 		e.Failed = new(true)
 		if message := cmp.Or(a.Text("exception.message"), s.Error, a.Text("error.type")); e.Result == "" && message != "" {
@@ -56,6 +59,18 @@ func Execute(s *container.Span) Execution {
 		}
 	}
 	return e
+}
+
+func definition(a container.Attributes, name string) *dialect.Tool {
+	tool := dialect.Tool{Name: name, Description: a.Text("gen_ai.tool.description", "tool.description")}
+	// Some instrumentations put the arguments under tool.parameters.
+	if schema := jsonview.Unquote(a.Get("gen_ai.tool.json_schema", "tool.parameters")); schema.Get("properties").IsObject() && schema.Get("type").Str == "object" {
+		tool.InputSchema = schema.Raw
+	}
+	if name == "" || tool.Description == "" && tool.InputSchema == "" {
+		return nil
+	}
+	return &tool
 }
 
 // callArguments takes the arguments out of the record of a function call:

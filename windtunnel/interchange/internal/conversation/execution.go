@@ -1,6 +1,8 @@
 package conversation
 
 import (
+	"slices"
+
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/convention"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
 )
@@ -23,6 +25,7 @@ func (t *Thread) Match(e convention.Execution) bool {
 		return false
 	}
 	call.executed = true
+	t.describe(e, call.Name)
 	if call.Result == "" && e.Result != "" {
 		call.Result, call.hearsay = e.Result, true
 	}
@@ -30,6 +33,13 @@ func (t *Thread) Match(e convention.Execution) bool {
 		call.Failed = e.Failed
 	}
 	return true
+}
+
+// describe keeps the definition in a tool's span, in case no request has one.
+func (t *Thread) describe(e convention.Execution, name string) {
+	if e.Tool != nil && e.Name == name && !t.toolNames[name] && !slices.ContainsFunc(t.described, func(d dialect.Tool) bool { return d.Name == name }) {
+		t.described = append(t.described, *e.Tool)
+	}
 }
 
 // firstUnexecuted returns the oldest call with a key that a run may belong to.
@@ -56,6 +66,7 @@ func (t *Thread) addExecution(e convention.Execution) {
 		return
 	}
 	t.Notes.Merge(e.Notes)
+	t.describe(e, e.Name)
 	t.Notes.Add("took calls from the tools' own spans where the model's response does not show them")
 	t.Items = append(t.Items, &Item{
 		Part:   dialect.Part{Kind: dialect.Call, ID: e.ID, Name: e.Name, Text: e.Args, Failed: e.Failed},

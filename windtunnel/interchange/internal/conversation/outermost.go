@@ -99,3 +99,16 @@ func (t *trace) complete(main *Thread) {
 		main.Notes.Add("took the answer from the outermost span")
 	}
 }
+
+// inherit takes the system prompt and the tools from the agent's span, where
+// some frameworks record them once for all of its model calls.
+func (t *Thread) inherit() {
+	if t.agent == nil || len(t.System) > 0 && len(t.lastTools) > 0 {
+		return
+	}
+	x := convention.Exchange(t.agent.Span)
+	if len(t.System) == 0 {
+		t.System = x.System
+	}
+	t.offer(x.Tools)
+}

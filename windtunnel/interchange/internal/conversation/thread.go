@@ -30,11 +30,13 @@ type Thread struct {
 	Notes  dialect.Notes
 
 	name                   string // of its first span
+	agent                  *node  // whose span encloses its first span, or nil
 	depth                  int    // how many agents' spans enclose it
 	exchanges              int
 	responseID, previousID string
 	lastSystem             []string
 	lastTools              []dialect.Tool
+	described              []dialect.Tool // by their own spans
 	toolNames              map[string]bool
 	silent                 bool // the latest exchange has no output
 	chooses                bool // the model's calls are on record

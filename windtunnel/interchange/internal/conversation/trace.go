@@ -13,6 +13,8 @@ import (
 type node struct {
 	*container.Span
 	role     convention.Role
+	agent    *node // the nearest enclosing agent's span
+	level    int
 	children []*node
 }
 
@@ -63,9 +65,20 @@ func (t *trace) link() {
 	// Spans that are each other's ancestors hang from no root, and drop out here.
 	t.nodes = slices.Clone(t.roots)
 	for i := 0; i < len(t.nodes); i++ {
-		t.nodes = append(t.nodes, t.nodes[i].children...)
+		n := t.nodes[i]
+		for _, child := range n.children {
+			if child.agent, child.level = n.agent, (n.level+1)%maxLevels; n.role == convention.Agent {
+				child.agent = n
+			}
+		}
+		if t.nodes = append(t.nodes, n.children...); n.level == maxLevels-1 {
+			t.roots, n.children = append(t.roots, n.children...), nil
+		}
 	}
 }
+
+// maxLevels bounds the recursion: a longer chain of spans goes on from a new root.
+const maxLevels = 1000
 
 // session returns the conversation that the outermost span to name one names.
 func (t *trace) session() string {
@@ -112,7 +125,9 @@ func (t *trace) thread() (*Thread, []convention.Execution) {
 	}
 	if len(w.threads) > 0 {
 		t.complete(main)
+		main.inherit()
 	}
+	main.offer(main.described)
 	main.Fill(w.settings)
 	main.Notes.Merge(w.notes)
 	return main, nil
@@ -174,7 +189,7 @@ func (w *walk) exchange(n *node, depth int) {
 		return
 	}
 	t := NewThread(x)
-	t.name, t.depth = n.Name, depth
+	t.name, t.depth, t.agent = n.Name, depth, n.agent
 	w.latest = w.add(t, false)
 }
 
