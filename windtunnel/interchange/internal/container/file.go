@@ -21,6 +21,7 @@ type File struct {
 	runs    map[string]*Span
 	request *Span // the latest logged request, if it still lacks a response
 	logs    []logRecord
+	untimed bool
 }
 
 // wrappers are the members that exports and APIs put their records under.

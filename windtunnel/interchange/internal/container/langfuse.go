@@ -30,7 +30,7 @@ func (f *File) langfuseTrace(o jsonview.Object) {
 		observations = jsonview.Items(trace.Get("observations"))
 	}
 	// The trace stands above its observations, and may be all that has content.
-	root := &Span{Trace: trace.Text("id"), ID: Unnamed, Name: trace.Text("name"), Start: nanos(trace.Get("timestamp"))}
+	root := &Span{Trace: trace.Text("id"), ID: Unnamed, Name: trace.Text("name"), Start: f.nanos(trace.Get("timestamp"))}
 	root.Attributes.add(InputKey, trace.Get("input").Raw)
 	root.Attributes.add(OutputKey, trace.Get("output").Raw)
 	root.Attributes.add(SessionKey, trace.Get("sessionId", "session_id").Raw)
@@ -50,8 +50,8 @@ func (f *File) observation(o jsonview.Object, root *Span) {
 		ID:     o.Text("id"),
 		Parent: cmp.Or(o.Text("parentObservationId", "parent_observation_id"), Unnamed),
 		Name:   o.Text("name"),
-		Start:  nanos(o.Get("startTime", "start_time")),
-		End:    nanos(o.Get("endTime", "end_time")),
+		Start:  f.nanos(o.Get("startTime", "start_time")),
+		End:    f.nanos(o.Get("endTime", "end_time")),
 		Failed: o.Text("level") == "ERROR",
 		Error:  o.Text("statusMessage", "status_message"),
 	}

@@ -29,8 +29,8 @@ func (f *File) run(o jsonview.Object, trace, parent string) {
 	s.Trace = cmp.Or(o.Text("trace_id"), s.Trace, trace)
 	s.Parent = cmp.Or(o.Text("parent_run_id"), s.Parent, parent)
 	s.Name = cmp.Or(o.Text("name"), s.Name)
-	s.Start = cmp.Or(nanos(o.Get("start_time")), s.Start)
-	s.End = cmp.Or(nanos(o.Get("end_time")), s.End)
+	s.Start = cmp.Or(f.nanos(o.Get("start_time")), s.Start)
+	s.End = cmp.Or(f.nanos(o.Get("end_time")), s.End)
 	s.Error = cmp.Or(o.Text("error"), s.Error)
 	s.Failed = s.Error != ""
 

@@ -81,8 +81,8 @@ func (f *File) span(o jsonview.Object, format string) *Span {
 		ID:         cmp.Or(o.Text(spanMembers...), context.Text(spanMembers...), o.Text("id")),
 		Parent:     cmp.Or(o.Text("parentSpanId", "parent_span_id", "parentSpanID", "ParentSpanId", "parent_id", "parentId"), o.Object("parentSpanContext", "parent").Text(spanMembers...)),
 		Name:       o.Text("name", "operationName", "SpanName"),
-		Start:      nanos(o.Get("startTimeUnixNano", "start_time_unix_nano", "start_time", "startTime", "timestamp", "Timestamp")),
-		End:        nanos(o.Get("endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime")),
+		Start:      f.nanos(o.Get("startTimeUnixNano", "start_time_unix_nano", "start_time", "startTime", "timestamp", "Timestamp")),
+		End:        f.nanos(o.Get("endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime")),
 		Attributes: attributes(o.Get("attributes", "tags", "SpanAttributes", "span_attributes")),
 	}
 	if o.Has("operationName") {

@@ -95,7 +95,7 @@ func (a *Attributes) add(key, json string) {
 
 // nanos reads a time: text, [seconds, nanoseconds], or a count since 1970 whose
 // size tells its unit.
-func nanos(v jsonview.Value) int64 {
+func (f *File) nanos(v jsonview.Value) int64 {
 	if pair := jsonview.Items(v); len(pair) == 2 {
 		return pair[0].Int()*1e9 + pair[1].Int()
 	}
@@ -103,22 +103,26 @@ func nanos(v jsonview.Value) int64 {
 	if jsonview.IsString(v) {
 		text = v.Str
 	}
-	if f, err := strconv.ParseFloat(text, 64); err == nil {
+	if count, err := strconv.ParseFloat(text, 64); err == nil {
 		unit := int64(1)
 		for _, below := range []float64{1e17, 1e14, 1e11} {
-			if f < below {
+			if count < below {
 				unit *= 1000
 			}
 		}
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 			return n * unit
 		}
-		return int64(f * float64(unit))
+		return int64(count * float64(unit))
 	}
-	for _, layout := range []string{time.RFC3339Nano, "2006-01-02T15:04:05.999999999"} {
+	for _, layout := range []string{time.RFC3339Nano, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05 MST"} {
 		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
 			return t.UnixNano()
 		}
+	}
+	if text != "" && !f.untimed {
+		f.untimed = true
+		f.Notes.Add("could not read times such as %s, so those spans are taken in the order of the file", text)
 	}
 	return 0
 }

@@ -30,7 +30,7 @@ var kindKeys = []string{
 func RoleOf(s *container.Span) Role {
 	a := s.Attributes
 	for _, key := range kindKeys {
-		kind := strings.ToLower(strings.Trim(a.Text(key), `"`))
+		kind := strings.ToLower(strings.Trim(a.Text(key), `" `))
 		switch kind {
 		case "chat", "text_completion", "generate_content", "llm", "completion", "generation", "chat_model", "chat.completions":
 			return Model

@@ -101,7 +101,7 @@ func IsNull(v Value) bool { return v.Type == gjson.Null }
 func Unquote(v Value) Value {
 	for inner := v; IsString(inner); {
 		text := strings.TrimSpace(inner.Str)
-		if text == "" || !strings.Contains(`{["`, text[:1]) || !Valid(text) {
+		if text == "" || strings.IndexByte(`{["`, text[0]) < 0 || !Valid(text) {
 			break
 		}
 		if inner = gjson.Parse(text); inner.Type == gjson.JSON {
