@@ -1,0 +1,138 @@
+package runtimes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+const systemPromptVariable = "WT_SYSTEM_PROMPT_FILE"
+
+// usesVariable reports whether a command line names a variable, which is how it
+// shows that it applies a setting.
+func usesVariable(line, name string) bool {
+	return regexp.MustCompile(`(\$\{?|%)` + name + `\b`).MatchString(line)
+}
+
+// settingsEnv returns the variables that carry the agent's settings, or an error
+// for those that the command would ignore.
+func settingsEnv(line string, cfg windtunnel.Config, scratch string) (env []string, err error) {
+	number := func(v *float64) string {
+		if v == nil {
+			return ""
+		}
+		return strconv.FormatFloat(*v, 'g', -1, 64)
+	}
+	count := func(n int) string {
+		if n == 0 {
+			return ""
+		}
+		return strconv.Itoa(n)
+	}
+	var promptFile string
+	if cfg.System != "" || usesVariable(line, systemPromptVariable) {
+		promptFile = filepath.Join(scratch, "system.txt")
+		err = os.WriteFile(promptFile, []byte(cfg.System), 0o600)
+	}
+	for _, s := range []struct{ field, variable, value string }{
+		{"Model", "WT_MODEL", cfg.Model},
+		{"System", systemPromptVariable, promptFile},
+		{"Temperature", "WT_TEMPERATURE", number(cfg.Temperature)},
+		{"TopP", "WT_TOP_P", number(cfg.TopP)},
+		{"MaxTokens", "WT_MAX_TOKENS", count(cfg.MaxTokens)},
+		{"MaxSteps", "WT_MAX_STEPS", count(cfg.MaxSteps)},
+	} {
+		if s.value == "" {
+			continue
+		}
+		env = append(env, s.variable+"="+s.value)
+		if !usesVariable(line, s.variable) {
+			err = errors.Join(err, fmt.Errorf(`the command does not use $%[1]s, so it cannot honour Config.%[2]s (%[1]s); pass it on in the command line, as in SETTING="$%[1]s" ./agent, or leave it unset`, s.variable, s.field))
+		}
+	}
+	return env, errors.Join(err, checkSampling(cfg))
+}
+
+// providerKeys are the variables in which agents look for a model provider's key.
+var providerKeys = []string{
+	"ANTHROPIC_AUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK", "AZURE_API_KEY", "AZURE_OPENAI_API_KEY", "CEREBRAS_API_KEY",
+	"CLAUDE_CODE_OAUTH_TOKEN", "CODEX_API_KEY", "COHERE_API_KEY", "CO_API_KEY", "DEEPSEEK_API_KEY", "FIREWORKS_API_KEY",
+	"GEMINI_API_KEY", "GOOGLE_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY", "OPENAI_ADMIN_KEY", "OPENROUTER_API_KEY",
+	"TOGETHER_API_KEY", "XAI_API_KEY",
+}
+
+// modelEnv points the agent at the stand-in. Where no provider is to be reached
+// it takes the real keys away, so an agent that goes around cannot spend them.
+func modelEnv(m windtunnel.ModelEndpoint) []string {
+	if m == (windtunnel.ModelEndpoint{}) {
+		return nil
+	}
+	env := []string{
+		wire.OpenAI.URLVariable + "=" + m.OpenAIBaseURL, "OPENAI_API_BASE=" + m.OpenAIBaseURL,
+		wire.Anthropic.URLVariable + "=" + m.AnthropicBaseURL,
+	}
+	if m.APIKey == "" {
+		return env
+	}
+	for _, name := range providerKeys {
+		if os.Getenv(name) != "" {
+			env = append(env, name+"="+m.APIKey)
+		}
+	}
+	return append(env, wire.OpenAI.KeyVariable+"="+m.APIKey, wire.Anthropic.KeyVariable+"="+m.APIKey)
+}
+
+// proxyEnv keeps the agent's requests to the mocks away from a proxy.
+func proxyEnv() []string {
+	direct := cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY"))
+	if direct != "*" {
+		direct = strings.TrimPrefix(direct+",127.0.0.1,localhost", ",")
+	}
+	return []string{"NO_PROXY=" + direct, "no_proxy=" + direct}
+}
+
+// mcpConfig is the file that WT_MCP_CONFIG names.
+func mcpConfig(endpoints []windtunnel.Endpoint) any {
+	servers := map[string]any{}
+	for _, e := range endpoints {
+		servers[e.Name] = map[string]string{"type": "http", "url": e.URL}
+	}
+	return map[string]any{"mcpServers": servers}
+}
+
+// chatMessages is the file that WT_MESSAGES names, in the shape of Chat Completions.
+func chatMessages(messages []windtunnel.Message) any {
+	list := make([]map[string]any, len(messages))
+	for i, m := range messages {
+		list[i] = map[string]any{"role": m.Role, "content": m.Content}
+		if m.ToolCallID != "" {
+			list[i]["tool_call_id"] = m.ToolCallID
+		}
+		var calls []any
+		for _, call := range m.ToolCalls {
+			function := map[string]string{"name": call.Name, "arguments": string(wire.Arguments(call.Args))}
+			calls = append(calls, map[string]any{"id": call.ID, "type": "function", "function": function})
+		}
+		if calls != nil {
+			list[i]["tool_calls"] = calls
+		}
+	}
+	return list
+}
+
+func writeJSONFile(path string, v any) error {
+	data, err := exactjson.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}
