@@ -30,6 +30,7 @@ func prepare(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	p := newPlan(t, s, o)
 	p.requireSelected(t)
 	p.requireRuntime(t)
+	p.run.StandIn = p.chooseStandIn(t)
 	p.run.Store = openStore(t)
 	return p
 }

@@ -1,6 +1,7 @@
 package wttest
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,10 +18,22 @@ const noRuntime = "none"
 var (
 	registryMu sync.Mutex
 	registry   = map[string]func() (windtunnel.Runtime, error){
-		"in_memory": func() (windtunnel.Runtime, error) { return runtimes.InMemory(), nil },
-		"openai":    func() (windtunnel.Runtime, error) { return runtimes.OpenAI(), nil },
+		"in_memory":        func() (windtunnel.Runtime, error) { return runtimes.InMemory(), nil },
+		"openai":           func() (windtunnel.Runtime, error) { return runtimes.OpenAI(), nil },
+		"openai_responses": func() (windtunnel.Runtime, error) { return runtimes.OpenAIResponses(), nil },
+		"anthropic":        func() (windtunnel.Runtime, error) { return runtimes.Anthropic(), nil },
+		"http_inject":      func() (windtunnel.Runtime, error) { return runtimes.HTTPInject(""), nil },
+		"command":          commandFromEnv,
 	}
 )
+
+func commandFromEnv() (windtunnel.Runtime, error) {
+	line := getenv("WT_COMMAND")
+	if line == "" {
+		return nil, errors.New("WT_RUNTIME=command needs WT_COMMAND, the shell command that runs the agent")
+	}
+	return runtimes.Command(line), nil
+}
 
 // Register makes WT_RUNTIME=name choose r. Call it from an init function or
 // TestMain. It panics if the name is taken.

@@ -33,6 +33,12 @@ type Options struct {
 	// Config holds the agent's settings. WT_MODEL, WT_TEMPERATURE and
 	// WT_SYSTEM_PROMPT_FILE fill in what it leaves out.
 	Config windtunnel.Config
+	// ModelMode says whether the agent's model is live, which is the default,
+	// recorded or replayed. WT_MODEL_MODE wins.
+	ModelMode ModelMode
+	// StandIn takes the place of the agent's model provider, whatever the mode.
+	// Package mockmodel makes them.
+	StandIn windtunnel.StandIn
 
 	// Trials is how many times to run the scenario: 1 by default. WT_TRIALS wins.
 	Trials int

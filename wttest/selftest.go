@@ -1,0 +1,98 @@
+package wttest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// SelfTest tests a scenario's checks. It runs each of the scenario's References
+// as a subtest, on a fresh agent whose model's responses are the reference's
+// steps. The agent's loop, the tools and the scoring are real. A subtest logs
+// one of these verdicts, and fails for all but the first:
+//
+//   - PASS: a golden passed the gate, or a poison failed it.
+//   - GOLDEN_FAILED, POISON_PASSED: the gate judged wrongly.
+//   - ERROR: the trial was INVALID, or the script was not played as written.
+//   - UNSUPPORTED: the runtime's model cannot be replaced.
+//
+// Unless Options.Runtime or WT_RUNTIME names an agent, the built-in loop runs.
+// The agent never reaches a live model, and a scenario with a simulated user is
+// refused. Scorers run as they are written, so give a judge a scripted model.
+// Traces go under selftest/ in the runs folder, and stay out of the ledger.
+func SelfTest(t *testing.T, s windtunnel.Scenario, o Options) {
+	t.Helper()
+	p := prepareScripted(t, s, o)
+	if len(s.References) == 0 {
+		fatalf(t, "ERROR: scenario %q has no References, so there is nothing to self-test; add a golden and a poison", s.Name)
+	}
+	logf(t, "%s: %s on runtime %s, with a scripted model", s.Name, plural(len(s.References), "reference"), windtunnel.CapabilitiesOf(p.run.Runtime).Name)
+	for i, ref := range s.References {
+		name := cmp.Or(ref.Name, fmt.Sprintf("%s_%d", ref.Kind, i+1))
+		t.Run(subtestName(name), func(t *testing.T) {
+			trial, flaw := p.rehearse(t, name, ref.Steps)
+			reportReference(t, ref.Kind, trial, flaw)
+		})
+	}
+}
+
+// SelfTestAll runs [SelfTest] on each scenario, in a subtest of the scenario's name.
+func SelfTestAll(t *testing.T, scenarios []windtunnel.Scenario, o Options) {
+	t.Helper()
+	eachScenario(t, scenarios, func(t *testing.T, s windtunnel.Scenario) { SelfTest(t, s, o) })
+}
+
+func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunnel.Trial, flaw error) {
+	reporting.Lock()
+	defer reporting.Unlock()
+	verdict, reason := judgeReference(kind, trial, flaw)
+	attr(t, "verdict", verdict)
+	attr(t, "trace", trial.Path)
+	lines := []string{verdict + ": " + strings.ReplaceAll(reason, "\n", "\n  ")}
+	if verdict == "PASS" {
+		logf(t, "%s", lines[0])
+		return
+	}
+	if trial.Path != "" {
+		lines = append(append(lines, listCalls(trial, nil)...), "trace: "+modroot.Shorten(trial.Path))
+	}
+	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), rerunLine(t))
+}
+
+func judgeReference(kind windtunnel.ReferenceKind, trial windtunnel.Trial, flaw error) (verdict, reason string) {
+	_, broke := errors.AsType[agentBrokeError](flaw)
+	passed := trial.Score.Verdict.Passed()
+	switch {
+	case errors.Is(flaw, errNoSeam):
+		return "UNSUPPORTED", flaw.Error()
+	case kind == windtunnel.Golden && (broke || flaw == nil && !passed):
+		return "GOLDEN_FAILED", "a reference that does right failed the gate" + failedLayers(trial.Score)
+	case flaw != nil:
+		return "ERROR", flaw.Error()
+	case kind == windtunnel.Golden:
+		return "PASS", "the golden passed the gate"
+	case passed:
+		return "POISON_PASSED", "a reference that does wrong passed the gate, and so would an agent that did the same" + failedLayers(trial.Score)
+	}
+	return "PASS", "the poison failed the gate" + failedLayers(trial.Score)
+}
+
+// failedLayers has a line for each layer that found a fault.
+func failedLayers(score windtunnel.Score) string {
+	var lines strings.Builder
+	for _, layer := range windtunnel.Layers() {
+		if result := score.Layer(layer); !result.Passed && !result.Skipped {
+			name := string(layer)
+			if !score.Scenario.Gates(layer) {
+				name += " (outside the gate)"
+			}
+			fmt.Fprintf(&lines, "\n%s: %s", name, result.Detail)
+		}
+	}
+	return lines.String()
+}

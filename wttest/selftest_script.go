@@ -1,0 +1,159 @@
+package wttest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/runtimes"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// errNoSeam reports a runtime whose model cannot be replaced.
+var errNoSeam = errors.New("has no seam at which to script its model")
+
+// prepareScripted is [prepare] for runs on a scripted model. With no agent
+// chosen, it takes the built-in loop. Its traces go under selftest/.
+func prepareScripted(t *testing.T, s windtunnel.Scenario, o Options) plan {
+	t.Helper()
+	o.Fallback = runtimes.Loop(nil) // it gets its model at its seam
+	if needsStandIn(s, windtunnel.CapabilitiesOf(o.Fallback)) {
+		o.Fallback = runtimes.OpenAI()
+	}
+	p := newPlan(t, s, o).withoutModelSettings(o)
+	p.requireSelected(t)
+	p.requireWellWritten(t)
+	if s.User.Model != nil {
+		fatalf(t, "scenario %q has a model play the user, and a self-test reaches no live model; self-test a copy that has UserTurns in place of User", s.Name)
+	}
+	p.run.Store = openStore(t).SelfTests()
+	return p
+}
+
+// withoutModelSettings drops what the environment says about the model, and
+// the token budgets: neither concerns a script.
+func (p plan) withoutModelSettings(o Options) plan {
+	p.run.Config, p.set.TokenBudget, p.set.binaryBudget = o.Config, 0, 0
+	return p
+}
+
+// rehearse runs one trial of a plan from [prepareScripted], on a fresh agent
+// whose model gives the steps. An error says that the script was not sound, so
+// the trial's verdict says nothing of the gate. The trial is zero if none ran.
+func (p plan) rehearse(t *testing.T, label string, steps []windtunnel.Step) (windtunnel.Trial, error) {
+	sc := &script{steps: steps}
+	p, err := p.onScript(sc)
+	if err != nil {
+		return windtunnel.Trial{}, err
+	}
+	p.run.Label, p.run.Test = label, testID(t)
+	trial, err := p.runOnce(t)
+	if err != nil {
+		return trial, err
+	}
+	return trial, sc.flaw(trial)
+}
+
+// runOnce runs a single trial. The error is for a batch that broke outside it.
+func (p plan) runOnce(t *testing.T) (trial windtunnel.Trial, err error) {
+	p.run.Trials = 1
+	batch, err := p.runBatch(t, nil)
+	if err == nil && batch.Broken != "" {
+		err = errors.New(batch.Broken)
+	}
+	if len(batch.Trials) > 0 {
+		trial = batch.Trials[0]
+	}
+	return trial, err
+}
+
+// onScript returns the plan with its model replaced: in process where that can
+// deliver the scenario, else by a stand-in.
+func (p plan) onScript(sc *script) (plan, error) {
+	caps := windtunnel.CapabilitiesOf(p.run.Runtime)
+	seam, hasSeam := p.run.Runtime.(windtunnel.ModelSeam)
+	switch {
+	case caps.StandIn && (!hasSeam || needsStandIn(p.s, caps)):
+		p.run.StandIn = sc.standIn()
+	case hasSeam:
+		p.run.Runtime, p.run.StandIn = scriptedRuntime{seam.WithModel(sc.respond)}, windtunnel.StandIn{}
+	default:
+		return p, fmt.Errorf("runtime %s %w; a runtime gets one by declaring Capabilities.StandIn, or by implementing windtunnel.ModelSeam", caps.Name, errNoSeam)
+	}
+	return p, nil
+}
+
+// A scriptedRuntime marks its traces as scripted, whatever the seam declares.
+type scriptedRuntime struct{ windtunnel.Runtime }
+
+func (r scriptedRuntime) Capabilities() windtunnel.Capabilities {
+	caps := windtunnel.CapabilitiesOf(r.Runtime)
+	caps.Scripted = true
+	return caps
+}
+
+// A script is a model's responses for one trial, and a count of their use.
+type script struct {
+	steps []windtunnel.Step
+	asked atomic.Int64
+}
+
+func (sc *script) respond(context.Context, windtunnel.ModelRequest) (windtunnel.Step, error) {
+	n := int(sc.asked.Add(1))
+	if n > len(sc.steps) {
+		return windtunnel.Step{}, sc.ranOut()
+	}
+	return sc.steps[n-1], nil
+}
+
+func (sc *script) ranOut() error {
+	return fmt.Errorf("the script ran out after %s; each user turn must end in a step without calls", plural(len(sc.steps), "step"))
+}
+
+func (sc *script) standIn() windtunnel.StandIn {
+	standIn := missingStandIn("a script")
+	start := standIn.Start
+	standIn.Start = func(ctx context.Context) (windtunnel.ModelServer, error) {
+		server, err := start(ctx)
+		begin := server.Turn
+		server.Turn = func(ctx context.Context, turn windtunnel.ModelTurn) func() windtunnel.ModelAccount {
+			end := begin(ctx, turn)
+			return func() windtunnel.ModelAccount {
+				account := end()
+				sc.asked.Add(int64(len(account.Steps)))
+				return account
+			}
+		}
+		return server, err
+	}
+	return standIn
+}
+
+// flaw says why a trial did not play the script as written, or returns nil.
+func (sc *script) flaw(trial windtunnel.Trial) error {
+	asked, failure := int(sc.asked.Load()), trial.Trace.Failure
+	switch {
+	case asked > len(sc.steps): // an agent may hide that
+		return sc.ranOut()
+	case trial.Score.Verdict == windtunnel.Invalid:
+		return fmt.Errorf("the trial is INVALID: %s", trial.Score.Integrity.Detail)
+	case asked == 0:
+		return errors.New(strings.TrimSpace("the script was never asked: the agent must reach its model through the stand-in or the seam\n" + failure))
+	case strings.Contains(failure, "step limit"): // a script may loop on purpose
+	case failure != "":
+		return agentBrokeError(failure)
+	case asked < len(sc.steps):
+		return fmt.Errorf("the agent used only %d of the script's %d steps; a step without calls ends a user turn", asked, len(sc.steps))
+	}
+	return nil
+}
+
+// An agentBrokeError is a failure of the agent itself, which fails under any gate.
+type agentBrokeError string
+
+func (e agentBrokeError) Error() string {
+	return "the agent itself broke, which says nothing of the gate: " + string(e)
+}

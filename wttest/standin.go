@@ -1,0 +1,127 @@
+package wttest
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/filename"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A ModelMode says where the agent's model responses come from.
+type ModelMode string
+
+// The modes, as WT_MODEL_MODE names them. Recordings are kept in the package's
+// testdata/recordings/<test>/<scenario>.json.
+const (
+	Live   ModelMode = "live"   // ask the real model
+	Record ModelMode = "record" // ask it, and save its side of the exchange
+	Replay ModelMode = "replay" // serve what was saved, with no network
+)
+
+func (m ModelMode) known() bool { return m == Live || m == Record || m == Replay }
+
+func (e *envReader) modelMode(given ModelMode) ModelMode {
+	const want = "live, record or replay"
+	if given != "" && !given.known() {
+		e.errs = append(e.errs, fmt.Errorf("Options.ModelMode %q is not %s", given, want))
+	}
+	return cmp.Or(read(e, "WT_MODEL_MODE", want, func(s string) (ModelMode, bool) { return ModelMode(s), ModelMode(s).known() }), given, Live)
+}
+
+// modeSetting names the mode as the user set it.
+func (set settings) modeSetting() string {
+	if getenv("WT_MODEL_MODE") != "" {
+		return "WT_MODEL_MODE=" + string(set.ModelMode)
+	}
+	return fmt.Sprintf("Options.ModelMode %q (WT_MODEL_MODE overrides it)", set.ModelMode)
+}
+
+// chooseStandIn returns what takes the place of the model's provider, if anything
+// must. It ends the test if the mode cannot be honoured.
+func (p plan) chooseStandIn(t *testing.T) windtunnel.StandIn {
+	t.Helper()
+	caps, mode, given := windtunnel.CapabilitiesOf(p.run.Runtime), p.set.ModelMode, p.set.StandIn
+	switch {
+	case given.Start != nil && mode == Replay && cmp.Or(given.Source, windtunnel.Live) == windtunnel.Live:
+		fatalf(t, "%s cannot be honoured: Options.StandIn reaches a live model", p.set.modeSetting())
+	case given.Start != nil:
+		if mode != Live {
+			logf(t, "Options.StandIn is set, so %s does not apply", p.set.modeSetting())
+		}
+		return given
+	case mode == Live:
+	case !caps.StandIn:
+		fatalf(t, "%s cannot be honoured: runtime %s does not reach its model through a stand-in", p.set.modeSetting(), caps.Name)
+	case mode == Replay:
+		return missingStandIn(recordingPath(t, p.s))
+	case p.runsEveryTrial(t):
+		return missingStandIn(recordingPath(t, p.s))
+	default:
+		logf(t, "-run or -skip leaves trials out, so the model is live and %s stays as it is", recordingPath(t, p.s))
+	}
+	if caps.StandIn && (!caps.OwnSteps || needsStandIn(p.s, caps)) {
+		return windtunnel.StandIn{}
+	}
+	return windtunnel.StandIn{}
+}
+
+// needsStandIn reports whether a scenario has a perturbation that only a stand-in can deliver.
+func needsStandIn(s windtunnel.Scenario, caps windtunnel.Capabilities) bool {
+	return slices.ContainsFunc(s.Perturbations, func(p windtunnel.Perturbation) bool {
+		return p.Kind() == windtunnel.OnModel || p.Kind() == windtunnel.OnHistory && !caps.History
+	})
+}
+
+func (p plan) runsEveryTrial(t *testing.T) bool {
+	selected := runFilter(t)
+	for n := range p.run.Trials {
+		if !selected(trialName(n+1, p.run.Trials)) {
+			return false
+		}
+	}
+	return true
+}
+
+// recordingUses holds a recordingUse for each file that a running test has taken.
+var recordingUses sync.Map
+
+type recordingUse struct {
+	t    *testing.T
+	path string
+}
+
+// recordingPath names the recording of a scenario in a test. A test that runs
+// the scenario again gets another file.
+func recordingPath(t *testing.T, s windtunnel.Scenario) string {
+	stem := filepath.Join("testdata", "recordings")
+	for _, name := range append(strings.Split(t.Name(), "/"), s.Name) {
+		safe := filename.Safe(name)
+		if safe != name { // it must not meet another name that was changed alike
+			sum := sha256.Sum256([]byte(name))
+			safe = fmt.Sprintf("%s_%x", safe, sum[:4])
+		}
+		stem = filepath.Join(stem, safe)
+	}
+	use := recordingUse{t, stem + ".json"}
+	for n := 2; ; n++ {
+		if _, taken := recordingUses.LoadOrStore(use, nil); !taken {
+			t.Cleanup(func() { recordingUses.Delete(use) })
+			return use.path
+		}
+		use.path = fmt.Sprintf("%s+%d.json", stem, n)
+	}
+}
+
+func missingStandIn(of string) windtunnel.StandIn {
+	return windtunnel.StandIn{Start: func(context.Context) (windtunnel.ModelServer, error) {
+		return windtunnel.ModelServer{}, fmt.Errorf("there is no stand-in for %s yet", of)
+	}}
+}
