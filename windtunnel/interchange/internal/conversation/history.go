@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
 )
 
@@ -92,7 +91,7 @@ func (it *Item) is(other *Item) bool {
 	case it.ID != "" && it.ID == other.ID && !other.produced:
 		return true
 	}
-	return it.Text == other.Text || it.Text == "" || exactjson.Equal([]byte(it.Text), []byte(other.Text))
+	return it.Text == other.Text || it.Text == "" || it.contentKey() == other.contentKey()
 }
 
 // caller finds the call for a result that came without one.

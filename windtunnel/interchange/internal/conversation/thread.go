@@ -16,9 +16,10 @@ type Item struct {
 	// Together says that a call was chosen in one response with the call before it.
 	Together bool
 
-	produced bool // seen coming from the model, not only in a later request
-	executed bool // a tool's span has been matched with the call
-	hearsay  bool // Result is from that span; what the model was shown is better
+	canonical string // a call's arguments in their one spelling, once needed
+	produced  bool   // seen coming from the model, not only in a later request
+	executed  bool   // a tool's span has been matched with the call
+	hearsay   bool   // Result is from that span; what the model was shown is better
 }
 
 // A Thread is one agent's side of a conversation, each thing in it once.
@@ -148,8 +149,11 @@ func (it *Item) contentKey() key {
 	if it.Kind != dialect.Call {
 		return key{byContent, it.Kind, it.ID, strings.TrimSpace(it.Text)}
 	}
-	args, _ := exactjson.Canonical([]byte(it.Text)) // unknown arguments give no text
-	return key{byContent, it.Kind, it.Name, string(args)}
+	if it.canonical == "" {
+		args, _ := exactjson.Canonical([]byte(it.Text)) // unknown arguments give no text
+		it.canonical = string(args)
+	}
+	return key{byContent, it.Kind, it.Name, it.canonical}
 }
 
 // places returns the positions of the items with a key, in order.
