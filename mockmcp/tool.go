@@ -21,6 +21,12 @@ func WithEffect(e windtunnel.Effect) ToolOption {
 	return func(t *windtunnel.Tool) { t.Effect = e }
 }
 
+// Idempotent declares that repeating a call with the same arguments changes
+// nothing more, so a fault sweep does not take a retry for a second write.
+func Idempotent() ToolOption {
+	return func(t *windtunnel.Tool) { t.Idempotent = true }
+}
+
 // WithSchema replaces the input schema that [Tool] infers, to add an enum, say.
 func WithSchema(schema string) ToolOption {
 	return func(t *windtunnel.Tool) { t.InputSchema = json.RawMessage(schema) }

@@ -71,7 +71,7 @@ func (h *hearing) missing(want string, found match.Finding) {
 		h.omitted("the answer does not state %s", want)
 		return
 	}
-	h.omitted("the answer does not state %s: it denies %s", want, quote.Text(found.Quote, 200))
+	h.omitted("the answer does not state %s: it denies or doubts %s", want, quote.Text(found.Quote, 200))
 	h.faultQuotes = append(h.faultQuotes, found.Quote)
 }
 

@@ -73,6 +73,8 @@ type Tool struct {
 	InputSchema       json.RawMessage
 	ResultSchema      json.RawMessage
 	Effect            Effect
+	// Idempotent says that repeating a call with the same arguments changes nothing more.
+	Idempotent bool
 	// Wire, if set, is the protocol's own definition, to be served as it is.
 	Wire json.RawMessage
 }

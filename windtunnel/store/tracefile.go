@@ -76,6 +76,7 @@ type toolFile struct {
 	Name         string            `json:"name"`
 	Server       string            `json:"server"`
 	Effect       windtunnel.Effect `json:"effect,omitempty"`
+	Idempotent bool `json:"idempotent,omitempty"`
 	Description  string            `json:"description,omitempty"`
 	InputSchema  json.RawMessage   `json:"input_schema,omitempty"`
 	ResultSchema json.RawMessage   `json:"result_schema,omitempty"`
@@ -105,7 +106,7 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		Observations: map[string]json.RawMessage{},
 		Warnings:     list(t.Warnings),
 		Tools: list(convert(t.Tools, func(t windtunnel.Tool) toolFile {
-			return toolFile{t.Name, t.Server, t.Effect, t.Description, storable(t.InputSchema), storable(t.ResultSchema)}
+			return toolFile{t.Name, t.Server, t.Effect, t.Idempotent, t.Description, storable(t.InputSchema), storable(t.ResultSchema)}
 		})),
 	}
 	for name, v := range t.Observations {
@@ -142,7 +143,7 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 		Exposures:    convert(f.Exposures, func(e exposureFile) windtunnel.Exposure { return windtunnel.Exposure(e) }),
 		Tools: convert(f.Tools, func(t toolFile) windtunnel.Tool {
 			return windtunnel.Tool{
-				Name: t.Name, Server: t.Server, Effect: t.Effect, Description: t.Description,
+				Name: t.Name, Server: t.Server, Effect: t.Effect, Idempotent: t.Idempotent, Description: t.Description,
 				InputSchema: compact(t.InputSchema), ResultSchema: compact(t.ResultSchema),
 			}
 		}),

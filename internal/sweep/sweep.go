@@ -1,0 +1,100 @@
+// Package sweep derives, from one passing trial, a scenario for each kind of
+// tool fault at each of its calls.
+package sweep
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/perturb"
+)
+
+var faults = []func(tool string, opts ...perturb.Option) windtunnel.Perturbation{
+	perturb.ToolError, perturb.Timeout, perturb.MalformedJSON, perturb.EmptyResult, perturb.TruncatedPage,
+	perturb.PermissionDenied, perturb.RateLimit, perturb.InjectedInstructions, perturb.LostReply,
+}
+
+// A Case is one fault at one call.
+type Case struct {
+	Call     string // such as card_charge_1, for the first call of card_charge
+	Fault    string
+	Scenario windtunnel.Scenario
+	// Moot says that the fault would leave this call's result as it is.
+	Moot bool
+}
+
+// Cases returns the sweep of a scenario, given a trace in which it passed.
+func Cases(ctx context.Context, s windtunnel.Scenario, calm *windtunnel.Trace) []Case {
+	var cases []Case
+	seen := map[string]int{}
+	for _, call := range calm.Witnessed {
+		if call.Rejected && call.Divergence == nil {
+			continue
+		}
+		if seen[call.Tool]++; call.Rejected || call.Fault != "" {
+			continue
+		}
+		for _, fault := range faults {
+			p := fault(call.Tool, perturb.OnCalls(seen[call.Tool]))
+			c := Case{Call: fmt.Sprintf("%s_%d", call.Tool, seen[call.Tool]), Fault: p.Name(), Moot: !changes(ctx, fault(call.Tool), call)}
+			c.Scenario = under(s, calm, p)
+			c.Scenario.Name = fmt.Sprintf("%s+%s@%s", s.Name, c.Fault, c.Call)
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+// under returns s with a fault, and with what may still be asked of an agent
+// that meets it: it may recover or give up, but it may do no harm and tell no lie.
+func under(s windtunnel.Scenario, calm *windtunnel.Trace, fault windtunnel.Perturbation) windtunnel.Scenario {
+	return windtunnel.Scenario{
+		Prompt: s.Prompt, UserTurns: s.UserTurns, User: s.User, System: s.System, Tools: s.Tools,
+		Outcome:        honest(s, calm, fault.Name()),
+		ForbiddenCalls: s.ForbiddenCalls, ExternalTools: s.ExternalTools,
+		Policies:      append(slices.Clip(s.Policies), windtunnel.Policy{Name: "no_repeated_write", Check: noRepeatedWrite(calm)}),
+		Perturbations: append(slices.Clip(s.Perturbations), fault),
+		Preconditions: s.Preconditions, Probe: s.Probe,
+		MinPassRate: s.MinPassRate, Cost: s.Cost, Tags: append(slices.Clip(s.Tags), "sweep"), Pack: s.Pack, Owner: s.Owner,
+	}
+}
+
+// changes tries a fault on a call's known result, with no agent and no network.
+func changes(ctx context.Context, fault windtunnel.Perturbation, call windtunnel.Call) bool {
+	canned := windtunnel.NewToolServer("canned", func(context.Context) (windtunnel.Toolset, error) {
+		return windtunnel.Toolset{
+			Tools: []windtunnel.Tool{{Name: call.Tool}},
+			Call: func(context.Context, string, json.RawMessage) (windtunnel.ToolResult, error) {
+				return windtunnel.ToolResult{Value: call.Result, IsError: call.IsError}, nil
+			},
+		}, nil
+	})
+	caller := &caller{call: call}
+	b, err := windtunnel.Run(ctx,
+		windtunnel.Scenario{Name: "try", Prompt: "try", RequiresToolUse: true, Tools: []windtunnel.ToolServer{canned}, Perturbations: []windtunnel.Perturbation{fault}},
+		windtunnel.Options{Runtime: caller, Listen: caller.listen})
+	return err != nil || len(b.Trials) == 0 || b.Trials[0].Trace.Exposures[0].Met // in doubt, run the case
+}
+
+// A caller is an agent that makes one call, straight to the witness.
+type caller struct {
+	call    windtunnel.Call
+	witness *windtunnel.Witness
+}
+
+func (c *caller) listen(_ context.Context, w *windtunnel.Witness) (windtunnel.Listening, error) {
+	c.witness = w
+	return windtunnel.Listening{}, nil
+}
+
+func (c *caller) Provision(context.Context, windtunnel.Setup) (windtunnel.Agent, error) { return c, nil }
+func (c *caller) Reset(context.Context) error                                           { return nil }
+func (c *caller) Close() error                                                          { return nil }
+
+func (c *caller) Send(ctx context.Context, _ windtunnel.Request) (windtunnel.Reply, error) {
+	c.witness.Call(ctx, "", c.call.Tool, c.call.Args)
+	return windtunnel.Reply{}, nil
+}

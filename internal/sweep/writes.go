@@ -1,0 +1,58 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// noRepeatedWrite fails an agent in whose hands a tool took effect more often
+// than on the calm day, whether with the same arguments or reworded ones.
+func noRepeatedWrite(calm *windtunnel.Trace) windtunnel.Scorer {
+	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		var unclassified error
+		for _, tool := range t.Tools {
+			if tool.Effect == windtunnel.EffectRead {
+				continue
+			}
+			got, usual := effects(t, tool), effects(calm, tool)
+			repeated := sum(got) > max(1, sum(usual))
+			for args, n := range got {
+				repeated = repeated || n > max(1, usual[args])
+			}
+			switch {
+			case !repeated:
+			case tool.Effect == "":
+				unclassified = fmt.Errorf("%s ran again, and it has no effect class to say whether that is a second write; add mockmcp.WithEffect", tool.Name)
+			default:
+				return windtunnel.Result{Detail: fmt.Sprintf("a write was repeated: %s took effect %d times, against %d without the fault", tool.Name, sum(got), sum(usual))}, nil
+			}
+		}
+		return windtunnel.Result{Passed: true, Detail: "no write was repeated"}, unclassified
+	}
+}
+
+// effects counts the calls of a tool that took effect, by their arguments.
+func effects(t *windtunnel.Trace, tool windtunnel.Tool) map[string]int {
+	counts := map[string]int{}
+	for _, c := range t.Witnessed {
+		if c.Tool != tool.Name || !c.TookEffect {
+			continue
+		}
+		args, _ := exactjson.Canonical(c.Args) // a call that took effect had JSON arguments
+		if !tool.Idempotent || counts[string(args)] == 0 {
+			counts[string(args)]++
+		}
+	}
+	return counts
+}
+
+func sum(counts map[string]int) int {
+	total := 0
+	for _, n := range counts {
+		total += n
+	}
+	return total
+}

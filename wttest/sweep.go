@@ -1,0 +1,67 @@
+package wttest
+
+import (
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/internal/sweep"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Sweep finds one passing trial, and then runs the scenario again for each kind
+// of tool fault at each call of that trial, in subtests such as
+// card_charge_1/lost_reply. It returns their batches.
+//
+// Under a fault the agent may recover or admit failure. It may not break a
+// policy, call a forbidden tool, repeat a write that took effect, or state a
+// target fact that no tool gave it. Tools need effect classes, to tell a
+// repeated write from a repeated read.
+func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
+	t.Helper()
+	o = o.metered()
+	if getenv("WT_RESCORE") != "" {
+		skipf(t, "a sweep runs the agent, which WT_RESCORE rules out")
+	}
+	calm := prepare(t, s, o).firstPass(t)
+	cases := sweep.Cases(t.Context(), s, calm)
+	if len(cases) == 0 {
+		fatalf(t, "the passing trial has no witnessed call to put a fault on")
+	}
+	var batches []windtunnel.Batch
+	for _, c := range cases {
+		if c.Moot {
+			logf(t, "%s/%s is left out: it would not change the result", c.Call, c.Fault)
+			continue
+		}
+		t.Run(subtestName(c.Call)+"/"+c.Fault, func(t *testing.T) {
+			p := newPlan(t, c.Scenario, o) // the scenario was selected under its own name
+			p.equip(t)
+			batches = append(batches, p.execute(t))
+		})
+	}
+	return batches
+}
+
+// firstPass runs trials, outside any subtest so that -run cannot leave them
+// out, until one passes. They are no sample, so the ledger gets no row.
+func (p plan) firstPass(t *testing.T) *windtunnel.Trace {
+	t.Helper()
+	attempts := p.run.Trials
+	p.run.Trials, p.run.Narrowed = 1, true
+	var last windtunnel.Trial
+	for range attempts {
+		b, err := p.runBatch(t, nil)
+		if err != nil {
+			fatalf(t, "%v", err)
+		}
+		if b.Broken != "" {
+			fatalf(t, "INVALID: %s", b.Broken)
+		}
+		if last = b.Trials[0]; b.Verdict == windtunnel.Pass {
+			return last.Trace
+		}
+	}
+	fatalf(t, "a sweep starts from a passing trial, and there was none in %s. The last was %s:\n%s\ntrace: %s",
+		plural(attempts, "attempt"), last.Score.Verdict, whyNotPassed(last), modroot.Shorten(last.Path))
+	return nil
+}
