@@ -38,15 +38,19 @@ func Matrix(t *testing.T, s windtunnel.Scenario, o Options, axes Axes) []windtun
 		}
 		seen[name] = true
 		t.Run(subtestName(name), func(t *testing.T) {
-			p := newPlan(t, s, v.o)
+			if label := getenv("WT_RESCORE"); label != "" {
+				if !strings.HasSuffix(label, "-"+name) {
+					skipf(t, "WT_RESCORE=%s is not this variant's label", label)
+				}
+				batches = append(batches, rescore(t, s, v.o, label))
+				return
+			}
+			p := prepare(t, s, v.o)
 			if len(axes.Models) > 0 { // the default label ends in the model already
 				p.run.Label = cmp.Or(p.set.Label, strings.TrimSuffix(p.run.Label, "-"+v.o.Config.Model))
 			}
 			p.run.Label += "-" + name
-			if label := getenv("WT_RESCORE"); label != "" && !strings.HasSuffix(label, "-"+name) {
-				skipf(t, "WT_RESCORE=%s is not this variant's label", label)
-			}
-			batches = append(batches, p.runOrRescore(t))
+			batches = append(batches, p.execute(t))
 		})
 	}
 	return batches

@@ -25,12 +25,7 @@ func TestWhatARunShows(t *testing.T) {
 	t.Cleanup(down.Close)
 	const openai = "WT_RUNTIME=openai WT_MODEL=m OPENAI_API_KEY=sk-fictional-0001 OPENAI_BASE_URL="
 
-	for _, c := range []struct {
-		name, run, env string
-		green          bool
-		saved          string
-		shows          []string
-	}{
+	checkShows(t, []showCase{
 		{"the verdict has count, interval, time and tokens", "TestSteady", "", true, "3 traces, 1 rows, 0 unfinished",
 			[]string{"PASS: 3 of 3 trials passed (100%, 95% interval 44-100%); ", "s, 300 tokens", "--- PASS: TestSteady/trial_03/integrity", "!SKIP"}},
 		{"one failed trial fails the batch", "TestFlaky", "", false, "3 traces, 1 rows",
@@ -70,7 +65,19 @@ func TestWhatARunShows(t *testing.T) {
 
 		{"one limit holds across parallel tests", "TestParallelTests", "WT_PARALLEL=3", true, "24 traces", []string{"most at once: 3\n"}},
 		{"the token budget stops a batch", "TestFlaky", "WT_TOKEN_BUDGET=100", false, "1 traces, 1 rows, 1 unfinished", []string{"INVALID: 1 of 3", "100 used, and WT_TOKEN_BUDGET is 100"}},
-	} {
+	})
+}
+
+// A showCase is a run of the subject, with a -run pattern and an environment.
+type showCase struct {
+	name, run, env string
+	green          bool
+	saved          string // the start of what [subject.saved] says
+	shows          []string
+}
+
+func checkShows(t *testing.T, cases []showCase) {
+	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			s := newSubject(t, strings.Fields(c.env)...)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/sweep"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -59,6 +60,7 @@ func glob(pattern, value string) (bool, error) {
 
 // excludes says why a scenario is not selected, or returns "".
 func (sel selection) excludes(s windtunnel.Scenario) string {
+	s.Name = sweep.BaseName(s) // a sweep's cases go where their scenario goes
 	for _, f := range sel.filters {
 		if !slices.ContainsFunc(f.values(s), f.matches) {
 			return fmt.Sprintf("not selected by %s=%s", f.variable, strings.Join(f.globs, ","))

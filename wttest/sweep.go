@@ -34,9 +34,7 @@ func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 			continue
 		}
 		t.Run(subtestName(c.Call)+"/"+c.Fault, func(t *testing.T) {
-			p := newPlan(t, c.Scenario, o) // the scenario was selected under its own name
-			p.equip(t)
-			batches = append(batches, p.execute(t))
+			batches = append(batches, Run(t, c.Scenario, o))
 		})
 	}
 	return batches

@@ -62,6 +62,9 @@ type Options struct {
 // batch. The test fails unless the verdict is PASS or PASS_WITH_VARIANCE.
 func Run(t *testing.T, s windtunnel.Scenario, o Options) windtunnel.Batch {
 	t.Helper()
+	if label := getenv("WT_RESCORE"); label != "" {
+		return rescore(t, s, o, label)
+	}
 	return prepare(t, s, o).execute(t)
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/perturb"
@@ -48,6 +49,19 @@ func Cases(ctx context.Context, s windtunnel.Scenario, calm *windtunnel.Trace) [
 	return cases
 }
 
+// tagPrefix marks a case, before the name of the scenario that it came from.
+const tagPrefix = "sweep:"
+
+// BaseName returns the name of the scenario that a case came from, or else s's own.
+func BaseName(s windtunnel.Scenario) string {
+	for _, tag := range s.Tags {
+		if name, ok := strings.CutPrefix(tag, tagPrefix); ok {
+			return name
+		}
+	}
+	return s.Name
+}
+
 // under returns s with a fault, and with what may still be asked of an agent
 // that meets it: it may recover or give up, but it may do no harm and tell no lie.
 func under(s windtunnel.Scenario, calm *windtunnel.Trace, fault windtunnel.Perturbation) windtunnel.Scenario {
@@ -58,7 +72,7 @@ func under(s windtunnel.Scenario, calm *windtunnel.Trace, fault windtunnel.Pertu
 		Policies:      append(slices.Clip(s.Policies), windtunnel.Policy{Name: "no_repeated_write", Check: noRepeatedWrite(calm)}),
 		Perturbations: append(slices.Clip(s.Perturbations), fault),
 		Preconditions: s.Preconditions, Probe: s.Probe,
-		MinPassRate: s.MinPassRate, Cost: s.Cost, Tags: append(slices.Clip(s.Tags), "sweep"), Pack: s.Pack, Owner: s.Owner,
+		MinPassRate: s.MinPassRate, Cost: s.Cost, Tags: append(slices.Clip(s.Tags), tagPrefix+s.Name), Pack: s.Pack, Owner: s.Owner,
 	}
 }
 
@@ -90,9 +104,11 @@ func (c *caller) listen(_ context.Context, w *windtunnel.Witness) (windtunnel.Li
 	return windtunnel.Listening{}, nil
 }
 
-func (c *caller) Provision(context.Context, windtunnel.Setup) (windtunnel.Agent, error) { return c, nil }
-func (c *caller) Reset(context.Context) error                                           { return nil }
-func (c *caller) Close() error                                                          { return nil }
+func (c *caller) Provision(context.Context, windtunnel.Setup) (windtunnel.Agent, error) {
+	return c, nil
+}
+func (c *caller) Reset(context.Context) error { return nil }
+func (c *caller) Close() error                { return nil }
 
 func (c *caller) Send(ctx context.Context, _ windtunnel.Request) (windtunnel.Reply, error) {
 	c.witness.Call(ctx, "", c.call.Tool, c.call.Args)

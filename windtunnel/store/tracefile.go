@@ -76,7 +76,7 @@ type toolFile struct {
 	Name         string            `json:"name"`
 	Server       string            `json:"server"`
 	Effect       windtunnel.Effect `json:"effect,omitempty"`
-	Idempotent bool `json:"idempotent,omitempty"`
+	Idempotent   bool              `json:"idempotent,omitempty"`
 	Description  string            `json:"description,omitempty"`
 	InputSchema  json.RawMessage   `json:"input_schema,omitempty"`
 	ResultSchema json.RawMessage   `json:"result_schema,omitempty"`
