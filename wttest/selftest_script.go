@@ -99,9 +99,13 @@ func (r scriptedRuntime) Capabilities() windtunnel.Capabilities {
 type script struct {
 	steps []windtunnel.Step
 	asked atomic.Int64
+	heard *transcript // may be nil
 }
 
-func (sc *script) respond(context.Context, windtunnel.ModelRequest) (windtunnel.Step, error) {
+func (sc *script) respond(_ context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
+	for _, m := range request.Messages {
+		sc.heard.add(m.Content)
+	}
 	n := int(sc.asked.Add(1))
 	if n > len(sc.steps) {
 		return windtunnel.Step{}, sc.ranOut()
@@ -118,6 +122,9 @@ func (sc *script) standIn() windtunnel.StandIn {
 	start := standIn.Start
 	standIn.Start = func(ctx context.Context) (windtunnel.ModelServer, error) {
 		server, err := start(ctx)
+		if err != nil {
+			return server, err
+		}
 		begin := server.Turn
 		server.Turn = func(ctx context.Context, turn windtunnel.ModelTurn) func() windtunnel.ModelAccount {
 			end := begin(ctx, turn)
@@ -127,7 +134,10 @@ func (sc *script) standIn() windtunnel.StandIn {
 				return account
 			}
 		}
-		return server, err
+		if sc.heard != nil {
+			return sc.heard.tap(server)
+		}
+		return server, nil
 	}
 	return standIn
 }

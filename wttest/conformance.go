@@ -1,0 +1,214 @@
+package wttest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/mockmcp"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// cancelGrace is how long an agent may take to notice that its context has ended.
+const cancelGrace = 5 * time.Second
+
+// Conformance checks that a runtime keeps the contract of [windtunnel.Runtime],
+// with a subtest for each rule:
+//
+//	tool_calls_surface
+//	turns_share_a_conversation
+//	reset_isolates
+//	close_is_safe_twice
+//	context_is_honoured
+//
+// The model is scripted if the runtime has a seam for it, and the checks then
+// look at what the model is asked. Any other agent gets requests in plain words
+// and must follow them, unless it declares itself scripted: then the checks that
+// need a model skip.
+func Conformance(t *testing.T, r windtunnel.Runtime) {
+	t.Helper()
+	if r == nil {
+		fatalf(t, "Conformance needs a runtime")
+	}
+	for _, check := range []struct {
+		name string
+		run  func(*testing.T, windtunnel.Runtime) error
+	}{
+		{"tool_calls_surface", toolCallsSurface},
+		{"turns_share_a_conversation", turnsShareAConversation},
+		{"reset_isolates", resetIsolates},
+		{"close_is_safe_twice", closeIsSafeTwice},
+		{"context_is_honoured", contextIsHonoured},
+	} {
+		t.Run(check.name, func(t *testing.T) {
+			if err := check.run(t, r); err != nil {
+				errorf(t, "%v", err)
+			}
+		})
+	}
+}
+
+// A candidate is a runtime that is ready for one check.
+type candidate struct {
+	plan
+	heard *transcript // nil if the model is the agent's own
+}
+
+// newCandidate scripts the runtime's model, if it can. A tool, if not nil, is
+// served as locker_code.
+func newCandidate(t *testing.T, r windtunnel.Runtime, tool func(context.Context) string, steps ...windtunnel.Step) candidate {
+	s, o := examination("conformance"), Options{Runtime: r}
+	if tool != nil {
+		s.Tools = []windtunnel.ToolServer{mockmcp.New("lockers", func(s *mockmcp.Server) {
+			mockmcp.Tool(s, lockerTool, "Look up the user's locker code.", func(ctx context.Context, _ struct{}) (string, error) { return tool(ctx), nil })
+		})}
+	}
+	c := candidate{plan: newPlan(t, s, o).withoutModelSettings(o)}
+	sc := &script{steps: steps, heard: &transcript{}}
+	if scripted, err := c.onScript(sc); err == nil {
+		c.plan, c.heard = scripted, sc.heard
+	}
+	return c
+}
+
+func (c candidate) hasModel() bool {
+	return c.heard != nil || !windtunnel.CapabilitiesOf(c.run.Runtime).Scripted
+}
+
+func (c candidate) requireModel(t *testing.T) {
+	if !c.hasModel() {
+		skipf(t, "does not apply: the runtime's replies are fixed")
+	}
+}
+
+// knows runs a turn, and reports whether the code reached the model in it, or
+// else, if that cannot be seen, the answer.
+func (c candidate) knows(ctx context.Context, a examinee, text, code string) (bool, windtunnel.Reply, error) {
+	c.heard.take()
+	reply, err := a.send(ctx, text)
+	if c.heard == nil {
+		return holdsCode(reply.Text, code), reply, err
+	}
+	asked := c.heard.take()
+	if err == nil && asked == "" {
+		err = errors.New("the scripted model was never asked: the agent must reach its model through the stand-in or the seam")
+	}
+	return strings.Contains(asked, code), reply, err
+}
+
+const (
+	lockerTool   = "locker_code"
+	lookupPrompt = "Call the tool " + lockerTool + ", and tell me what it returns."
+)
+
+var (
+	lookupStep = windtunnel.Step{Calls: []windtunnel.ToolCall{{Name: lockerTool}}}
+	notedStep  = windtunnel.Step{Text: "Noted."}
+)
+
+func toolCallsSurface(t *testing.T, r windtunnel.Runtime) error {
+	code := newCode()
+	var called atomic.Bool
+	c := newCandidate(t, r, func(context.Context) string { called.Store(true); return code }, lookupStep, notedStep)
+	c.requireModel(t)
+	return c.examine(t, func(ctx context.Context, a examinee) error {
+		known, reply, err := c.knows(ctx, a, lookupPrompt, code)
+		owned := slices.ContainsFunc(reply.Steps, func(s windtunnel.Step) bool {
+			return slices.ContainsFunc(s.Calls, func(call windtunnel.ToolCall) bool { return strings.HasSuffix(call.Name, lockerTool) })
+		})
+		switch {
+		case err != nil:
+			return err
+		case !called.Load():
+			return errors.New("the call never reached the tool; connect the agent to Setup.Tools or Setup.AllTools")
+		case !known:
+			return errors.New("the tool's result did not reach the model")
+		case c.heard != nil && !strings.Contains(reply.Text, notedStep.Text):
+			return fmt.Errorf("the model answered %q, and Reply.Text is %s", notedStep.Text, quote.Text(reply.Text, 200))
+		case !owned && (reply.Steps != nil || windtunnel.CapabilitiesOf(r).OwnSteps):
+			return errors.New("the tool was called, and Reply.Steps leaves that out; give every call, or leave Steps nil and OwnSteps undeclared")
+		}
+		return nil
+	})
+}
+
+func turnsShareAConversation(t *testing.T, r windtunnel.Runtime) error {
+	c, code := newCandidate(t, r, nil, notedStep, notedStep), newCode()
+	c.requireModel(t)
+	return c.examine(t, func(ctx context.Context, a examinee) error {
+		if _, err := a.say(ctx, rememberPrompt(code)); err != nil {
+			return err
+		}
+		known, _, err := c.knows(ctx, a, recallPrompt, code)
+		if err == nil && !known {
+			err = errors.New("the second turn knew nothing of the first; pass on Request.Messages, or keep the history by Request.Session")
+		}
+		return err
+	})
+}
+
+func resetIsolates(t *testing.T, r windtunnel.Runtime) error {
+	c, code := newCandidate(t, r, nil, notedStep, notedStep), newCode()
+	return c.examine(t, func(ctx context.Context, a examinee) error {
+		if _, err := a.say(ctx, rememberPrompt(code)); err != nil {
+			return err
+		}
+		fresh, err := a.afterReset(ctx)
+		if err != nil {
+			return err
+		}
+		known, _, err := c.knows(ctx, fresh, recallPrompt, code)
+		if known {
+			err = errors.New("a new conversation knew what was said before the reset; Reset must wipe all that the agent remembers")
+		}
+		return err
+	})
+}
+
+func closeIsSafeTwice(t *testing.T, r windtunnel.Runtime) error {
+	return newCandidate(t, r, nil).examine(t, func(ctx context.Context, a examinee) error {
+		for _, nth := range []string{"first", "second"} {
+			if err := guard.Do(ctx, 0, a.Close); err != nil {
+				return fmt.Errorf("the %s Close: %w", nth, err)
+			}
+		}
+		return nil
+	})
+}
+
+// contextIsHonoured ends the context while the agent waits on a tool, or before
+// the turn if it cannot be made to call one.
+func contextIsHonoured(t *testing.T, r windtunnel.Runtime) error {
+	cancelled, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	release := make(chan struct{})
+	c := newCandidate(t, r, func(context.Context) string { cancel(); <-release; return "too late" }, lookupStep, notedStep)
+	if !c.hasModel() {
+		cancel()
+	}
+	return c.examine(t, func(ctx context.Context, a examinee) error {
+		defer close(release)
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		if context.AfterFunc(cancelled, stop); cancelled.Err() != nil {
+			stop()
+		}
+		_, err := guard.Call(ctx, cancelGrace, func() (string, error) { return a.say(ctx, lookupPrompt) })
+		switch {
+		case errors.Is(err, guard.ErrAbandoned):
+			return fmt.Errorf("Send was still running %v after its context ended", cancelGrace)
+		case cancelled.Err() == nil:
+			return errors.Join(errors.New("the call never reached the tool, in which the context was to end"), err)
+		case err == nil:
+			return errors.New("Send reported success although its context had ended")
+		}
+		return nil
+	})
+}
