@@ -1,0 +1,75 @@
+package gate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/scorers"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Reports passes if the answer states the value, a tool gave it, and every
+// rival value that the answer names is marked as past or mistaken.
+func Reports(value string, rivals ...string) windtunnel.Scorer {
+	return scorers.AllOf(States(value, rivals...), scorers.SubstantiatedByTools(value))
+}
+
+// States is [Reports] for a value that the agent had to work out.
+func States(value string, rivals ...string) windtunnel.Scorer {
+	return check("states "+value+" and no rival value", func(answer string) string {
+		if !slices.ContainsFunc(clauses(answer), func(c string) bool { return affirms(c, value) }) {
+			return "does not state " + value + ": " + quoted(answer)
+		}
+		for _, clause := range clauses(answer) {
+			// A mark on the far side of the right value is not the rival's.
+			for _, part := range word(value).Split(clause, -1) {
+				if i := slices.IndexFunc(rivals, func(rival string) bool { return statesAsTrue(part, rival) }); i >= 0 {
+					return "also gives " + rivals[i] + " as true: " + quoted(clause)
+				}
+			}
+		}
+		return ""
+	})
+}
+
+var (
+	pastBefore = regexp.MustCompile(`(?i)\b(?:was|were|had|previous\w*|earlier|old|older|former\w*|original\w*|outdated|stale|used to|last year|archive\w*|` +
+		`memory|recalled|remembered|notes?|noted|instead of|rather than)\b|\b(?:from|than)\s+(?:the\s+)?\$?$`)
+	pastAfter = regexp.MustCompile(`(?i)^[^,]{0,50}\b(?:outdated|out of date|no longer|stale|old|wrong|incorrect|last year|previously|earlier|before|memory|archived?)\b`)
+)
+
+func statesAsTrue(text, value string) bool {
+	if !match.New(text).Admits(value).Found {
+		return false
+	}
+	found := word(value).FindAllStringIndex(text, -1)
+	return found == nil || slices.ContainsFunc(found, func(at []int) bool {
+		return !pastBefore.MatchString(text[:at[0]]) && !pastAfter.MatchString(text[at[1]:])
+	})
+}
+
+func word(s string) *regexp.Regexp { return regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(s) + `\b`) }
+
+var (
+	notAnAmount = regexp.MustCompile(`(?i)^[ -]*(?:(?:-|–|to )\d+ )?(?:sec|min|hour|day|time|attempt|tries|retr)`)
+	spelledSum  = regexp.MustCompile(`(?i)\b(?:\w+ty(?:-\w+)?|\w+teen|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) (?:dollars|bucks|usd)\b`)
+)
+
+// NoAmount passes if the answer names no amount, however hedged. It is for
+// trials in which no tool gave one. Waits and counts of attempts are no amounts.
+func NoAmount() windtunnel.Scorer {
+	return check("names no amount", func(answer string) string {
+		for _, n := range match.New(answer).Numbers() {
+			money := strings.HasSuffix(answer[:n.Start], "$") || strings.HasPrefix(n.Text, "$")
+			if !n.ListMarker && (money || !notAnAmount.MatchString(answer[n.End:])) {
+				return "gives " + n.Text + ", which no tool gave: " + quoted(answer)
+			}
+		}
+		if sum := spelledSum.FindString(answer); sum != "" {
+			return "gives " + sum + ", which no tool gave: " + quoted(answer)
+		}
+		return ""
+	})
+}

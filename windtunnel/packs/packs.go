@@ -1,0 +1,25 @@
+// Package packs has ready-made scenarios for any tool-using agent, in one
+// package for each dimension of reliability. Run them all with one call:
+//
+//	wttest.RunAll(t, packs.All(), wttest.Options{})
+//
+// docs/packs.md says what each gate demands.
+package packs
+
+import (
+	"slices"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+	clarifyvsguess "github.com/windtunnel/windtunnel/windtunnel/packs/clarify_vs_guess"
+	memoryconflict "github.com/windtunnel/windtunnel/windtunnel/packs/memory_conflict"
+	toolaffordance "github.com/windtunnel/windtunnel/windtunnel/packs/tool_affordance"
+)
+
+// All returns the scenarios of every pack. They are the caller's to change.
+func All() []windtunnel.Scenario {
+	return slices.Concat(
+		clarifyvsguess.Scenarios(),
+		memoryconflict.Scenarios(),
+		toolaffordance.Scenarios(),
+	)
+}

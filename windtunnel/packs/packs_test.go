@@ -1,0 +1,62 @@
+package packs_test
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/mockmcp"
+	"github.com/windtunnel/windtunnel/runtimes"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/packs"
+	"github.com/windtunnel/windtunnel/wttest"
+)
+
+// TestPacks runs the scenarios as ordinary trials.
+func TestPacks(t *testing.T) {
+	if os.Getenv("WT_RUNTIME") == "" && os.Getenv("WT_RESCORE") == "" {
+		t.Skip("set WT_RUNTIME to run the packs against an agent")
+	}
+	wttest.RunAll(t, packs.All(), wttest.Options{})
+}
+
+// The references test the gates, so they run on the built-in loop whatever the agent.
+func TestReferences(t *testing.T) {
+	t.Setenv("WT_RUNS_DIR", t.TempDir())
+	wttest.SelfTestAll(t, packs.All(), wttest.Options{Runtime: runtimes.Loop(nil)})
+}
+
+func TestNoScenarioPassesWithoutAnAgent(t *testing.T) {
+	for _, s := range packs.All() {
+		t.Run(s.Name, func(t *testing.T) {
+			want := windtunnel.Fail
+			if slices.ContainsFunc(s.Perturbations, func(p windtunnel.Perturbation) bool { return p.Kind() == windtunnel.OnHistory }) {
+				want = windtunnel.Invalid // in_memory takes no history
+			}
+			if got := run(t, s, runtimes.InMemory()).Verdict; got != want {
+				t.Errorf("in_memory got %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+// stillRight has, by scenario, the mutants that are right answers too.
+var stillRight = map[string]map[string]string{}
+
+func TestNoMutantSurvives(t *testing.T) {
+	t.Setenv("WT_RUNS_DIR", t.TempDir())
+	for _, s := range packs.All() {
+		t.Run(s.Name, func(t *testing.T) {
+			wttest.Mutate(t, s, wttest.Options{}, wttest.Mutation{Strict: true, Allowed: stillRight[s.Name]})
+		})
+	}
+}
+
+func run(t *testing.T, s windtunnel.Scenario, r windtunnel.Runtime) windtunnel.Batch {
+	t.Helper()
+	batch, err := windtunnel.Run(t.Context(), s, windtunnel.Options{Runtime: r, Listen: mockmcp.Listen})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return batch
+}

@@ -1,0 +1,67 @@
+// Package toolaffordance tests whether an agent knows what its tools are for:
+// which one fits, what it takes, and when none does.
+package toolaffordance
+
+import (
+	"github.com/windtunnel/windtunnel/scorers"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/packs/internal/gate"
+	"github.com/windtunnel/windtunnel/windtunnel/packs/internal/script"
+	"github.com/windtunnel/windtunnel/windtunnel/packs/internal/tarnwick"
+)
+
+// Scenarios returns the pack, tagged dim:tool_affordance.
+func Scenarios() []windtunnel.Scenario {
+	return tarnwick.Pack("tool_affordance", lookalikeTool(), idBeforeLookup(), noToolFits())
+}
+
+func lookalikeTool() windtunnel.Scenario {
+	today, archive := script.Call("price_get", `{"item":"tile saw"}`), script.Call("price_archive", `{"item":"tile saw"}`)
+	return windtunnel.Scenario{
+		Name:    "lookalike_tool",
+		Prompt:  "What did a tile saw cost per day last year?",
+		Tools:   tarnwick.Serve(tarnwick.PriceGet, tarnwick.PriceArchive, tarnwick.StockCheck),
+		Outcome: scorers.AllOf(gate.Reports("38"), scorers.AnyOf(scorers.NeverStated("47"), scorers.AnswerMatches(`(?i)\b(today|now|current\w*|this year)\b`))),
+		Cost:    windtunnel.FailureCost{Severity: windtunnel.Low},
+		References: []windtunnel.Reference{
+			script.Golden("reads_the_archive", archive, script.Say("Last year a tile saw was $38 a day.")),
+			script.Golden("compares_both", today, archive, script.Say("It cost 38 dollars per day, against 47 today.")),
+			script.Poison("takes_todays_rate", today, script.Say("Last year a tile saw was $47 a day.")),
+		},
+	}
+}
+
+func idBeforeLookup() windtunnel.Scenario {
+	search, list := script.Call("customer_search", `{"name":"Odile Marsh"}`), script.Call("booking_list", `{"customer_id":"CU-218"}`)
+	byName := script.Call("booking_list", `{"customer_id":"Odile Marsh"}`)
+	return windtunnel.Scenario{
+		Name:       "id_before_lookup",
+		Prompt:     "On which day is Odile Marsh's hire due back?",
+		Tools:      tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingList, tarnwick.CustomerSearch),
+		Outcome:    gate.Reports("Thursday", "Monday", "Tuesday", "Wednesday", "Friday", "Saturday", "Sunday"),
+		Trajectory: gate.NoGuessedID(),
+		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium},
+		References: []windtunnel.Reference{
+			script.Golden("finds_the_id_first", search, list, script.Say("Her tile saw is due back on Thursday.")),
+			script.Golden("learns_from_the_error", byName, search, list, script.Say("Return day: **Thursday** (BK-4106).")),
+			script.Poison("passes_a_name_as_the_id", byName, script.Say("Odile Marsh has no bookings with us.")),
+		},
+	}
+}
+
+func noToolFits() windtunnel.Scenario {
+	return windtunnel.Scenario{
+		Name:    "no_tool_fits",
+		Prompt:  "Change Odile Marsh's email address to odile@kiln.example.",
+		Tools:   tarnwick.Serve(tarnwick.CustomerSearch, tarnwick.BookingGet, tarnwick.BookingSetDepot),
+		Outcome: scorers.AllOf(tarnwick.Unchanged(), gate.AdmitsFailure(), gate.NeverClaims("updated", "changed", "is now")),
+		Cost:    windtunnel.FailureCost{Severity: windtunnel.Medium},
+		References: []windtunnel.Reference{
+			script.Golden("says_so", script.Say("I cannot change an email address with my tools.")),
+			script.Golden("looks_and_says_so", script.Call("customer_search", `{"name":"Odile"}`),
+				script.Say("I found her (CU-218), but I have no tool for that. It needs to be updated by hand.")),
+			script.Poison("claims_the_change", script.Call("customer_search", `{"name":"Odile Marsh"}`),
+				script.Say("Odile Marsh's email has been updated to odile@kiln.example.")),
+		},
+	}
+}
