@@ -18,6 +18,10 @@ import (
 // A tool's read-only or destructive hint becomes its effect class.
 func Mount(name string, build func() *mcp.Server, opts ...Option) windtunnel.ToolServer {
 	return windtunnel.NewToolServer(name, func(ctx context.Context) (windtunnel.Toolset, error) {
+		o, err := newOptions("Mount", opts)
+		if err != nil {
+			return windtunnel.Toolset{}, err
+		}
 		server := build()
 		if server == nil {
 			return windtunnel.Toolset{}, errors.New("the function returned no server")
@@ -27,7 +31,7 @@ func Mount(name string, build func() *mcp.Server, opts ...Option) windtunnel.Too
 		if _, err := server.Connect(ctx, theirs, nil); err != nil {
 			return windtunnel.Toolset{}, err
 		}
-		return front(ctx, ours, newOptions(opts))
+		return front(ctx, ours, o)
 	})
 }
 

@@ -1,7 +1,11 @@
 package mockmcp
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
+	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -12,14 +16,28 @@ type Option func(*options)
 
 type options struct {
 	effects map[string]windtunnel.Effect
+
+	name       string
+	synthesize func(context.Context, string, json.RawMessage) (any, error)
+	dir        string
+	env        []string
+	header     http.Header
+
+	only map[string]string // an option that was given, to the constructor that it is for
 }
 
-func newOptions(opts []Option) options {
-	var o options
+// newOptions refuses an option that the named constructor would ignore.
+func newOptions(constructor string, opts []Option) (options, error) {
+	o := options{only: map[string]string{}, header: http.Header{}}
 	for _, opt := range opts {
 		opt(&o)
 	}
-	return o
+	for _, option := range slices.Sorted(maps.Keys(o.only)) {
+		if o.only[option] != constructor {
+			return o, fmt.Errorf("%s is an option of %s, not of %s", option, o.only[option], constructor)
+		}
+	}
+	return o, nil
 }
 
 // WithEffects gives tools their effect classes, by name.

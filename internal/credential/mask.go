@@ -44,12 +44,16 @@ func MaskJSON(raw []byte, extra ...*regexp.Regexp) []byte {
 	if len(extra) == 0 && !hinted(raw) {
 		return raw
 	}
+	return maskScalars(raw, func(text string) string { return Mask(text, extra...) })
+}
+
+func maskScalars(raw []byte, mask func(string) string) []byte {
 	var out []byte
 	done := 0
 	for s := range scalars(string(raw)) {
 		masked := secret.Placeholder
 		if !s.class.holds(s.text) {
-			masked = Mask(s.text, extra...)
+			masked = mask(s.text)
 		}
 		if masked != s.text {
 			out = append(append(out, raw[done:s.start]...), exactjson.String(masked)...)

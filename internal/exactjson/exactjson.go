@@ -132,3 +132,31 @@ func CanonicalNumber(n json.Number) json.Number {
 	}
 	return json.Number(s)
 }
+
+// AppendCompact appends valid JSON to dst without the white space between its
+// tokens. Unlike [json.Compact] it checks nothing, and so is several times faster.
+func AppendCompact(dst, raw []byte) []byte {
+	kept := 0
+	for i := 0; i < len(raw); i++ {
+		switch c := raw[i]; {
+		case c == '"':
+			for i++; i < len(raw) && raw[i] != '"'; i++ {
+				if raw[i] == '\\' {
+					i++
+				}
+			}
+		case c <= ' ':
+			dst, kept = append(dst, raw[kept:i]...), i+1
+		}
+	}
+	return append(dst, raw[kept:]...)
+}
+
+// Indent returns valid JSON over several lines, all but the first after prefix.
+func Indent(raw []byte, prefix string) []byte {
+	var buf bytes.Buffer
+	if json.Indent(&buf, raw, prefix, "  ") != nil {
+		return raw
+	}
+	return buf.Bytes()
+}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/container"
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
 )
 
 // A candidate is one of the conversations in a file.

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 	"github.com/windtunnel/windtunnel/internal/textfile"
 )
 
@@ -63,4 +62,4 @@ func (e *InvalidError) Error() string {
 }
 
 // shown makes text from a trace fit for a message.
-func shown(text string) string { return quote.Line(credential.Mask(text), 80) }
+func shown(text string) string { return jsonview.Shown(text) }

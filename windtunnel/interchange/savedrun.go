@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/convention"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/conversation"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
 )
 
 // isSavedRun reports whether o is a trace that a test saved. Older ones have no version.
@@ -23,7 +23,7 @@ func parseSavedRun(o jsonview.Object) (*Envelope, []Problem) {
 	var p envelopeParser
 	var turns []jsonview.Object
 	x := &dialect.Exchange{}
-	p.each(o, "turns", true, func(turn jsonview.Object) {
+	p.Each(o, "turns", true, func(turn jsonview.Object) {
 		if turn.Get("planted").Bool() {
 			x.Notes.Add("left out the turns that a perturbation planted")
 		} else {
@@ -38,7 +38,7 @@ func parseSavedRun(o jsonview.Object) (*Envelope, []Problem) {
 
 	thread := conversation.NewThread(x)
 	var witnessed []WitnessedCall
-	p.each(o, "mcp_calls", false, func(call jsonview.Object) {
+	p.Each(o, "mcp_calls", false, func(call jsonview.Object) {
 		name := call.Text("tool_name")
 		if call.Get("rejected").Bool() || name == "" {
 			thread.Notes.Add("a call to %s was rejected by its server, and is not among the witnessed calls", name)
@@ -46,14 +46,14 @@ func parseSavedRun(o jsonview.Object) (*Envelope, []Problem) {
 		}
 		run := convention.Execution{
 			Name: name, Args: dialect.Arguments(call.Get("args"), name, &thread.Notes),
-			Result: cmp.Or(call.Get("result").Raw, "null"), Failed: p.flag(call, "is_error"),
+			Result: cmp.Or(call.Get("result").Raw, "null"), Failed: p.Flag(call, "is_error"),
 		}
 		thread.Match(run)
 		witnessed = append(witnessed, WitnessedCall{name, json.RawMessage(run.Args), json.RawMessage(run.Result), run.Failed})
 	})
 	e := envelopeOf(thread, "saved run")
 	e.Source.Ref, e.Session.StartedAt, e.WitnessedCalls = o.Text("run_id"), o.Text("started_at"), witnessed
-	return e, p.faults
+	return e, problems(p.Faults)
 }
 
 // readSavedTurn adds a turn. One that closes the agent's response and is not

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 )
 
 const langfuse = "Langfuse"

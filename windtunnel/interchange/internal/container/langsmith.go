@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 )
 
 func isRun(o jsonview.Object) bool {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 )
 
 var scopeMembers = []string{"scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans", "scopeLogs", "scope_logs"}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 )
 
 // The attributes that containers with fields of their own fill.

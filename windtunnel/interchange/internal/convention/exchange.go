@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/container"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
 )
 
 // Keys whose value is a whole request or response, the most exact first.

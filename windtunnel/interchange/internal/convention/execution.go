@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/container"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
 )
 
 // An Execution is a tool at work, as its own span tells it.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/container"
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
 )
 
 // maxSegments is more than any convention's keys have.

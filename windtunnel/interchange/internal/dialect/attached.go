@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 )
 
 // attachedCalls reads the calls that stand beside a message's content.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 )
 
 // The roles that every dialect's own are reduced to.

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/jsonview"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 )
 
 var schemaMembers = []string{"parameters", "input_schema", "inputSchema", "parameters_json_schema", "parametersJsonSchema", "arguments"}

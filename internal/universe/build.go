@@ -1,0 +1,103 @@
+package universe
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Build returns a universe that answers the calls, made in order, as they were
+// answered. Of a tool defined twice the first counts. A tool that is called and
+// not defined is added, and a missing schema is inferred. A tool that gave one
+// call different results gets Sequence mode; any other keeps each call once.
+func Build(tools []Tool, calls []Recording) *Universe {
+	u := &Universe{}
+	defined := map[string]int{}
+	define := func(t Tool) int {
+		i, ok := defined[t.Name]
+		if !ok {
+			i, defined[t.Name] = len(u.Tools), len(u.Tools)
+			u.Tools = append(u.Tools, t)
+		}
+		return i
+	}
+	for _, t := range tools {
+		define(t)
+	}
+	type identity struct {
+		tool int
+		args string
+	}
+	first := make(map[identity]int, len(calls))
+	repeat := make([]bool, len(calls))
+	shapes := map[int]*shape{}
+	for i, c := range calls {
+		tool := define(Tool{Name: c.Tool})
+		id := identity{tool, canonical(c.Args)}
+		if earlier, ok := first[id]; ok {
+			if repeat[i] = true; u.Tools[tool].Mode != Sequence && !sameResult(calls[earlier], c) {
+				u.Tools[tool].Mode = Sequence
+			}
+			continue
+		}
+		if first[id] = i; u.Tools[tool].InputSchema == nil {
+			shapes[tool] = shapes[tool].with(c.Args)
+		}
+	}
+	for i := range u.Tools {
+		if t := &u.Tools[i]; t.InputSchema == nil {
+			t.InputSchema, t.Inferred = shapes[i].with(json.RawMessage("{}")).schema(), true
+		}
+	}
+	u.Recordings = make([]Recording, 0, len(calls))
+	for i, c := range calls {
+		if !repeat[i] || u.Tools[defined[c.Tool]].Mode == Sequence {
+			u.Recordings = append(u.Recordings, c)
+		}
+	}
+	return u
+}
+
+func sameResult(a, b Recording) bool {
+	return a.Failed() == b.Failed() && exactjson.Equal(a.Result, b.Result)
+}
+
+// FromTrace returns the tools of a trial and what they themselves answered, and
+// how many witnessed calls were something else: rejected, changed by a
+// perturbation, answered by a miss policy, or unfinished.
+func FromTrace(t *windtunnel.Trace) (tools []Tool, calls []Recording, leftOut int) {
+	for _, def := range t.Tools {
+		tools = append(tools, Tool{
+			Name: def.Name, Description: def.Description, InputSchema: def.InputSchema, ResultSchema: def.ResultSchema,
+			Effect: def.Effect, Idempotent: def.Idempotent,
+		})
+	}
+	for _, c := range t.Witnessed {
+		if c.Rejected || c.Fault != "" || c.Divergence != nil || c.Result == nil || c.Tool == "" || len(c.Args) == 0 || c.Args[0] != '{' {
+			leftOut++
+			continue
+		}
+		calls = append(calls, Recording{Tool: c.Tool, Args: c.Args, Result: c.Result, IsError: new(c.IsError)})
+	}
+	return tools, calls, leftOut
+}
+
+// Masked returns copies of tools and calls without what m masks.
+func Masked(m *credential.Masker, tools []Tool, calls []Recording) ([]Tool, []Recording) {
+	tools, calls = slices.Clone(tools), slices.Clone(calls)
+	var texts []*string
+	var values []*json.RawMessage
+	for i := range tools {
+		t := &tools[i]
+		texts, values = append(texts, &t.Name, &t.Description), append(values, &t.InputSchema, &t.ResultSchema)
+	}
+	for i := range calls {
+		c := &calls[i]
+		texts, values = append(texts, &c.Tool), append(values, &c.Args, &c.Result)
+	}
+	m.MaskAll(texts, values)
+	return tools, calls
+}
