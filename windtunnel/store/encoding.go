@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/textfile"
@@ -30,6 +32,15 @@ func marshal(v any, indent bool) ([]byte, error) {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
 	return secret.MaskJSON(data), nil
+}
+
+// unmarshal is several times faster than the standard library, which reports on
+// many thousands of runs need.
+func unmarshal(data []byte, v any) error {
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > textfile.MaxDepth && textfile.TooDeep(string(data)) {
+		return textfile.ErrTooDeep
+	}
+	return fastjson.Unmarshal(data, v)
 }
 
 func checkVersion(field string, got, newest int) error {

@@ -1,7 +1,7 @@
 // Package store keeps runs on disk: a trace and a score for each trial, and a
 // ledger with a row for each batch.
 //
-// [Open] returns the [windtunnel.Store] that writes them. [List] and [Load]
+// [Open] returns the [windtunnel.Store] that writes them. [Scan] and [Load]
 // read them back, whichever tool wrote them.
 package store
 

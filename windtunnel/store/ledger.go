@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -166,7 +165,7 @@ func LoadLedger(path string) ([]Row, error) {
 
 func decodeRow(line []byte) (Row, error) {
 	var f rowFile
-	err := json.Unmarshal(line, &f)
+	err := unmarshal(line, &f)
 	if err := cmp.Or(checkVersion("windtunnel_ledger", f.Version, ledgerVersion), err); err != nil {
 		return Row{}, err
 	}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -33,7 +32,7 @@ func encodeNote(b windtunnel.Batch) noteFile {
 
 func decodeNote(data []byte) (windtunnel.Batch, error) {
 	var f noteFile
-	err := json.Unmarshal(data, &f)
+	err := unmarshal(data, &f)
 	if err := cmp.Or(checkVersion("windtunnel_batch", f.Version, noteVersion), err); err != nil {
 		return windtunnel.Batch{}, err
 	}

@@ -33,9 +33,11 @@ func (f *Folder) path(start time.Time, id, suffix string, folders ...string) str
 		}
 		parts = append(parts, name)
 	}
-	stem := start.UTC().Format("20060102T150405.000000Z") + "_" + filename.Safe(id[:min(8, len(id))])
+	stem := start.UTC().Format("20060102T150405.000000Z") + "_" + shortID(id)
 	return filepath.Join(append(parts, strings.ReplaceAll(stem, ".", "")+suffix)...)
 }
+
+func shortID(id string) string { return filename.Safe(id[:min(8, len(id))]) }
 
 func scorePath(tracePath string) string { return strings.TrimSuffix(tracePath, ".json") + scoreSuffix }
 

@@ -159,7 +159,7 @@ func encodeScore(s windtunnel.Score) scoreFile {
 // verdict, or one that its layers contradict, the layers decide.
 func DecodeScore(data []byte) (windtunnel.Score, error) {
 	var f scoreFile
-	err := json.Unmarshal(data, &f)
+	err := unmarshal(data, &f)
 	if err := cmp.Or(checkVersion("windtunnel_score", f.Version, scoreVersion), err); err != nil {
 		return windtunnel.Score{}, err
 	}

@@ -123,12 +123,9 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 // DecodeTrace reads a trace from the text of its file.
 func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 	var f traceFile
-	err := json.Unmarshal(data, &f)
-	if err := cmp.Or(checkVersion("windtunnel_trace", f.Version, traceVersion), err); err != nil {
+	err := unmarshal(data, &f)
+	if err := checkTrace(f.Version, f.RunID, f.Scenario, err); err != nil {
 		return nil, err
-	}
-	if f.RunID == "" || f.Scenario == "" {
-		return nil, errors.New("not a trace: it lacks run_id or scenario_id")
 	}
 	t := &windtunnel.Trace{
 		RunID: f.RunID, Scenario: f.Scenario, Agent: f.Agent, Label: f.Label, Quant: known(f.Quant),
@@ -154,6 +151,7 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 	for _, turn := range f.Turns {
 		t.Turns = append(t.Turns, decodeTurn(turn, f.Accounted == nil)...)
 	}
+	pairByPosition(t.Turns)
 	// Files of other tools say neither: their turns are an account, and only a call shows a connection.
 	t.Accounted = f.Accounted == nil || *f.Accounted
 	t.Connected = len(t.Witnessed) > 0 || f.Connected != nil && *f.Connected
@@ -161,6 +159,15 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 		t.Broken = cmp.Or(t.Broken, "the servers' log was lost ("+t.Warnings[i]+")")
 	}
 	return t, nil
+}
+
+// checkTrace returns the most telling reason why a file cannot be read as a trace.
+func checkTrace(version int, runID, scenario string, decoding error) error {
+	err := cmp.Or(checkVersion("windtunnel_trace", version, traceVersion), decoding)
+	if err == nil && (runID == "" || scenario == "") {
+		return errors.New("not a trace: it lacks run_id or scenario_id")
+	}
+	return err
 }
 
 func known(name string) string {

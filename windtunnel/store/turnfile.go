@@ -76,6 +76,19 @@ func decodeTurn(f turnFile, foreign bool) []windtunnel.Turn {
 	return turns
 }
 
+// pairByPosition gives each result that names no call the oldest open one of its step.
+func pairByPosition(turns []windtunnel.Turn) {
+	var open []windtunnel.ToolCall
+	for i := range turns {
+		switch turn := &turns[i]; {
+		case turn.Role != "tool":
+			open = turn.ToolCalls
+		case turn.ToolCallID == "" && len(open) > 0:
+			turn.ToolCallID, open = open[0].ID, open[1:]
+		}
+	}
+}
+
 func decodeToolCall(f toolCallFile) windtunnel.ToolCall {
 	c := windtunnel.ToolCall{ID: f.ID, Name: cmp.Or(f.Function.Name, f.Name), Rejected: f.Rejected}
 	if args := cmp.Or(exactjson.Text(compact(f.Function.Arguments)), exactjson.Text(compact(f.Args))); args != "" {

@@ -1,0 +1,185 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/internal/parallel"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Runs are what some runs folders hold.
+type Runs struct {
+	// Batches are sorted by scenario, test, label and then start.
+	Batches []Batch
+	// Ledger has the rows of every ledger, oldest first.
+	Ledger []Row
+	// Unreadable names each file, or line of a ledger, that was left out.
+	Unreadable []error
+}
+
+// Scan reads runs folders, such as those of several CI shards, as one. A run
+// that is in two of them counts once. Runs without a batch id group by the
+// ledger's run ids, and otherwise count as one batch.
+//
+// The error of a folder that is missing or holds no runs wraps [fs.ErrNotExist].
+func Scan(dirs ...string) (Runs, error) {
+	all, err := listAll(dirs)
+	if err != nil {
+		return Runs{}, err
+	}
+	s := scan{batches: map[batchKey]*Batch{}, rows: map[string]*Row{}, seen: map[[2]string]bool{}}
+	s.readLedgers(all.Ledgers)
+	for _, path := range all.Unfinished {
+		s.readNote(path)
+	}
+	parallel.For(len(all.Traces), func(i int) { s.readTrial(all.Traces[i]) })
+	s.mourn()
+	for _, b := range slices.SortedFunc(maps.Values(s.batches), func(a, b *Batch) int {
+		return cmp.Or(cmp.Compare(a.Scenario.Name, b.Scenario.Name), cmp.Compare(a.Test, b.Test), cmp.Compare(a.Label, b.Label),
+			byStart(a, b), cmp.Compare(a.ID, b.ID))
+	}) {
+		b.decide()
+		s.Batches = append(s.Batches, *b)
+	}
+	slices.SortFunc(s.Unreadable, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
+	return s.Runs, nil
+}
+
+type noRunsError string
+
+func (e noRunsError) Error() string { return string(e) }
+func (noRunsError) Unwrap() error   { return fs.ErrNotExist }
+
+func listAll(dirs []string) (Listing, error) {
+	var all Listing
+	if len(dirs) == 0 {
+		return all, noRunsError("no runs folder was named")
+	}
+	for _, dir := range dirs {
+		l, err := List(dir)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return all, noRunsError(fmt.Sprintf("the runs folder %s does not exist", dir))
+		case err != nil:
+			return all, err
+		case len(l.Traces)+len(l.Unfinished) == 0:
+			return all, noRunsError(fmt.Sprintf("the folder %s holds no saved runs", dir))
+		}
+		all.Traces, all.Unfinished = append(all.Traces, l.Traces...), append(all.Unfinished, l.Unfinished...)
+		all.Ledgers = append(all.Ledgers, l.Ledgers...)
+	}
+	return all, nil
+}
+
+type batchKey struct {
+	series
+	id string
+}
+
+// A scan gathers trials into batches.
+type scan struct {
+	mu sync.Mutex
+	Runs
+	batches map[batchKey]*Batch
+	rows    map[string]*Row    // by run id
+	seen    map[[2]string]bool // scenarios and run ids
+	lost    []string           // traces that cannot be read
+}
+
+func (s *scan) readLedgers(paths []string) {
+	type identity struct{ scenario, label, batch, firstRun string }
+	seen := map[identity]bool{}
+	for _, path := range paths {
+		rows, err := LoadLedger(path)
+		if lines, ok := err.(interface{ Unwrap() []error }); ok {
+			s.Unreadable = append(s.Unreadable, lines.Unwrap()...)
+		} else if err != nil {
+			s.Unreadable = append(s.Unreadable, err)
+		}
+		for _, row := range rows {
+			if id := (identity{row.Scenario, row.Label, row.BatchID, cmp.Or(cmp.Or(row.RunIDs...), row.Time.String())}); !seen[id] {
+				seen[id], s.Ledger = true, append(s.Ledger, row)
+			}
+		}
+	}
+	slices.SortStableFunc(s.Ledger, func(a, b Row) int { return a.Time.Compare(b.Time) })
+	for i, row := range s.Ledger {
+		for _, id := range row.RunIDs {
+			s.rows[id] = &s.Ledger[i]
+		}
+	}
+}
+
+func (s *scan) readNote(path string) {
+	b, err := LoadUnfinished(path)
+	if errors.Is(err, fs.ErrNotExist) { // its batch has just ended
+		return
+	} else if err != nil {
+		s.Unreadable = append(s.Unreadable, err)
+		return
+	}
+	s.add(&Batch{BatchRef: b.BatchRef, Broken: b.Broken, Scenario: b.Scenario, Label: b.Label, Agent: b.Agent, Model: b.Model, Source: b.Source})
+}
+
+func (s *scan) readTrial(path string) {
+	part, err := summarise(path)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil {
+		s.Unreadable = append(s.Unreadable, err)
+	}
+	if part == nil {
+		s.lost = append(s.lost, path)
+		return
+	}
+	id := slices.Concat(part.Trials, part.Unscored)[0].RunID
+	run := [2]string{part.Scenario.Name + "\x00" + part.Label, id}
+	if s.seen[run] {
+		return
+	}
+	s.seen[run] = true
+	if row := s.rows[id]; row != nil && part.ID == "" {
+		part.ID, part.Planned = row.batchID(), row.Runs
+		part.Scenario.Pack, part.Scenario.Owner = cmp.Or(part.Scenario.Pack, row.Pack), cmp.Or(part.Scenario.Owner, row.Owner)
+	}
+	s.add(part)
+}
+
+func (r *Row) batchID() string { return cmp.Or(r.BatchID, cmp.Or(r.RunIDs...)) }
+
+func (s *scan) add(part *Batch) {
+	key := batchKey{part.series(), part.ID}
+	if b := s.batches[key]; b != nil {
+		b.absorb(part)
+	} else {
+		s.batches[key] = part
+	}
+}
+
+// mourn adds the batches of which no trace can be read, or an older batch would
+// speak for them. The start of the run id in a file's name leads to the ledger's row.
+func (s *scan) mourn() {
+	lost := map[string]bool{}
+	for _, path := range s.lost {
+		_, short, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".json"), "_")
+		lost[short] = true
+	}
+	for id, row := range s.rows {
+		b := Batch{
+			BatchRef: windtunnel.BatchRef{ID: row.batchID(), Test: row.Test, Started: row.Time, Planned: row.Runs},
+			Scenario: windtunnel.Scenario{Name: row.Scenario, Pack: row.Pack, Owner: row.Owner},
+			Label:    row.Label, Model: row.Model, Source: row.Source,
+		}
+		if key := (batchKey{b.series(), b.ID}); lost[shortID(id)] && s.batches[key] == nil {
+			s.batches[key] = new(b)
+		}
+	}
+}

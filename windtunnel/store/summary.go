@@ -1,0 +1,97 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A Summary is what counting needs of a saved trial. [Load] reads the rest.
+type Summary struct {
+	Path, RunID string
+	Trial       int // its number in its batch, or 0 if the file does not say
+	Started     time.Time
+	Verdict     windtunnel.Verdict
+	Usage       windtunnel.Usage
+	Latency     time.Duration
+
+	judged, passed uint8 // a bit for each layer
+}
+
+// Layer reports whether a layer passed, and whether it could be judged at all.
+func (s Summary) Layer(l windtunnel.Layer) (passed, judged bool) {
+	bit := layerBit(l)
+	return s.passed&bit != 0, s.judged&bit != 0
+}
+
+var layers = windtunnel.Layers()
+
+func layerBit(l windtunnel.Layer) uint8 { return 1 << (slices.Index(layers, l) + 1) }
+
+// A traceHead is a [traceFile] without its texts.
+type traceHead struct {
+	Version  int               `json:"windtunnel_trace"`
+	RunID    string            `json:"run_id"`
+	Scenario string            `json:"scenario_id"`
+	Agent    string            `json:"agent_id"`
+	Label    string            `json:"variant_id"`
+	Model    string            `json:"model"`
+	Source   windtunnel.Source `json:"model_source"`
+	Started  time.Time         `json:"started_at"`
+	Batch    batchFile         `json:"batch"`
+	Trial    int               `json:"trial"`
+	Turns    []struct {
+		Role    string    `json:"role"`
+		Latency float64   `json:"latency_ms"`
+		Usage   usageFile `json:"usage"`
+	} `json:"turns"`
+}
+
+func decodeHead(data []byte) (traceHead, error) {
+	var h traceHead
+	err := unmarshal(data, &h)
+	return h, checkTrace(h.Version, h.RunID, h.Scenario, err)
+}
+
+// summarise returns a batch of the one trial at path. If only the score cannot
+// be read, the batch comes with the error, and has the trace in Unscored.
+func summarise(path string) (*Batch, error) {
+	h, err := load(path, decodeHead)
+	if err != nil {
+		return nil, err
+	}
+	b := &Batch{
+		BatchRef: windtunnel.BatchRef(h.Batch), Label: h.Label, Agent: h.Agent, Model: known(h.Model),
+		Source: cmp.Or(h.Source, windtunnel.Live),
+	}
+	if b.Started.IsZero() {
+		b.Started = h.Started
+	}
+	s := Summary{Path: path, RunID: h.RunID, Trial: h.Trial, Started: h.Started}
+	for _, turn := range h.Turns {
+		s.Latency += fromMillis(turn.Latency)
+		if turn.Role == "assistant" {
+			s.Usage = s.Usage.Add(windtunnel.Usage(turn.Usage))
+		}
+	}
+	score, err := load(scorePath(path), DecodeScore)
+	b.Scenario, b.Perturbed = score.Scenario, score.Perturbed
+	b.Scenario.Name = h.Scenario
+	if err != nil {
+		b.Unscored = []Summary{s}
+		return b, err
+	}
+	s.Verdict = score.Verdict
+	for _, l := range layers {
+		if layer := score.Layer(l); !layer.Skipped {
+			s.judged |= layerBit(l)
+			if layer.Passed {
+				s.passed |= layerBit(l)
+			}
+		}
+	}
+	b.Trials = []Summary{s}
+	return b, nil
+}
