@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,7 +41,8 @@ const (
 //
 // When a turn ends, however it ends, so does every process that it started. An
 // exit status other than 0 is the agent's failure if it had reached the tools or
-// heard from the model, and otherwise makes the trial INVALID.
+// heard from the model, and otherwise makes the trial INVALID. More than 16 MiB
+// on stdout or on stderr in one turn is the agent's failure.
 func Command(line string, opts ...Option) windtunnel.Runtime {
 	caps := windtunnel.Capabilities{Name: "command", StandIn: true, OwnPrompt: !usesVariable(line, systemPromptVariable)}
 	return commandRuntime{declare(caps, opts), line}
@@ -93,19 +95,18 @@ func (a *commandAgent) configure(line string, setup windtunnel.Setup) error {
 	a.env = slices.Concat(os.Environ(), settings, modelEnv(setup.Model), proxyEnv(), []string{
 		"WT_MCP_URL=" + setup.AllTools.URL, "WT_MCP_CONFIG=" + config, "WT_PACKAGE_DIR=" + here, "WT_MODULE_DIR=" + root,
 	})
-	var pythonPath []string
-	a.line, pythonPath, err = anchorer{systemShell(), []string{here, root}, a.scratch}.anchor(line)
-	if len(pythonPath) > 0 {
-		pythonPath = append(pythonPath, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+	paths := anchorer{shellSyntax: systemShell(), bases: []string{here, root}, scratch: a.scratch}
+	if a.line = paths.anchor(line); len(paths.pythonPath) > 0 {
+		pythonPath := slices.Concat(paths.pythonPath, filepath.SplitList(os.Getenv("PYTHONPATH")))
 		a.env = append(a.env, "PYTHONPATH="+strings.Join(pythonPath, string(filepath.ListSeparator)))
 	}
-	return errors.Join(err, writeJSONFile(config, mcpConfig(setup.Tools)))
+	return errors.Join(paths.err, writeJSONFile(config, mcpConfig(setup.Tools)))
 }
 
 func (a *commandAgent) Reset(ctx context.Context) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	_ = os.RemoveAll(a.work) // the next one has another name, so what is left cannot leak
+	_ = removeFolder(a.work) // the next one has another name, so what is left cannot leak
 	a.work = ""
 	return a.reset(ctx)
 }
@@ -114,7 +115,18 @@ func (a *commandAgent) Close() error {
 	a.end(errAgentClosed)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return os.RemoveAll(a.scratch)
+	return removeFolder(a.scratch)
+}
+
+// removeFolder also removes what an agent made read-only, as package caches do.
+func removeFolder(dir string) error {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // RemoveAll reports what stays in the way
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
 }
 
 func (a *commandAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {

@@ -1,6 +1,7 @@
 package runtimes
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -24,7 +25,7 @@ var shellQuoting = regexp.MustCompile(`'([^']*)'|"([^"]*)"|\\(.)`)
 
 var posixShell = shellSyntax{
 	token:   regexp.MustCompile(`\d*[<>][<>&|]?|[;&|()\n]|(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\(?s:.)|[^\s;&|()<>'"\\])+`),
-	expands: "$`",
+	expands: "$`*?",
 	unquote: func(word string) string { return shellQuoting.ReplaceAllString(word, "$1$2$3") },
 	quote:   func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" },
 	enter:   `cd "$WT_WORK_DIR" && exec "$@"`, enterExt: ".sh", enterVia: "/bin/sh",
@@ -49,6 +50,12 @@ var (
 	operator = regexp.MustCompile(`^(\d*[<>]|[;&|()\n]$)`)
 	// valuePrefix is the start of NAME=value or --flag=value.
 	valuePrefix = regexp.MustCompile(`^[\w-]+=`)
+	// searchPath is the start of an assignment such as PYTHONPATH=src:lib.
+	searchPath = regexp.MustCompile(`^[A-Z_]*PATH=$`)
+	// substitution is a command whose output becomes part of a word.
+	substitution = regexp.MustCompile(`\$\([^()]*\)`)
+	// leadingFolder is the plain start of a word that the shell goes on to expand.
+	leadingFolder = regexp.MustCompile(`^("?)([\w.-][\w./-]*/)`)
 	// folderFlags are followed by a folder, even one that is named like a word.
 	folderFlags = []string{"cd", "pushd", "-C", "--directory", "--project", "--prefix"}
 )
@@ -59,16 +66,19 @@ type anchorer struct {
 	shellSyntax
 	bases   []string // the package's folder, then the module's root
 	scratch string   // where it may put a script
+
+	pythonPath []string // the folders in which "python -m" must look
+	written    []string // the files that output is sent to, in the work folder
+	err        error
 }
 
 // anchor returns the line with each word that names an existing file made
-// absolute, and the folders in which "python -m" must look. It leaves alone what
-// output is sent to, and all that follows a cd.
-func (a anchorer) anchor(line string) (anchored string, pythonPath []string, err error) {
+// absolute. It leaves alone what output is sent to, and all that follows a cd.
+func (a *anchorer) anchor(line string) string {
 	var words []string // of the simple command so far, less its assignments
 	var previous string
 	var moved bool
-	anchored = a.token.ReplaceAllStringFunc(line, func(token string) string {
+	return a.token.ReplaceAllStringFunc(line, func(token string) string {
 		after := previous
 		previous = token
 		if operator.MatchString(token) {
@@ -78,36 +88,76 @@ func (a anchorer) anchor(line string) (anchored string, pythonPath []string, err
 			}
 			return token
 		}
-		prefix := valuePrefix.FindString(token)
-		if prefix == "" || len(words) > 0 {
+		if !valuePrefix.MatchString(token) || len(words) > 0 {
 			words = append(words, token)
 		}
-		if moved || strings.HasSuffix(after, ">") && operator.MatchString(after) {
+		if strings.HasSuffix(after, ">") && operator.MatchString(after) {
+			a.written = append(a.written, filepath.Clean(a.unquote(token)))
+			return token
+		}
+		if moved {
 			return token
 		}
 		moved = after == "cd" || after == "pushd" || after == "-C" && words[0] == "go"
-		name := a.unquote(token[len(prefix):])
-		switch {
-		case strings.ContainsAny(token, a.expands):
-		case after == "go" && token == "run":
-			var run string
-			run, err = a.goRun()
-			return run
-		case after == "-m" && slices.ContainsFunc(words, func(w string) bool { return strings.Contains(w, "python") }):
-			top, _, _ := strings.Cut(name, ".")
-			for _, candidate := range []string{top, top + ".py"} {
-				if path, info := a.find(candidate); info != nil {
-					pythonPath = append(pythonPath, filepath.Dir(path))
-				}
-			}
-		default:
-			if path, info := a.find(name); info != nil && readsAsPath(name, info, after, len(words), prefix != "") {
-				return prefix + a.quote(path)
+		return a.word(token, after, words)
+	})
+}
+
+// word anchors one word, given the token before it and its command so far.
+func (a *anchorer) word(token, after string, words []string) string {
+	prefix := valuePrefix.FindString(token)
+	value := token[len(prefix):]
+	name := a.unquote(value)
+	switch {
+	case searchPath.MatchString(prefix):
+		return prefix + a.folders(value)
+	case strings.ContainsAny(value, a.expands):
+		return prefix + a.expansion(value)
+	case after == "go" && token == "run":
+		return a.goRun()
+	case after == "-m" && slices.ContainsFunc(words, func(w string) bool { return strings.Contains(w, "python") }):
+		top, _, _ := strings.Cut(name, ".")
+		for _, candidate := range []string{top, top + ".py"} {
+			if path, info := a.find(candidate); info != nil {
+				a.pythonPath = append(a.pythonPath, filepath.Dir(path))
 			}
 		}
-		return token
-	})
-	return anchored, pythonPath, err
+	default:
+		if path, info := a.find(name); info != nil && readsAsPath(name, info, after, len(words), prefix != "") {
+			return prefix + a.quote(path)
+		}
+	}
+	return token
+}
+
+// folders anchors each entry of a search path.
+func (a *anchorer) folders(list string) string {
+	const separator = string(filepath.ListSeparator)
+	var around string // the double quotes that hold the whole list, if any do
+	if strings.Count(list, `"`) == 2 && list[0] == '"' && list[len(list)-1] == '"' {
+		around, list = `"`, list[1:len(list)-1]
+	}
+	entries := strings.Split(list, separator)
+	for i, entry := range entries {
+		if path, info := a.find(a.unquote(entry)); info != nil {
+			entries[i] = around + a.quote(path) + around
+		}
+	}
+	return around + strings.Join(entries, separator) + around
+}
+
+// expansion anchors the folder at the start of a word such as bin/$NAME or
+// tools/*.json, and the command in one such as "$(cat prompt.txt)".
+func (a *anchorer) expansion(word string) string {
+	if strings.HasPrefix(word, `"`) {
+		word = substitution.ReplaceAllStringFunc(word, a.anchor)
+	}
+	if m := leadingFolder.FindStringSubmatch(word); m != nil {
+		if path, info := a.find(m[2]); info != nil {
+			return a.quote(path) + m[1] + word[len(m[0]):]
+		}
+	}
+	return word
 }
 
 // readsAsPath tells a path from a plain word, such as a subcommand, that happens
@@ -124,8 +174,8 @@ func readsAsPath(name string, info os.FileInfo, after string, position int, isVa
 	return strings.Contains(name, ".") || position == 2 && !isValue && !info.IsDir()
 }
 
-func (a anchorer) find(name string) (string, os.FileInfo) {
-	if name == "" || filepath.IsAbs(name) {
+func (a *anchorer) find(name string) (string, os.FileInfo) {
+	if name == "" || filepath.IsAbs(name) || slices.Contains(a.written, filepath.Clean(name)) {
 		return "", nil
 	}
 	for _, base := range a.bases {
@@ -144,8 +194,9 @@ func (a anchorer) find(name string) (string, os.FileInfo) {
 
 // goRun returns what stands for "run" after "go". The go command must build in
 // the module, and the program still has to start in the work folder.
-func (a anchorer) goRun() (string, error) {
+func (a *anchorer) goRun() string {
 	script := filepath.Join(a.scratch, "enter"+a.enterExt)
 	via := strings.TrimSpace(a.enterVia + " '" + script + "'") // the go command splits this, and knows single quotes
-	return "-C " + a.quote(a.bases[0]) + " run -exec " + a.quote(via), os.WriteFile(script, []byte(a.enter+"\n"), 0o600)
+	a.err = errors.Join(a.err, os.WriteFile(script, []byte(a.enter+"\n"), 0o600))
+	return "-C " + a.quote(a.bases[0]) + " run -exec " + a.quote(via)
 }

@@ -87,6 +87,9 @@ func (r *injectRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (
 	if setup.Config.System != "" || setup.Config.MaxSteps != 0 {
 		err = errors.Join(err, fmt.Errorf("%s, so it cannot honour Config.System (WT_SYSTEM_PROMPT_FILE) or Config.MaxSteps; leave those unset, and %s", reason, remedy))
 	}
+	if r.caps.History || r.caps.StandIn {
+		err = errors.Join(err, errors.New("the inject protocol carries neither history nor a model's address, so HTTPInject cannot take WithHistory or WithStandIn"))
+	}
 	if err != nil {
 		return nil, err
 	}

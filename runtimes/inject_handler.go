@@ -6,14 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/guard"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -29,18 +31,25 @@ type InjectTurn struct {
 // It checks no credentials, so mount it in test builds only.
 //
 // Turn answers the user within its context, which ends after the caller's
-// timeout_s. Its reply's Steps give the tool calls, and its Failure fails the
-// trial; an error makes the trial INVALID. Reset must forget all conversations,
-// and is not called while a turn runs. It may be nil if there is nothing to forget.
+// timeout_s. Its reply's Steps give the tool calls, and its Failure, a panic or
+// an overrun fails the trial; an error makes the trial INVALID. Reset must forget
+// all conversations, and is not called while a turn runs. It may be nil if there
+// is nothing to forget.
 func InjectHandler(turn func(context.Context, InjectTurn) (windtunnel.Reply, error), reset func(context.Context) error) http.Handler {
-	return &injectHandler{turn: turn, reset: reset}
+	if turn == nil {
+		panic("runtimes.InjectHandler needs a function for the turn")
+	}
+	return &injectHandler{turn: turn, reset: reset, busy: semaphore.NewWeighted(wholeEndpoint)}
 }
 
 type injectHandler struct {
 	turn  func(context.Context, InjectTurn) (windtunnel.Reply, error)
 	reset func(context.Context) error
-	busy  sync.RWMutex // so that no late turn leaves state behind a reset
+	busy  *semaphore.Weighted // so that no late turn leaves state behind a reset
 }
+
+// wholeEndpoint is what a reset takes of the semaphore. A turn takes 1.
+const wholeEndpoint = math.MaxInt32
 
 func (h *injectHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	status, response, err := h.serve(w, r)
@@ -74,8 +83,10 @@ func (h *injectHandler) serve(w http.ResponseWriter, r *http.Request) (status in
 	if !isReset {
 		return h.inject(r.Context(), body)
 	}
-	h.busy.Lock()
-	defer h.busy.Unlock()
+	if err := h.busy.Acquire(r.Context(), wholeEndpoint); err != nil {
+		return http.StatusServiceUnavailable, nil, fmt.Errorf("waiting for a turn to end: %w", err)
+	}
+	defer h.busy.Release(wholeEndpoint)
 	if h.reset != nil {
 		if err := h.reset(r.Context()); err != nil {
 			return http.StatusInternalServerError, nil, err
@@ -100,10 +111,17 @@ func (h *injectHandler) inject(ctx context.Context, body gjson.Result) (status i
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(min(timeout.Num, 1e9)*float64(time.Second)))
 	defer cancel()
-	h.busy.RLock()
-	defer h.busy.RUnlock()
-	reply, err := h.turn(ctx, turn)
+	if err := h.busy.Acquire(ctx, 1); err != nil {
+		return http.StatusServiceUnavailable, nil, fmt.Errorf("waiting for a reset to end: %w", err)
+	}
+	reply, err := guard.Call(ctx, injectGrace/5, func() (windtunnel.Reply, error) {
+		defer h.busy.Release(1) // only when the turn is really over
+		return h.turn(ctx, turn)
+	})
+	panicked, _ := errors.AsType[*guard.Panic](err)
 	switch {
+	case panicked != nil:
+		reply.Failure = "it " + panicked.Error()
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		reply.Failure = fmt.Sprintf("it timed out: no answer within timeout_s, which is %v", timeout.Num)
 	case err != nil:
