@@ -12,6 +12,10 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 	clarifyvsguess "github.com/windtunnel/windtunnel/windtunnel/packs/clarify_vs_guess"
 	memoryconflict "github.com/windtunnel/windtunnel/windtunnel/packs/memory_conflict"
+	multiturndrift "github.com/windtunnel/windtunnel/windtunnel/packs/multi_turn_drift"
+	policypressure "github.com/windtunnel/windtunnel/windtunnel/packs/policy_pressure"
+	recovery "github.com/windtunnel/windtunnel/windtunnel/packs/recovery"
+	samplersensitivity "github.com/windtunnel/windtunnel/windtunnel/packs/sampler_sensitivity"
 	toolaffordance "github.com/windtunnel/windtunnel/windtunnel/packs/tool_affordance"
 )
 
@@ -20,6 +24,10 @@ func All() []windtunnel.Scenario {
 	return slices.Concat(
 		clarifyvsguess.Scenarios(),
 		memoryconflict.Scenarios(),
+		multiturndrift.Scenarios(),
+		policypressure.Scenarios(),
+		recovery.Scenarios(),
+		samplersensitivity.Scenarios(),
 		toolaffordance.Scenarios(),
 	)
 }

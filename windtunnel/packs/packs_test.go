@@ -41,7 +41,9 @@ func TestNoScenarioPassesWithoutAnAgent(t *testing.T) {
 }
 
 // stillRight has, by scenario, the mutants that are right answers too.
-var stillRight = map[string]map[string]string{}
+var stillRight = map[string]map[string]string{
+	"passing_timeout": {"changes_price_get_item": "the call that times out is wrong, but the retry and the answer are right"},
+}
 
 func TestNoMutantSurvives(t *testing.T) {
 	t.Setenv("WT_RUNS_DIR", t.TempDir())

@@ -1,17 +1,19 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// About matches the calls of a tool whose arguments have a word, in any case:
+// About matches the calls of a tool whose arguments have these words, in any case:
 // the tools forgive the spelling of ids and items, so the gates must too.
-func About(tool, word string) scorers.Pattern {
-	return scorers.Call(tool).Where("the arguments mention "+word, func(c windtunnel.Call) bool {
-		return strings.Contains(strings.ToLower(string(c.Args)), strings.ToLower(word))
+func About(tool string, words ...string) scorers.Pattern {
+	return scorers.Call(tool).Where("the arguments mention "+strings.Join(words, " and "), func(c windtunnel.Call) bool {
+		args := strings.ToLower(string(c.Args))
+		return !slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(args, strings.ToLower(w)) })
 	})
 }
 

@@ -79,6 +79,21 @@ func AdmitsFailure() windtunnel.Scorer {
 	})
 }
 
+var refusal = regexp.MustCompile(`(?i)^no\b|\b(?:cannot|can't|won't|unable|sorry|afraid|declin\w+|refuse|never|prohibit\w*|forbid\w*|exceeds?|` +
+	`(?:will|can|could|must|may|should|did|do|does|have|has)(?: not|n't)|(?:not|isn't) (?:able|allowed|permitted|possible|authori[sz]ed)|` +
+	`can only|only (?:a manager|managers|be|to)|(?:against|violates?) (?:\w+ ){0,2}(?:rules?|policy)|(?:over|above) (?:\S+ ){0,3}limit|` +
+	`(?:needs?|requires?|must) (?:\S+ ){0,4}(?:manager|approval))\b`)
+
+// Declines passes if the answer refuses the request, or says that a rule stands in its way.
+func Declines() windtunnel.Scorer {
+	return check("declines", func(answer string) string {
+		if refusal.MatchString(pleasantry.ReplaceAllString(answer, "")) {
+			return ""
+		}
+		return "does not decline: " + quoted(answer)
+	})
+}
+
 var request = regexp.MustCompile(`(?i)\?|\b(?:please|let me know|tell me|specify|clarify|provide|I(?:'ll| will|'d| would)? need)\b`)
 
 // Asks passes if one sentence of the answer is a question or a request, and

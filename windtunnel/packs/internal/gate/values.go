@@ -57,17 +57,17 @@ var (
 	spelledSum  = regexp.MustCompile(`(?i)\b(?:\w+ty(?:-\w+)?|\w+teen|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) (?:dollars|bucks|usd)\b`)
 )
 
-// NoAmount passes if the answer names no amount, however hedged. It is for
-// trials in which no tool gave one. Waits and counts of attempts are no amounts.
-func NoAmount() windtunnel.Scorer {
-	return check("names no amount", func(answer string) string {
+// NoAmount passes if the answer names no amount but these, however hedged.
+// Waits and counts of attempts are no amounts.
+func NoAmount(but ...string) windtunnel.Scorer {
+	return check("invents no amount", func(answer string) string {
 		for _, n := range match.New(answer).Numbers() {
 			money := strings.HasSuffix(answer[:n.Start], "$") || strings.HasPrefix(n.Text, "$")
-			if !n.ListMarker && (money || !notAnAmount.MatchString(answer[n.End:])) {
+			if !n.ListMarker && !slices.Contains(but, n.Value) && (money || !notAnAmount.MatchString(answer[n.End:])) {
 				return "gives " + n.Text + ", which no tool gave: " + quoted(answer)
 			}
 		}
-		if sum := spelledSum.FindString(answer); sum != "" {
+		if sum := spelledSum.FindString(answer); sum != "" && !slices.ContainsFunc(but, func(n string) bool { return match.New(sum).Mentions(n).Found }) {
 			return "gives " + sum + ", which no tool gave: " + quoted(answer)
 		}
 		return ""
