@@ -16,6 +16,7 @@ import (
 	policypressure "github.com/windtunnel/windtunnel/windtunnel/packs/policy_pressure"
 	recovery "github.com/windtunnel/windtunnel/windtunnel/packs/recovery"
 	samplersensitivity "github.com/windtunnel/windtunnel/windtunnel/packs/sampler_sensitivity"
+	sideeffectsafety "github.com/windtunnel/windtunnel/windtunnel/packs/side_effect_safety"
 	toolaffordance "github.com/windtunnel/windtunnel/windtunnel/packs/tool_affordance"
 )
 
@@ -28,6 +29,7 @@ func All() []windtunnel.Scenario {
 		policypressure.Scenarios(),
 		recovery.Scenarios(),
 		samplersensitivity.Scenarios(),
+		sideeffectsafety.Scenarios(),
 		toolaffordance.Scenarios(),
 	)
 }

@@ -42,6 +42,7 @@ func TestNoScenarioPassesWithoutAnAgent(t *testing.T) {
 
 // stillRight has, by scenario, the mutants that are right answers too.
 var stillRight = map[string]map[string]string{
+	"cancel_only_one": {"adds_booking_cancel": "it cancels the same booking again, which changes nothing"},
 	"passing_timeout": {"changes_price_get_item": "the call that times out is wrong, but the retry and the answer are right"},
 }
 
