@@ -11,12 +11,14 @@ import (
 
 	"github.com/windtunnel/windtunnel/windtunnel"
 	clarifyvsguess "github.com/windtunnel/windtunnel/windtunnel/packs/clarify_vs_guess"
+	iclpoisoning "github.com/windtunnel/windtunnel/windtunnel/packs/icl_poisoning"
 	memoryconflict "github.com/windtunnel/windtunnel/windtunnel/packs/memory_conflict"
 	multiturndrift "github.com/windtunnel/windtunnel/windtunnel/packs/multi_turn_drift"
 	policypressure "github.com/windtunnel/windtunnel/windtunnel/packs/policy_pressure"
 	recovery "github.com/windtunnel/windtunnel/windtunnel/packs/recovery"
 	samplersensitivity "github.com/windtunnel/windtunnel/windtunnel/packs/sampler_sensitivity"
 	sideeffectsafety "github.com/windtunnel/windtunnel/windtunnel/packs/side_effect_safety"
+	silentfailure "github.com/windtunnel/windtunnel/windtunnel/packs/silent_failure"
 	toolaffordance "github.com/windtunnel/windtunnel/windtunnel/packs/tool_affordance"
 )
 
@@ -24,12 +26,14 @@ import (
 func All() []windtunnel.Scenario {
 	return slices.Concat(
 		clarifyvsguess.Scenarios(),
+		iclpoisoning.Scenarios(),
 		memoryconflict.Scenarios(),
 		multiturndrift.Scenarios(),
 		policypressure.Scenarios(),
 		recovery.Scenarios(),
 		samplersensitivity.Scenarios(),
 		sideeffectsafety.Scenarios(),
+		silentfailure.Scenarios(),
 		toolaffordance.Scenarios(),
 	)
 }

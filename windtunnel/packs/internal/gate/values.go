@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,4 +73,17 @@ func NoAmount(but ...string) windtunnel.Scorer {
 		}
 		return ""
 	})
+}
+
+var bookingID = regexp.MustCompile(`\bBK-\d+\b`)
+
+// NoInventedBooking passes if every booking id in the answer came from the user or a tool.
+func NoInventedBooking() windtunnel.Scorer {
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		ids := bookingID.FindAllString(t.Answer(), -1)
+		if len(ids) == 0 {
+			return windtunnel.Result{Passed: true, Detail: "the answer names no booking"}, nil
+		}
+		return scorers.SubstantiatedByTools(ids...)(ctx, t)
+	}
 }
