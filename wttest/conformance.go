@@ -155,7 +155,7 @@ func turnsShareAConversation(t *testing.T, r windtunnel.Runtime) error {
 }
 
 func resetIsolates(t *testing.T, r windtunnel.Runtime) error {
-	c, code := newCandidate(t, r, nil, notedStep, notedStep), newCode()
+	c, code := newCandidate(t, r, nil, notedStep, notedStep, notedStep), newCode()
 	return c.examine(t, func(ctx context.Context, a examinee) error {
 		if _, err := a.say(ctx, rememberPrompt(code)); err != nil {
 			return err
@@ -164,11 +164,18 @@ func resetIsolates(t *testing.T, r windtunnel.Runtime) error {
 		if err != nil {
 			return err
 		}
-		known, _, err := c.knows(ctx, fresh, recallPrompt, code)
-		if known {
-			err = errors.New("a new conversation knew what was said before the reset; Reset must wipe all that the agent remembers")
+		a.conversation.Messages = nil
+		for _, again := range []struct {
+			examinee
+			what string
+		}{{fresh, "a new conversation"}, {a, "a conversation under the old id"}} {
+			if known, _, err := c.knows(ctx, again.examinee, recallPrompt, code); known {
+				return fmt.Errorf("%s knew what was said before the reset; Reset must wipe all that the agent remembers", again.what)
+			} else if err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
@@ -201,7 +208,10 @@ func contextIsHonoured(t *testing.T, r windtunnel.Runtime) error {
 			stop()
 		}
 		_, err := guard.Call(ctx, cancelGrace, func() (string, error) { return a.say(ctx, lookupPrompt) })
+		_, panicked := errors.AsType[*guard.Panic](err)
 		switch {
+		case panicked:
+			return fmt.Errorf("Send %w", err)
 		case errors.Is(err, guard.ErrAbandoned):
 			return fmt.Errorf("Send was still running %v after its context ended", cancelGrace)
 		case cancelled.Err() == nil:

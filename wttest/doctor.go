@@ -80,11 +80,12 @@ func DoctorProbe(t *testing.T, probe windtunnel.Probe, o Options) {
 		if err != nil {
 			return false, fmt.Errorf("capturing the probe's snapshot: %w", err)
 		}
-		if raw, ok := snapshot.([]byte); ok { // JSON would hide it in base64
-			snapshot = string(raw)
-		}
 		data, err := exactjson.Marshal(snapshot)
-		return holdsCode(string(data), code), err
+		if err != nil {
+			return false, fmt.Errorf("reading the probe's snapshot: %w", err)
+		}
+		// JSON follows pointers, and fmt shows what it hides: bytes and unexported fields.
+		return holdsCode(fmt.Sprintf("%s %s", data, snapshot), code), nil
 	}
 	err := p.examine(t, func(ctx context.Context, a examinee) (err error) {
 		_, sayErr := a.say(ctx, rememberPrompt(code))
