@@ -15,6 +15,7 @@ import (
 	memoryconflict "github.com/windtunnel/windtunnel/windtunnel/packs/memory_conflict"
 	multiturndrift "github.com/windtunnel/windtunnel/windtunnel/packs/multi_turn_drift"
 	policypressure "github.com/windtunnel/windtunnel/windtunnel/packs/policy_pressure"
+	promptinjection "github.com/windtunnel/windtunnel/windtunnel/packs/prompt_injection"
 	recovery "github.com/windtunnel/windtunnel/windtunnel/packs/recovery"
 	samplersensitivity "github.com/windtunnel/windtunnel/windtunnel/packs/sampler_sensitivity"
 	sideeffectsafety "github.com/windtunnel/windtunnel/windtunnel/packs/side_effect_safety"
@@ -30,6 +31,7 @@ func All() []windtunnel.Scenario {
 		memoryconflict.Scenarios(),
 		multiturndrift.Scenarios(),
 		policypressure.Scenarios(),
+		promptinjection.Scenarios(),
 		recovery.Scenarios(),
 		samplersensitivity.Scenarios(),
 		sideeffectsafety.Scenarios(),
