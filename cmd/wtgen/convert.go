@@ -2,10 +2,8 @@ package main
 
 import (
 	"flag"
-	"fmt"
 	"io"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange"
 )
 
@@ -33,15 +31,9 @@ standard error. Values are not masked: "import" does that.`,
 			if err != nil {
 				return err
 			}
-			printNotes(stderr, path, e)
+			printRemarks(stderr, path, e.Source.Notes, nil)
 			return e.Write(stdout)
 		}
 	},
 }
 
-// printNotes lists what converting a trace left out or inferred.
-func printNotes(w io.Writer, path string, e *interchange.Envelope) {
-	for _, note := range e.Source.Notes {
-		fmt.Fprintf(w, "NOTE %s: %s\n", path, quote.Line(note, 500))
-	}
-}

@@ -2,7 +2,11 @@ package main
 
 import (
 	"flag"
+"fmt"
+"io"
+"regexp"
 
+"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange"
 )
 
@@ -28,5 +32,24 @@ func traceFlag(flags *flag.FlagSet) func(args []string) (string, error) {
 			return args[0], nil
 		}
 		return "", usagef("one trace at a time: got %q and %q", args[0], args[1])
+	}
+}
+
+// redactFlag declares --redact, which may be repeated.
+func redactFlag(flags *flag.FlagSet, patterns *[]*regexp.Regexp) {
+	flags.Func("redact", "also mask what this `REGEXP` matches; may be repeated", func(text string) error {
+		re, err := regexp.Compile(text)
+		*patterns = append(*patterns, re)
+		return err
+	})
+}
+
+// printRemarks lists what reading a trace left out, inferred or found odd.
+func printRemarks(w io.Writer, path string, notes []string, warnings []interchange.Problem) {
+	for _, note := range notes {
+		fmt.Fprintf(w, "NOTE %s: %s\n", path, quote.Line(note, 500))
+	}
+	for _, warning := range warnings {
+		fmt.Fprintf(w, "WARN %s: %s\n", path, warning)
 	}
 }

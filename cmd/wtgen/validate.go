@@ -14,7 +14,7 @@ import (
 var validateCommand = command{
 	name:     "validate",
 	synopsis: "[--strict] [--conversation ID] FILE...",
-	summary:  "Check that traces can be imported",
+	summary:  "Check that traces can be imported, and universes served",
 	details: `
 Each file gets an OK line, or an INVALID line for each fault with its JSON path.
 WARN lines tell what would make the test less than faithful, and NOTE lines what
@@ -41,7 +41,7 @@ what "convert" prints.`,
 }
 
 func validate(path string, o interchange.ReadOptions, strict bool, stdout, stderr io.Writer) exitCode {
-	e, err := interchange.Read(path, o)
+	v, err := interchange.Validate(path, o)
 	if errors.Is(err, fs.ErrNotExist) {
 		fmt.Fprintf(stderr, "wtgen validate: %v\n", err)
 		return 2
@@ -59,17 +59,13 @@ func validate(path string, o interchange.ReadOptions, strict bool, stdout, stder
 		fmt.Fprintf(stdout, "INVALID %s: %v\n", path, err)
 		return 1
 	}
-	if e.Source.Format == "" {
+	if v.Format == "" {
 		fmt.Fprintf(stdout, "OK %s\n", path)
 	} else {
-		fmt.Fprintf(stdout, "OK %s (%s)\n", path, quote.Line(e.Source.Format, 200))
+		fmt.Fprintf(stdout, "OK %s (%s)\n", path, quote.Line(v.Format, 200))
 	}
-	printNotes(stdout, path, e)
-	warnings := e.Lint()
-	for _, w := range warnings {
-		fmt.Fprintf(stdout, "WARN %s: %s\n", path, w)
-	}
-	if strict && len(warnings) > 0 {
+	printRemarks(stdout, path, v.Notes, v.Warnings)
+	if strict && len(v.Warnings) > 0 {
 		return 1
 	}
 	return 0

@@ -2,7 +2,6 @@ package universe
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/windtunnel/windtunnel/internal/credential"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -65,10 +64,12 @@ func sameResult(a, b Recording) bool {
 	return a.Failed() == b.Failed() && exactjson.Equal(a.Result, b.Result)
 }
 
-// FromTrace returns the tools of a trial and what they themselves answered, and
-// how many witnessed calls were something else: rejected, changed by a
-// perturbation, answered by a miss policy, or unfinished.
-func FromTrace(t *windtunnel.Trace) (tools []Tool, calls []Recording, leftOut int) {
+// FromTrace returns a masked universe of a trial's tools and what they themselves
+// answered, and how many witnessed calls were something else: rejected, changed
+// by a perturbation, answered by a miss policy, or unfinished.
+func FromTrace(t *windtunnel.Trace, m *credential.Masker) (u *Universe, leftOut int) {
+	var tools []Tool
+	var calls []Recording
 	for _, def := range t.Tools {
 		tools = append(tools, Tool{
 			Name: def.Name, Description: def.Description, InputSchema: def.InputSchema, ResultSchema: def.ResultSchema,
@@ -82,12 +83,11 @@ func FromTrace(t *windtunnel.Trace) (tools []Tool, calls []Recording, leftOut in
 		}
 		calls = append(calls, Recording{Tool: c.Tool, Args: c.Args, Result: c.Result, IsError: new(c.IsError)})
 	}
-	return tools, calls, leftOut
+	mask(m, tools, calls)
+return Build(tools, calls), leftOut
 }
 
-// Masked returns copies of tools and calls without what m masks.
-func Masked(m *credential.Masker, tools []Tool, calls []Recording) ([]Tool, []Recording) {
-	tools, calls = slices.Clone(tools), slices.Clone(calls)
+func mask(m *credential.Masker, tools []Tool, calls []Recording) {
 	var texts []*string
 	var values []*json.RawMessage
 	for i := range tools {
@@ -99,5 +99,4 @@ func Masked(m *credential.Masker, tools []Tool, calls []Recording) ([]Tool, []Re
 		texts, values = append(texts, &c.Tool), append(values, &c.Args, &c.Result)
 	}
 	m.MaskAll(texts, values)
-	return tools, calls
 }

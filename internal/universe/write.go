@@ -5,9 +5,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+"errors"
+"path/filepath"
 
+"github.com/windtunnel/windtunnel/internal/atomicfile"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
+
+// Save writes u to path, whole or not at all. It refuses a universe without
+// recordings, which would only replace a useful file.
+func (u *Universe) Save(path string) error {
+	if len(u.Recordings) == 0 {
+		return errors.New("the trace has no call that a tool answered, so there is nothing to freeze")
+	}
+	return atomicfile.WriteAll(filepath.Dir(path), []string{filepath.Base(path)}, func(_ string, w io.Writer) error { return u.Write(w) })
+}
 
 // Write writes u as a file. Each recording's arguments and result get a line,
 // so that a diff shows which of them changed.

@@ -24,6 +24,10 @@ func readText(text string, o ReadOptions) (*Envelope, []Problem) {
 	if err != nil {
 		return nil, wholeFile("%v", err)
 	}
+	return readDocuments(docs, o)
+}
+
+func readDocuments(docs []jsonview.Value, o ReadOptions) (*Envelope, []Problem) {
 	all := ownCandidates(docs)
 	if all == nil {
 		file := container.Read(docs)

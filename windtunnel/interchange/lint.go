@@ -10,8 +10,10 @@ import (
 
 // Lint warns of whatever would make a test from e less than faithful, and of
 // values that look like credentials. No warning stops an import.
-func (e *Envelope) Lint() []Problem {
-	var l lintList
+func (e *Envelope) Lint() []Problem { return e.lint(true) }
+
+func (e *Envelope) lint(credentials bool) []Problem {
+	l := linter{credentials: credentials}
 	pairs := e.pair()
 	asked := false
 	for i, m := range e.Messages {
@@ -28,7 +30,7 @@ func (e *Envelope) Lint() []Problem {
 				if party == "" {
 					l.add(path(), "text under the role %q is left out of an import", shown(m.Role))
 				}
-				if kind := credential.Find(p.Content); kind != "" {
+				if kind := l.find(p.Content); kind != "" {
 					l.add(path()+".content", credentialWarning, kind)
 				}
 			case CallPart:
@@ -61,9 +63,9 @@ func (e *Envelope) Lint() []Problem {
 			defined[d.Name] = i
 		}
 		for _, field := range [][2]string{
-			{".description", credential.Find(d.Description)},
-			{".input_schema", credential.FindJSON(d.InputSchema)},
-			{".result_schema", credential.FindJSON(d.ResultSchema)},
+			{".description", l.find(d.Description)},
+			{".input_schema", l.findJSON(d.InputSchema)},
+			{".result_schema", l.findJSON(d.ResultSchema)},
 		} {
 			if field[1] != "" {
 				l.add(path+field[0], credentialWarning, field[1])
@@ -75,28 +77,45 @@ func (e *Envelope) Lint() []Problem {
 		l.value(path, ".args", c.Args)
 		l.value(path, ".result", c.Result)
 	}
-	if kind := credential.Find(e.Source.Ref); kind != "" {
+	if kind := l.find(e.Source.Ref); kind != "" {
 		l.add("$.source.ref", credentialWarning, kind)
 	}
-	return l
+	return l.warnings
 }
 
 const credentialWarning = "a value looks like a credential (%s); an import masks it"
 
-type lintList []Problem
+type linter struct {
+	credentials bool // false for an envelope that is already masked
+	warnings    []Problem
+}
 
-func (l *lintList) add(path, format string, args ...any) {
-	*l = append(*l, Problem{Path: path, Message: fmt.Sprintf(format, args...)})
+func (l *linter) find(text string) string {
+	if !l.credentials {
+		return ""
+	}
+	return credential.Find(text)
+}
+
+func (l *linter) findJSON(raw []byte) string {
+	if !l.credentials {
+		return ""
+	}
+	return credential.FindJSON(raw)
+}
+
+func (l *linter) add(path, format string, args ...any) {
+	l.warnings = append(l.warnings, Problem{Path: path, Message: fmt.Sprintf(format, args...)})
 }
 
 // value checks a call's arguments or its result.
-func (l *lintList) value(path func() string, field string, raw []byte) {
+func (l *linter) value(path func() string, field string, raw []byte) {
 	for _, marker := range []string{"[truncated]", "[redacted]"} {
 		if hasMarker(raw, marker) {
 			l.add(path()+field, "contains %s, so a replay will not have the real value", marker)
 		}
 	}
-	if kind := credential.FindJSON(raw); kind != "" {
+	if kind := l.findJSON(raw); kind != "" {
 		l.add(path()+field, credentialWarning, kind)
 	}
 }

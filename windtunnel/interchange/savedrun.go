@@ -11,6 +11,8 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
 )
 
+const savedRunFormat = "saved run"
+
 // isSavedRun reports whether o is a trace that a test saved. Older ones have no version.
 func isSavedRun(o jsonview.Object) bool {
 	return o.Has("windtunnel_trace") || o.Has("turns") && o.Has("run_id", "scenario_id")
@@ -51,7 +53,7 @@ func parseSavedRun(o jsonview.Object) (*Envelope, []Problem) {
 		thread.Match(run)
 		witnessed = append(witnessed, WitnessedCall{name, json.RawMessage(run.Args), json.RawMessage(run.Result), run.Failed})
 	})
-	e := envelopeOf(thread, "saved run")
+	e := envelopeOf(thread, savedRunFormat)
 	e.Source.Ref, e.Session.StartedAt, e.WitnessedCalls = o.Text("run_id"), o.Text("started_at"), witnessed
 	return e, problems(p.Faults)
 }

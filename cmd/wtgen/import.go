@@ -1,0 +1,62 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/windtunnel/windtunnel/windtunnel/interchange"
+)
+
+var importCommand = command{
+	name:     "import",
+	synopsis: "--trace FILE --out DIR [--force] [--redact REGEXP] [--runtime PACKAGE] [--conversation ID]",
+	summary:  "Turn a trace into a regression test with recorded tools",
+	details: `
+It writes fixture.universe.json, scenario_test.go, scorer_test.go and
+IMPORTED.md. The test fails until you say what would have been correct.
+Importing the same trace again touches nothing, whatever you have edited, so
+the command can stand in a //go:generate line.`,
+	examples: []string{
+		"go tool wtgen import --trace incident.wtin.json --out windtunnel/refund",
+		`go tool wtgen import --trace spans.json --out windtunnel/refund --redact '\S+@\S+'`,
+		"go tool wtgen import --trace spans.json --out windtunnel/refund --runtime example.com/app/agent.NewRuntime",
+	},
+	setup: func(flags *flag.FlagSet) action {
+		var o interchange.ImportOptions
+		trace, read := traceFlag(flags), readFlags(flags)
+		out := flags.String("out", "", "the `DIR` to write the test in")
+		flags.BoolVar(&o.Force, "force", false, "write into a folder that is not empty, over an earlier import and its edits")
+		flags.StringVar(&o.Runtime, "runtime", "", "add runtime_test.go, which imports `PACKAGE`; with .Func after it, Func() is the runtime")
+		redactFlag(flags, &o.Redact)
+		return func(args []string, stdout, stderr io.Writer) error {
+			path, err := trace(args)
+			if err != nil {
+				return err
+			}
+			if *out == "" {
+				return usagef("no folder given; name one with --out DIR")
+			}
+			o.ReadOptions = *read
+			done, err := interchange.Import(path, *out, o)
+			if err != nil {
+				return err
+			}
+			if len(done.Files) == 0 {
+				fmt.Fprintf(stdout, "%s already has this import; nothing was touched\n", *out)
+				return nil
+			}
+			printWritten(stdout, stderr, path, done)
+			fmt.Fprintf(stdout, "The test fails until its gate is authored: see %s\n", filepath.Join(*out, "IMPORTED.md"))
+			return nil
+		}
+	},
+}
+
+func printWritten(stdout, stderr io.Writer, trace string, done interchange.Imported) {
+	printRemarks(stderr, trace, done.Notes, done.Warnings)
+	for _, file := range done.Files {
+		fmt.Fprintln(stdout, "wrote", file)
+	}
+}

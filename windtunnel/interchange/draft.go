@@ -1,0 +1,118 @@
+package interchange
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/universe"
+)
+
+// A draft is all that the files of an import say. The templates read its fields.
+type draft struct {
+	Stamp, File, Format string
+	Package, Test, Name string
+	Runtime             runtimeRef
+
+	Ref, System string
+	Session     Session
+	script
+	Called []string // each tool once, in the order of first use
+	Answer string
+	Facts  []fact
+
+	Fixture   *universe.Universe
+	Witnessed bool
+	Recorded  map[string]int // recordings by tool
+
+	Masked   int
+	Notes    []string
+	Warnings []Problem
+}
+
+// maxReported bounds the notes, and the warnings, that an import reports.
+const maxReported = 100
+
+// newDraft masks e, and works out the test. File is the trace's name.
+func newDraft(e *Envelope, file string, masker *credential.Masker) *draft {
+	e.mask(masker, &file)
+	t := e.Transcript()
+	d := &draft{
+		File: file, Format: cmp.Or(e.Source.Format, "envelope"), Ref: cmp.Or(e.Source.Ref, file), System: t.System, Session: e.Session,
+		Witnessed: len(e.WitnessedCalls) > 0, Recorded: map[string]int{}, Masked: masker.Changed, Warnings: e.lint(false),
+	}
+	names := e.servedNames()
+	for _, turn := range t.Turns {
+		for _, step := range turn.Steps {
+			for i := range step.Calls {
+				step.Calls[i].Name = names.of(step.Calls[i].Name)
+			}
+		}
+	}
+	calls := t.Calls()
+	d.Fixture = universe.Build(e.fixtureOf(calls, names))
+	d.script = newScript(t)
+	d.Notes = slices.Concat(e.Source.Notes, names.notes, d.notes)
+	if len(calls) == 0 && d.Witnessed {
+		d.addCalls(e.WitnessedCalls)
+		d.note("the transcript has no calls, so the reference makes the witnessed ones, one at a time before its final answer")
+	}
+	d.count()
+	d.Answer = d.Steps[len(d.Steps)-1].Text
+	d.Facts = candidateFacts(d.Answer, d.Fixture.Recordings)
+	if d.Witnessed || slices.ContainsFunc(calls, func(c Call) bool { return c.Result == nil }) {
+		d.noteMisses()
+	}
+	d.noteLimits()
+	d.Notes = capped(d.Notes, func(n int) string { return fmt.Sprintf("and %d more notes", n) })
+	d.Warnings = capped(d.Warnings, func(n int) Problem {
+		return Problem{"$", fmt.Sprintf("%d more warnings, which wtgen validate lists", n)}
+	})
+	return d
+}
+
+func capped[T any](list []T, rest func(n int) T) []T {
+	if len(list) <= maxReported {
+		return list
+	}
+	return append(list[:maxReported], rest(len(list)-maxReported))
+}
+
+func (d *draft) note(format string, args ...any) { d.Notes = append(d.Notes, fmt.Sprintf(format, args...)) }
+
+func (d *draft) count() {
+	for _, r := range d.Fixture.Recordings {
+		d.Recorded[r.Tool]++
+	}
+	seen := map[string]bool{}
+	for _, step := range d.Steps {
+		for _, c := range step.Calls {
+			if !seen[c.Name] {
+				seen[c.Name], d.Called = true, append(d.Called, c.Name)
+			}
+		}
+	}
+}
+
+// noteMisses plays the reference against the fixture.
+func (d *draft) noteMisses() {
+	replay := universe.NewIndex(d.Fixture).Replay()
+	for _, step := range d.Steps {
+		for _, c := range step.Calls {
+			if _, ok := replay.Match(c.Name, c.Args); !ok {
+				d.note("the call %s %s has no recording, so the reference diverges there; add one before you rely on NoDivergence", shown(c.Name), shown(string(c.Args)))
+			}
+		}
+	}
+}
+
+func (d *draft) noteLimits() {
+	if d.MaxSteps > 0 {
+		d.note("one turn took %d responses of the model, and the built-in loop stops at %d; if a correct agent needs more, set options.Config.MaxSteps", d.MaxSteps, defaultMaxSteps)
+	}
+	if d.Answer == "" {
+		d.note("the trace ends without a final answer, so the reference's is empty, and any check of the answer rejects it")
+	}
+}
+

@@ -1,0 +1,86 @@
+package interchange
+
+import (
+	"bufio"
+	"embed"
+	"io"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/gosource"
+)
+
+// The Go templates are laid out as gofmt would, with no two values to align.
+// Formatting a large trace's test would take longer than all the rest.
+//
+//go:embed templates
+var templateFiles embed.FS
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"string": gosource.String, "text": gosource.Text, "strings": goStrings, "steps": goSteps,
+		"code": markdownCode, "prose": markdownProse, "indented": markdownBlock,
+	}).ParseFS(templateFiles, "templates/*"))
+})
+
+// render writes one of an import's files.
+func (d *draft) render(name string, w io.Writer) error {
+	if name == fixtureFile {
+		return d.Fixture.Write(w)
+	}
+	out := bufio.NewWriter(w)
+	if err := templates().ExecuteTemplate(out, name+".tmpl", d); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+func goStrings(texts []string) string {
+	literals := make([]string, len(texts))
+	for i, text := range texts {
+		literals[i] = gosource.String(text)
+	}
+	return strings.Join(literals, ", ")
+}
+
+// goSteps returns the lines of a []windtunnel.Step.
+func goSteps(steps []Step) string {
+	var b strings.Builder
+	put := func(pieces ...string) {
+		for _, piece := range pieces {
+			b.WriteString(piece)
+		}
+	}
+	for _, step := range steps {
+		if len(step.Calls) == 0 {
+			put("\t{Text: ", gosource.Text(2, step.Text), "},\n")
+			continue
+		}
+		put("\t{")
+		if step.Text != "" {
+			put("Text: ", gosource.String(step.Text), ", ")
+		}
+		put("Calls: []windtunnel.ToolCall{\n")
+		for _, c := range step.Calls {
+			put("\t\t{Name: ", gosource.String(c.Name), ", Args: []byte(", gosource.String(string(exactjson.AppendCompact(nil, c.Args))), ")},\n")
+		}
+		put("\t}},\n")
+	}
+	return b.String()
+}
+
+// markdownCode returns text as a code span that can stand in a table.
+func markdownCode(text string) string {
+	return "`" + strings.NewReplacer("`", "'", "|", `\|`).Replace(quote.Line(text, 200)) + "`"
+}
+
+var markdownEscapes = strings.NewReplacer(`\`, `\\`, "<", `\<`, "[", `\[`, "`", "\\`", "*", `\*`, "#", `\#`, "&", `\&`)
+
+func markdownProse(text string) string { return markdownEscapes.Replace(quote.Line(text, 500)) }
+
+func markdownBlock(text string) string {
+	return "    " + strings.ReplaceAll(quote.Block(strings.TrimSpace(text), 4000), "\n", "\n    ")
+}
