@@ -36,4 +36,3 @@ standard error. Values are not masked: "import" does that.`,
 		}
 	},
 }
-

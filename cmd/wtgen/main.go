@@ -19,6 +19,8 @@ import (
 var commands = []command{
 	validateCommand,
 	convertCommand,
+	importCommand,
+	freezeCommand,
 	versionCommand,
 }
 

@@ -2,11 +2,11 @@ package main
 
 import (
 	"flag"
-"fmt"
-"io"
-"regexp"
+	"fmt"
+	"io"
+	"regexp"
 
-"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange"
 )
 

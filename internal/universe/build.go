@@ -84,7 +84,7 @@ func FromTrace(t *windtunnel.Trace, m *credential.Masker) (u *Universe, leftOut 
 		calls = append(calls, Recording{Tool: c.Tool, Args: c.Args, Result: c.Result, IsError: new(c.IsError)})
 	}
 	mask(m, tools, calls)
-return Build(tools, calls), leftOut
+	return Build(tools, calls), leftOut
 }
 
 func mask(m *credential.Masker, tools []Tool, calls []Recording) {

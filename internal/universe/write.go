@@ -3,12 +3,12 @@ package universe
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-"errors"
-"path/filepath"
+	"path/filepath"
 
-"github.com/windtunnel/windtunnel/internal/atomicfile"
+	"github.com/windtunnel/windtunnel/internal/atomicfile"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 

@@ -79,7 +79,9 @@ func capped[T any](list []T, rest func(n int) T) []T {
 	return append(list[:maxReported], rest(len(list)-maxReported))
 }
 
-func (d *draft) note(format string, args ...any) { d.Notes = append(d.Notes, fmt.Sprintf(format, args...)) }
+func (d *draft) note(format string, args ...any) {
+	d.Notes = append(d.Notes, fmt.Sprintf(format, args...))
+}
 
 func (d *draft) count() {
 	for _, r := range d.Fixture.Recordings {
@@ -115,4 +117,3 @@ func (d *draft) noteLimits() {
 		d.note("the trace ends without a final answer, so the reference's is empty, and any check of the answer rejects it")
 	}
 }
-

@@ -1,10 +1,10 @@
 package interchange
 
 import (
-"fmt"
-"strings"
+	"fmt"
+	"strings"
 
-"github.com/windtunnel/windtunnel/internal/universe"
+	"github.com/windtunnel/windtunnel/internal/universe"
 )
 
 // fixtureOf returns the tools and the recordings. Calls are the transcript's,

@@ -9,8 +9,8 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/credential"
 	"github.com/windtunnel/windtunnel/internal/universe"
-"github.com/windtunnel/windtunnel/windtunnel"
-"github.com/windtunnel/windtunnel/windtunnel/store"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 // FreezeOptions adjust [Freeze].

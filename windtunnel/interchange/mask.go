@@ -1,9 +1,9 @@
 package interchange
 
 import (
-"encoding/json"
+	"encoding/json"
 
-"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/credential"
 )
 
 // mask masks all of e that an import writes, and other texts along with it.
@@ -35,4 +35,3 @@ func (e *Envelope) mask(m *credential.Masker, texts ...*string) {
 	}
 	m.MaskAll(texts, values)
 }
-
