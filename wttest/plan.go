@@ -21,6 +21,8 @@ type plan struct {
 	s   windtunnel.Scenario
 	set settings
 	run windtunnel.Options
+	// afterBatch, if set, gets each batch that the plan has run.
+	afterBatch func(*testing.T, windtunnel.Batch)
 }
 
 // prepare resolves the options and the environment. It ends the test if they
@@ -138,7 +140,11 @@ func (p plan) runBatch(t *testing.T, each func(number int, run func() windtunnel
 		}
 		return nil
 	}
-	return windtunnel.Run(ctx, p.s, p.run)
+	batch, err := windtunnel.Run(ctx, p.s, p.run)
+	if p.afterBatch != nil {
+		p.afterBatch(t, batch)
+	}
+	return batch, err
 }
 
 // warnOfDeadline says so if the trials could outlast go test's -timeout.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/windtunnel/windtunnel/runtimes"
+	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -118,7 +119,7 @@ func (sc *script) ranOut() error {
 }
 
 func (sc *script) standIn() windtunnel.StandIn {
-	standIn := missingStandIn("a script")
+	standIn := mockmodel.Script(sc.steps...)
 	start := standIn.Start
 	standIn.Start = func(ctx context.Context) (windtunnel.ModelServer, error) {
 		server, err := start(ctx)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/filename"
+	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -45,8 +46,9 @@ func (set settings) modeSetting() string {
 }
 
 // chooseStandIn returns what takes the place of the model's provider, if anything
-// must. It ends the test if the mode cannot be honoured.
-func (p plan) chooseStandIn(t *testing.T) windtunnel.StandIn {
+// must, and readies the plan to save a recording. It ends the test if the mode
+// cannot be honoured.
+func (p *plan) chooseStandIn(t *testing.T) windtunnel.StandIn {
 	t.Helper()
 	caps, mode, given := windtunnel.CapabilitiesOf(p.run.Runtime), p.set.ModelMode, p.set.StandIn
 	switch {
@@ -61,16 +63,33 @@ func (p plan) chooseStandIn(t *testing.T) windtunnel.StandIn {
 	case !caps.StandIn:
 		fatalf(t, "%s cannot be honoured: runtime %s does not reach its model through a stand-in", p.set.modeSetting(), caps.Name)
 	case mode == Replay:
-		return missingStandIn(recordingPath(t, p.s))
+		return mockmodel.Replay(recordingPath(t, p.s), mockmodel.Ignore(p.set.ReplayIgnore...))
 	case p.runsEveryTrial(t):
-		return missingStandIn(recordingPath(t, p.s))
+		return p.record(recordingPath(t, p.s))
 	default:
 		logf(t, "-run or -skip leaves trials out, so the model is live and %s stays as it is", recordingPath(t, p.s))
 	}
 	if caps.StandIn && (!caps.OwnSteps || needsStandIn(p.s, caps)) {
-		return windtunnel.StandIn{}
+		return mockmodel.PassThrough()
 	}
 	return windtunnel.StandIn{}
+}
+
+// record returns a stand-in whose recording is saved if the batch is sound.
+// A batch that fails is: its replay shows the failure again.
+func (p *plan) record(path string) windtunnel.StandIn {
+	standIn, save := mockmodel.Record(path)
+	p.afterBatch = func(t *testing.T, batch windtunnel.Batch) {
+		if batch.Verdict == windtunnel.Invalid {
+			logf(t, "the batch is INVALID, so nothing is recorded and %s stays as it was", path)
+		} else if err := save(); err != nil {
+			errorf(t, "%v", err)
+		} else {
+			logf(t, "recorded %s in %s", plural(len(batch.Trials), "trial"), path)
+		}
+		standIn, save = mockmodel.Record(path) // a later batch of the plan takes this one's place
+	}
+	return windtunnel.StandIn{Source: standIn.Source, Start: func(ctx context.Context) (windtunnel.ModelServer, error) { return standIn.Start(ctx) }}
 }
 
 // needsStandIn reports whether a scenario has a perturbation that only a stand-in can deliver.
@@ -118,10 +137,4 @@ func recordingPath(t *testing.T, s windtunnel.Scenario) string {
 		}
 		use.path = fmt.Sprintf("%s+%d.json", stem, n)
 	}
-}
-
-func missingStandIn(of string) windtunnel.StandIn {
-	return windtunnel.StandIn{Start: func(context.Context) (windtunnel.ModelServer, error) {
-		return windtunnel.ModelServer{}, fmt.Errorf("there is no stand-in for %s yet", of)
-	}}
 }

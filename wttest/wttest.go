@@ -17,6 +17,7 @@
 package wttest
 
 import (
+	"regexp"
 	"testing"
 	"time"
 
@@ -36,6 +37,9 @@ type Options struct {
 	// ModelMode says whether the agent's model is live, which is the default,
 	// recorded or replayed. WT_MODEL_MODE wins.
 	ModelMode ModelMode
+	// ReplayIgnore matches text that may differ between a recorded request and
+	// a replayed one, such as today's date in a system prompt.
+	ReplayIgnore []*regexp.Regexp
 	// StandIn takes the place of the agent's model provider, whatever the mode.
 	// Package mockmodel makes them.
 	StandIn windtunnel.StandIn

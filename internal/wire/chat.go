@@ -14,6 +14,8 @@ import (
 var Chat = &Format{
 	Name: "chat_completions", Vendor: OpenAI, Path: "/chat/completions",
 	encodeRequest: encodeChatRequest, decodeResponse: decodeChatResponse,
+	conversation: "messages", decodeEntry: decodeChatEntry, encodeEntries: encodeChatEntries,
+	encodeResponse: encodeChatResponse, stream: streamChat, assemble: assembleChat,
 }
 
 func encodeChatRequest(r Request) object {

@@ -31,6 +31,12 @@ type Format struct {
 
 	encodeRequest  func(Request) object
 	decodeResponse func(gjson.Result) (Response, error)
+
+	conversation   string // the member of a request that holds it
+	decodeEntry    func(gjson.Result) []windtunnel.Message
+	encodeEntries  func([]windtunnel.Message) []object
+	encodeResponse func(id string, step windtunnel.Step) object
+	stream         func(gjson.Result) []Event
 	assemble       func([]Event) (any, error)
 }
 
@@ -73,8 +79,12 @@ func (f *Format) EncodeRequest(r Request) (json.RawMessage, error) {
 	return exactjson.Marshal(body)
 }
 
-// DecodeResponse reads a whole response.
+// DecodeResponse reads a response, whole or streamed.
 func (f *Format) DecodeResponse(body []byte) (Response, error) {
+	body, err := f.Whole(body)
+	if err != nil {
+		return Response{}, err
+	}
 	doc, err := parse(body)
 	if err == nil {
 		err = reportedError(doc)

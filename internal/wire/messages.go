@@ -14,6 +14,8 @@ import (
 var Messages = &Format{
 	Name: "messages", Vendor: Anthropic, Path: "/v1/messages",
 	encodeRequest: encodeMessagesRequest, decodeResponse: decodeMessagesResponse,
+	conversation: "messages", decodeEntry: decodeMessagesEntry, encodeEntries: encodeMessagesEntries,
+	encodeResponse: encodeMessagesResponse, stream: streamMessages, assemble: assembleMessages,
 }
 
 // defaultMaxTokens is sent when no limit is set, since the API demands one.

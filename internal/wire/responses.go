@@ -12,6 +12,8 @@ import (
 var Responses = &Format{
 	Name: "responses", Vendor: OpenAI, Path: "/responses",
 	encodeRequest: encodeResponsesRequest, decodeResponse: decodeResponsesResponse,
+	conversation: "input", decodeEntry: decodeResponsesEntry, encodeEntries: encodeResponsesEntries,
+	encodeResponse: encodeResponsesResponse, stream: streamResponses, assemble: assembleResponses,
 }
 
 func encodeResponsesRequest(r Request) object {

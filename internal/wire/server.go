@@ -1,0 +1,188 @@
+package wire
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// An Asked is a request as a server reads it.
+type Asked struct {
+	Model  string
+	Stream bool
+	// Messages begins with the system prompt, wherever the format keeps it.
+	// Content that is not text stands in it as a digest.
+	Messages []windtunnel.Message
+	// Tools are those with a name.
+	Tools []windtunnel.Tool
+	// Settings are the other members, as they came.
+	Settings map[string]any
+}
+
+// DecodeRequest reads a request.
+func (f *Format) DecodeRequest(body []byte) (Asked, error) {
+	doc, err := parse(body)
+	if err != nil {
+		return Asked{}, err
+	}
+	entries, err := f.entries(doc)
+	if err != nil {
+		return Asked{}, err
+	}
+	a := Asked{
+		Model: doc.Get("model").Str, Stream: doc.Get("stream").Bool(),
+		Settings: members(doc, "model", "stream", "system", "instructions", "tools", f.conversation),
+	}
+	if system := shown(doc.Get("system")) + shown(doc.Get("instructions")); system != "" {
+		a.Messages = append(a.Messages, windtunnel.Message{Role: "system", Content: system})
+	}
+	for _, entry := range entries {
+		a.Messages = append(a.Messages, f.decodeEntry(entry)...)
+	}
+	for i, tool := range doc.Get("tools").Array() {
+		if function := tool.Get("function"); function.IsObject() {
+			tool = function
+		}
+		if name := tool.Get("name").Str; name != "" {
+			schema := cmp.Or(tool.Get("parameters").Raw, tool.Get("input_schema").Raw)
+			a.Tools = append(a.Tools, windtunnel.Tool{Name: name, Description: tool.Get("description").Str, InputSchema: json.RawMessage(schema)})
+		} else {
+			a.Settings[fmt.Sprintf("tools[%d]", i)] = raw(tool)
+		}
+	}
+	return a, nil
+}
+
+// entries returns a request's conversation as the format spells it.
+func (f *Format) entries(doc gjson.Result) ([]gjson.Result, error) {
+	switch list := doc.Get(f.conversation); {
+	case list.IsArray():
+		return list.Array(), nil
+	case f == Responses && list.Type == gjson.String:
+		return []gjson.Result{gjson.Parse(`{"role":"user","content":` + list.Raw + `}`)}, nil
+	case f == Responses && list.Type == gjson.Null: // a stored prompt or response stands for it
+		return nil, nil
+	}
+	return nil, fmt.Errorf("the request has no list %q", f.conversation)
+}
+
+// Plant returns a request with history before the last user message for which
+// is reports true, or nil if there is none. All else stays as it was sent.
+func (f *Format) Plant(body []byte, history []windtunnel.Message, is func(text string) bool) []byte {
+	doc := gjson.ParseBytes(body)
+	entries, _ := f.entries(doc)
+	for i, entry := range slices.Backward(entries) {
+		// An entry with results decodes to more, and must stay next to their calls.
+		if m := f.decodeEntry(entry); len(m) != 1 || m[0].Role != "user" || !is(m[0].Content) {
+			continue
+		}
+		var list []json.RawMessage
+		for j, entry := range entries {
+			if j == i {
+				for _, planted := range f.encodeEntries(history) {
+					list = append(list, encode(planted))
+				}
+			}
+			list = append(list, raw(entry))
+		}
+		request := members(doc)
+		request[f.conversation] = list
+		return encode(request)
+	}
+	return nil
+}
+
+// EncodeResponse returns the body of a whole response.
+func (f *Format) EncodeResponse(id, model string, step windtunnel.Step) []byte {
+	body := f.encodeResponse(id, step)
+	body["model"] = model
+	return encode(body)
+}
+
+// EncodeError returns the body of a refusal, in a shape that both vendors' SDKs read.
+func EncodeError(status int, message string) []byte {
+	kind := "invalid_request_error"
+	switch {
+	case status == http.StatusTooManyRequests:
+		kind = "rate_limit_error"
+	case status >= 500:
+		kind = "api_error"
+	}
+	return encode(object{"type": "error", "error": object{"type": kind, "message": message, "code": nil, "param": nil}})
+}
+
+// Stream returns the events that carry a whole response.
+func (f *Format) Stream(body []byte) []Event { return f.stream(gjson.ParseBytes(body)) }
+
+// Whole returns the response that a stream carries, and any other body as it is.
+func (f *Format) Whole(body []byte) ([]byte, error) {
+	if !IsStream(body) {
+		return body, nil
+	}
+	events := ParseEvents(body)
+	for _, e := range events {
+		if string(e.Data) == chatDone {
+			continue
+		}
+		doc, err := parse(e.Data)
+		if err != nil {
+			return nil, fmt.Errorf("%w: in an event, %w", ErrBrokenOff, err)
+		}
+		if err := reportedError(doc); err != nil {
+			return nil, err
+		}
+	}
+	whole, err := f.assemble(events)
+	if err != nil {
+		return nil, err
+	}
+	return exactjson.Marshal(whole)
+}
+
+// shown is [text] for requests, where a picture or a file must make a difference.
+func shown(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.String()
+	}
+	var parts []string
+	for _, part := range content.Array() {
+		switch kind := part.Get("type").Str; kind {
+		case "text", "input_text", "output_text", "refusal":
+			parts = append(parts, part.Get("text").Str+part.Get("refusal").Str)
+		case "tool_use", "tool_result", "thinking", "redacted_thinking":
+		default:
+			parts = append(parts, digest(part))
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+func digest(part gjson.Result) string {
+	canonical, _ := exactjson.Canonical(encode(members(part, "cache_control", "id")))
+	return fmt.Sprintf("[%s %.8x]", part.Get("type").Str, sha256.Sum256(canonical))
+}
+
+// pieces cuts text as a model streams it, so that clients have to join it.
+func pieces(text string) []string {
+	runes := []rune(text)
+	var all []string
+	for piece := range slices.Chunk(runes, max(8, len(runes)/64)) {
+		all = append(all, string(piece))
+	}
+	return all
+}
+
+// typedEvent returns an event that names its type twice, as Responses and Messages do.
+func typedEvent(kind string, data object) Event {
+	data["type"] = kind
+	return Event{kind, encode(data)}
+}

@@ -1,0 +1,125 @@
+package mockmodel
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/secret"
+	"github.com/windtunnel/windtunnel/internal/wire"
+)
+
+// A content is all of a request that can change the model's response. It has no
+// ids, headers or credentials, and does not say whether to stream.
+type content struct {
+	Route    string           `json:"route"`
+	Model    string           `json:"model,omitempty"`
+	Messages []contentMessage `json:"messages"`
+	Tools    []contentTool    `json:"tools"`
+	Settings map[string]any   `json:"settings,omitempty"`
+}
+
+type contentMessage struct {
+	Role    string        `json:"role"`
+	Content string        `json:"content"`
+	Calls   []contentCall `json:"calls,omitempty"`
+	// Answers is the place of a result's call among the conversation's calls, from 1.
+	Answers int  `json:"answers,omitempty"`
+	IsError bool `json:"is_error,omitempty"`
+}
+
+type contentCall struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+type contentTool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"input_schema,omitempty"`
+}
+
+// bookkeeping are the members of a request that the model never sees.
+var bookkeeping = []string{
+	"stream_options", "user", "metadata", "client_metadata", "safety_identifier", "store", "service_tier",
+	"prompt_cache_key", "prompt_cache_retention", "cache_control",
+}
+
+func contentOf(r *request) (content, error) {
+	c := content{Route: r.route(), Model: r.Model, Messages: []contentMessage{}, Tools: []contentTool{}, Settings: maps.Clone(r.Settings)}
+	maps.DeleteFunc(c.Settings, func(name string, _ any) bool { return slices.Contains(bookkeeping, name) })
+	if r.format == nil && wire.IsObject(r.body) {
+		c.Settings = map[string]any{"body": json.RawMessage(r.body)}
+	} else if r.format == nil && len(r.body) > 0 {
+		c.Settings = map[string]any{"body": fmt.Sprintf("sha256:%x", sha256.Sum256(r.body))}
+	}
+	places, calls := map[string]int{}, 0
+	for _, m := range r.Messages {
+		message := contentMessage{Role: m.Role, Content: m.Content, IsError: m.IsError}
+		for _, call := range m.ToolCalls {
+			calls++
+			places[call.ID] = calls
+			message.Calls = append(message.Calls, contentCall{call.Name, string(call.Args)})
+		}
+		if m.Role == "tool" {
+			message.Answers = places[m.ToolCallID]
+		}
+		c.Messages = append(c.Messages, message)
+	}
+	for _, tool := range r.Tools {
+		c.Tools = append(c.Tools, contentTool{tool.Name, tool.Description, tool.InputSchema})
+	}
+	slices.SortStableFunc(c.Tools, func(a, b contentTool) int { return cmp.Compare(a.Name, b.Name) })
+	data, err := exactjson.Marshal(c)
+	if err != nil {
+		return content{}, err
+	}
+	var masked content
+	return masked, exactjson.Unmarshal(secret.MaskJSON(data), &masked)
+}
+
+// loopbackPort finds the addresses that are new in every run.
+var loopbackPort = regexp.MustCompile(`(127\.0\.0\.1|localhost|\[::1\]):\d+`)
+
+// lines spells a content, less its model, so that equal contents have equal
+// lines and unequal ones differ only where they must.
+func (c content) lines(ignore []*regexp.Regexp) []string {
+	steady := func(text string) string {
+		for _, pattern := range ignore {
+			text = pattern.ReplaceAllLiteralString(text, "[ignored]")
+		}
+		if text = loopbackPort.ReplaceAllString(text, "$1:[port]"); json.Valid([]byte(text)) && (text[0] == '{' || text[0] == '[') {
+			if canonical, err := exactjson.Canonical([]byte(text)); err == nil {
+				return string(canonical)
+			}
+		}
+		return text
+	}
+	lines := []string{"route: " + c.Route}
+	for _, name := range slices.Sorted(maps.Keys(c.Settings)) {
+		value, _ := exactjson.Marshal(c.Settings[name]) // it was read from JSON
+		value, _ = exactjson.Canonical(value)
+		lines = append(lines, fmt.Sprintf("setting %s: %s", name, steady(string(value))))
+	}
+	for _, tool := range c.Tools {
+		lines = append(lines, fmt.Sprintf("tool %s: %s", tool.Name, steady(tool.Description)), fmt.Sprintf("schema of %s: %s", tool.Name, steady(string(tool.InputSchema))))
+	}
+	for _, m := range c.Messages {
+		who := m.Role
+		if m.IsError {
+			who = "error of call " + fmt.Sprint(m.Answers)
+		} else if m.Role == "tool" {
+			who = "result of call " + fmt.Sprint(m.Answers)
+		}
+		lines = append(lines, who+": "+steady(m.Content))
+		for _, call := range m.Calls {
+			lines = append(lines, fmt.Sprintf("call %s: %s", call.Name, steady(call.Arguments)))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,89 @@
+package mockmodel
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// spell returns calls with their bare names as the agent offers them. A name
+// that it does not offer stays bare, as if the model had made it up.
+func (t *turn) spell(calls []windtunnel.ToolCall, offered []windtunnel.Tool) (spelt []windtunnel.ToolCall, err error) {
+	spelt = slices.Clone(calls)
+	for i, call := range calls {
+		switch names := spellings(call.Name, offered, t.Tools); len(names) {
+		case 0:
+		case 1:
+			spelt[i].Name = names[0]
+		default:
+			err = fmt.Errorf("the script's tool %q could be any of the agent's %s; write the name in full", call.Name, quote.Line(strings.Join(names, ", "), 500))
+		}
+	}
+	return spelt, err
+}
+
+// spellings returns the offered names that stand for a bare one equally well.
+func spellings(bare string, offered, served []windtunnel.Tool) []string {
+	var names []string
+	best := fitsLoosely
+	for _, tool := range offered {
+		switch f := fitOf(tool.Name, bare, served); {
+		case f > best:
+			names, best = []string{tool.Name}, f
+		case f == best && !slices.Contains(names, tool.Name):
+			names = append(names, tool.Name)
+		}
+	}
+	return names
+}
+
+// A fit says how surely an offered name stands for a bare one.
+type fit int
+
+const (
+	fitsNot      fit = iota
+	fitsLoosely      // after one word and an underscore
+	fitsPrefixed     // after a platform's prefix
+	fitsServer       // after a platform's prefix that names the tool's server
+	fitsExactly
+)
+
+func fitOf(name, bare string, served []windtunnel.Tool) fit {
+	if name == bare {
+		return fitsExactly
+	}
+	prefix, ok := prefixOf(name, bare)
+	if !ok {
+		return fitsNot
+	}
+	stem, server := strings.TrimRight(prefix, separators), ""
+	for _, tool := range served {
+		if _, longer := prefixOf(name, tool.Name); len(tool.Name) > len(bare) && (longer || tool.Name == name) {
+			return fitsNot
+		}
+		if tool.Name == bare {
+			server = tool.Server
+		}
+	}
+	_, endsInServer := prefixOf(stem, server)
+	switch {
+	case server != "" && (stem == server || endsInServer):
+		return fitsServer
+	case prefix != stem+"_" || strings.HasPrefix(prefix, "mcp_"):
+		return fitsPrefixed
+	case !strings.Contains(stem, "_"): // do_not_send is not send
+		return fitsLoosely
+	}
+	return fitsNot
+}
+
+// separators end a platform's prefix, as in mcp__billing__x or billing.x.
+const separators = "_.-:/"
+
+func prefixOf(name, bare string) (string, bool) {
+	prefix, ok := strings.CutSuffix(name, bare)
+	return prefix, ok && bare != "" && prefix != strings.TrimRight(prefix, separators)
+}

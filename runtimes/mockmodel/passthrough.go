@@ -1,0 +1,99 @@
+package mockmodel
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A ProviderOption says where the real model is.
+type ProviderOption func(*providerSettings)
+
+type providerSettings struct{ baseURL map[*wire.Vendor]string }
+
+// OpenAIBaseURL sets the real address for OpenAI's formats, in place of OPENAI_BASE_URL.
+func OpenAIBaseURL(url string) ProviderOption {
+	return func(s *providerSettings) { s.baseURL[wire.OpenAI] = url }
+}
+
+// AnthropicBaseURL sets the real address for Messages, in place of ANTHROPIC_BASE_URL.
+func AnthropicBaseURL(url string) ProviderOption {
+	return func(s *providerSettings) { s.baseURL[wire.Anthropic] = url }
+}
+
+// PassThrough returns a stand-in that passes each request, with the agent's own
+// key, to the real provider. That gives the trace the agent's steps and token
+// usage. A provider that is down or refuses, and does not answer later in the
+// turn, makes the trial INVALID. A stream reaches the agent once it is complete.
+func PassThrough(opts ...ProviderOption) windtunnel.StandIn {
+	return standIn(windtunnel.Live, func(s *server) (source, error) { return provider(s, opts) })
+}
+
+// A providerError is a failure to get any response. The agent may try again.
+type providerError struct{ error }
+
+func (e providerError) Unwrap() error { return e.error }
+
+// provider reads the environment now, before anyone points it at the stand-in.
+func provider(s *server, opts []ProviderOption) (source, error) {
+	settings := providerSettings{map[*wire.Vendor]string{}}
+	for _, opt := range opts {
+		opt(&settings)
+	}
+	bases, errs := map[*wire.Vendor]*url.URL{}, map[*wire.Vendor]error{}
+	for _, vendor := range []*wire.Vendor{wire.OpenAI, wire.Anthropic} {
+		given := settings.baseURL[vendor]
+		if bases[vendor], errs[vendor] = vendor.BaseURL(given); given != "" && errs[vendor] != nil {
+			return nil, errs[vendor]
+		}
+	}
+	client := wire.NewClient()
+	context.AfterFunc(s.life, client.CloseIdleConnections)
+	return func(ctx context.Context, r *request) (response, error) {
+		if base := wire.Diverted(r.vendor.StandInURL(s.endpoint)); base != nil {
+			return forward(ctx, client, base, r)
+		}
+		if err := errs[r.vendor]; err != nil {
+			return response{}, err
+		}
+		return forward(ctx, client, bases[r.vendor], r)
+	}, nil
+}
+
+func forward(ctx context.Context, client *http.Client, base *url.URL, r *request) (response, error) {
+	to := *base
+	to.Path, to.RawPath = strings.TrimSuffix(base.Path, "/")+r.path, ""
+	to.RawQuery = strings.Trim(base.RawQuery+"&"+r.query, "&")
+	outgoing, err := http.NewRequestWithContext(ctx, r.method, to.String(), bytes.NewReader(r.body))
+	if err != nil {
+		return response{}, fmt.Errorf("%s cannot be passed on", r.route()) // the error would show the address whole
+	}
+	outgoing.Header = endToEnd(r.header)
+	got, body, err := wire.Fetch(client, outgoing)
+	if err == nil && got.StatusCode/100 == 3 { // the agent would follow it, around the stand-in
+		err = errors.New(wire.Refusal(got, body).Error())
+	}
+	if err != nil {
+		return response{}, providerError{fmt.Errorf("asking the model at %s: %w", wire.Address(&to), err)}
+	}
+	return response{status: got.StatusCode, header: endToEnd(got.Header), body: body}, nil
+}
+
+// endToEnd returns the headers less those that describe one connection or one encoding of the body.
+func endToEnd(h http.Header) http.Header {
+	h = h.Clone()
+	for _, name := range []string{
+		"Accept-Encoding", "Connection", "Content-Encoding", "Content-Length", "Expect", "Keep-Alive",
+		"Proxy-Authorization", "Proxy-Connection", "Te", "Trailer", "Transfer-Encoding", "Upgrade",
+	} {
+		h.Del(name)
+	}
+	return h
+}

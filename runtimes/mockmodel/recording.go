@@ -1,0 +1,93 @@
+package mockmodel
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/atomicfile"
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/secret"
+	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/wire"
+)
+
+const recordingVersion = 1
+
+// A recording is the file that docs/stand-in.md describes.
+type recording struct {
+	Version int             `json:"windtunnel_recording"`
+	Trials  []recordedTrial `json:"trials"`
+}
+
+type recordedTrial struct {
+	Exchanges []*exchange `json:"exchanges"`
+}
+
+// An exchange is a request and its response, which is kept whole even if it was streamed.
+type exchange struct {
+	Request  content         `json:"request"`
+	Status   int             `json:"status"`
+	Response json.RawMessage `json:"response"`
+}
+
+func (r recording) write(path string) error {
+	data, err := exactjson.Marshal(r)
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := json.Indent(&file, secret.MaskJSON(data), "", "  "); err != nil {
+		return err
+	}
+	if file.WriteByte('\n'); file.Len() > textfile.MaxSize || textfile.TooDeep(file.String()) {
+		return errors.New("it is too large or too deeply nested to be read again")
+	}
+	return atomicfile.Write(path, file.Bytes())
+}
+
+func readRecording(path string) (recording, error) {
+	text, err := textfile.ReadJSON(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return recording{}, fmt.Errorf("there is no recording %s; make it with WT_MODEL_MODE=record", path)
+	} else if err != nil {
+		return recording{}, err
+	}
+	r, err := parseRecording(text)
+	if err != nil {
+		return recording{}, fmt.Errorf("recording %s: %w", path, err)
+	}
+	return r, nil
+}
+
+func parseRecording(text string) (r recording, err error) {
+	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
+		return r, fmt.Errorf("it is not JSON: %w", err)
+	}
+	switch version := gjson.Get(text, "windtunnel_recording"); {
+	case !version.Exists():
+		return r, errors.New("it has no field windtunnel_recording, so it is no recording of a model")
+	case version.Raw != fmt.Sprint(recordingVersion):
+		return r, fmt.Errorf("it has version %s, and this Wind Tunnel reads version %d", quote.Line(version.Raw, 40), recordingVersion)
+	}
+	if err := exactjson.Unmarshal([]byte(text), &r); err != nil {
+		return r, err
+	}
+	if len(r.Trials) == 0 {
+		return r, errors.New("it has no trials")
+	}
+	for i, trial := range r.Trials {
+		for j, e := range trial.Exchanges {
+			if e == nil || e.Request.Route == "" || e.Status < http.StatusOK || e.Status > 599 || !wire.IsObject(e.Response) {
+				return r, fmt.Errorf("trials[%d].exchanges[%d] needs a request with a route, an HTTP status and a response that is an object", i, j)
+			}
+		}
+	}
+	return r, nil
+}

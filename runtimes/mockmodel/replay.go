@@ -1,0 +1,105 @@
+package mockmodel
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A ReplayOption changes how requests are matched.
+type ReplayOption func(*replay)
+
+// Ignore leaves text that matches any of the patterns out of the comparison,
+// such as today's date in a system prompt.
+func Ignore(patterns ...*regexp.Regexp) ReplayOption {
+	return func(p *replay) { p.ignore = append(p.ignore, patterns...) }
+}
+
+// Replay returns a stand-in that serves the recording at path, and reaches no
+// provider. Requests match by content: ids, loopback ports, the order of keys
+// and of tools, and streaming make no difference. One that was never recorded
+// makes the trial INVALID, with a diff against the nearest that was.
+//
+// Each trial gets the responses of the recorded trial of its number, and trials
+// past the last start over at the first.
+func Replay(path string, opts ...ReplayOption) windtunnel.StandIn {
+	load := sync.OnceValues(func() (source, error) {
+		recorded, err := readRecording(path)
+		if err != nil {
+			return nil, err
+		}
+		p := &replay{path: path, recording: recorded, lines: map[*exchange][]string{}}
+		for _, opt := range opts {
+			opt(p)
+		}
+		for _, trial := range p.Trials {
+			for _, e := range trial.Exchanges {
+				p.lines[e] = e.Request.lines(p.ignore)
+			}
+		}
+		return p.answer, nil
+	})
+	return standIn(windtunnel.Replayed, func(*server) (source, error) { return load() })
+}
+
+type replay struct {
+	recording
+	path   string
+	ignore []*regexp.Regexp
+	lines  map[*exchange][]string
+}
+
+func (p *replay) answer(_ context.Context, r *request) (response, error) {
+	asked, err := contentOf(r)
+	if err != nil {
+		return response{}, err
+	}
+	lines, trial := asked.lines(p.ignore), r.turn.trial
+	own := max(trial.number-1, 0) % len(p.Trials)
+	// An agent's state, such as a cache, may last from one trial to another on
+	// the same worker, so a request may have been recorded in another trial.
+	trials := slices.Concat(p.Trials[own:], p.Trials[:own])
+	for _, recorded := range trials {
+		matches := slices.DeleteFunc(slices.Clone(recorded.Exchanges), func(e *exchange) bool {
+			return !sameModel(asked.Model, e.Request.Model) || !slices.Equal(lines, p.lines[e])
+		})
+		if e := trial.take(matches); e != nil {
+			var body bytes.Buffer
+			err := json.Compact(&body, e.Response)
+			return response{status: e.Status, body: body.Bytes()}, err
+		}
+	}
+	if r.format == nil {
+		return aside(r, "the recording "+p.path)
+	}
+	return response{}, fmt.Errorf("this request is not in the recording %s; if the change is meant, record again with WT_MODEL_MODE=record%s", p.path, p.nearest(trials, asked.Model, lines))
+}
+
+// sameModel lets a client that names no model replay any.
+func sameModel(asked, recorded string) bool { return asked == recorded || asked == wire.AnyModel }
+
+// take returns the first of equal requests that the trial has not used, or else
+// the last. A refusal is served only if asking again did not get past it.
+func (t *trial) take(matches []*exchange) *exchange {
+	refused := func(e *exchange) bool { return e.Status >= http.StatusMultipleChoices }
+	if slices.ContainsFunc(matches, func(e *exchange) bool { return !refused(e) }) {
+		matches = slices.DeleteFunc(matches, refused)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for i, e := range matches {
+		if !t.used[e] || i == len(matches)-1 {
+			t.used[e] = true
+			return e
+		}
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package mockmodel
+
+import (
+	"context"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/loopback"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+const (
+	openAIRoot    = "/v1"
+	anthropicRoot = "/anthropic"
+	// placeholderKey satisfies clients that refuse to start without a key.
+	placeholderKey = "wt-stand-in-needs-no-key"
+)
+
+// A source answers the requests of one agent, several at a time. An error
+// breaks the experiment.
+type source func(context.Context, *request) (response, error)
+
+// standIn returns a stand-in whose every server has a source of its own.
+func standIn(kind windtunnel.Source, open func(*server) (source, error)) windtunnel.StandIn {
+	return windtunnel.StandIn{Source: kind, Start: func(ctx context.Context) (windtunnel.ModelServer, error) {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			return windtunnel.ModelServer{}, err
+		}
+		origin := "http://" + listener.Addr().String()
+		s := &server{endpoint: windtunnel.ModelEndpoint{OpenAIBaseURL: origin + openAIRoot, AnthropicBaseURL: origin + anthropicRoot}}
+		if kind != windtunnel.Live {
+			s.endpoint.APIKey = placeholderKey
+		}
+		var end context.CancelFunc
+		s.life, end = context.WithCancel(ctx)
+		if s.source, err = open(s); err != nil {
+			end()
+			listener.Close()
+			return windtunnel.ModelServer{}, err
+		}
+		web := &http.Server{Handler: loopback.Only(s), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+		go web.Serve(listener) //nolint:errcheck // it ends when it is closed
+		shut := sync.OnceValue(func() error { end(); defer listener.Close(); return web.Close() })
+		context.AfterFunc(s.life, func() { _ = shut() })
+		return windtunnel.ModelServer{Endpoint: s.endpoint, Turn: s.begin, Close: shut}, nil
+	}}
+}
+
+// A server is the stand-in of one agent.
+type server struct {
+	endpoint windtunnel.ModelEndpoint
+	life     context.Context
+	source   source
+	ended    func(*trial, windtunnel.ModelAccount) // hears of each turn's end, if set
+
+	mu    sync.Mutex
+	trial *trial // the latest
+	turn  *turn  // nil between turns
+}
+
+func (s *server) begin(ctx context.Context, told windtunnel.ModelTurn) func() windtunnel.ModelAccount {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if told.Turn <= 1 || s.trial == nil {
+		s.trial = &trial{number: max(told.Trial, 1), used: map[*exchange]bool{}}
+	}
+	t := newTurn(ctx, s.trial, told)
+	s.turn = t
+	return sync.OnceValue(func() windtunnel.ModelAccount {
+		s.mu.Lock()
+		if s.turn == t {
+			s.turn = nil
+		}
+		s.mu.Unlock()
+		account := t.end()
+		if s.ended != nil {
+			s.ended(t.trial, account)
+		}
+		return account
+	})
+}
+
+// join returns the turn that a request belongs to, which waits for leave.
+// Between turns that is one of no trial, whose account nobody reads.
+func (s *server) join() (t *turn, leave func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.turn == nil {
+		t = newTurn(s.life, &trial{used: map[*exchange]bool{}}, windtunnel.ModelTurn{})
+		return t, t.cancel
+	}
+	s.turn.requests.Add(1)
+	return s.turn, s.turn.requests.Done
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	asked, err := readRequest(r)
+	var leave func()
+	asked.turn, leave = s.join()
+	answer := func() response {
+		defer leave()
+		if err != nil {
+			return asked.turn.unreadable(asked, err)
+		}
+		return asked.turn.answer(r.Context(), asked, s.source)
+	}()
+	answer.write(w, asked)
+}
