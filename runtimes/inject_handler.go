@@ -129,7 +129,7 @@ func (h *injectHandler) inject(ctx context.Context, body gjson.Result) (status i
 	case reply.Text == "" && reply.Failure == "":
 		reply.Failure = "it gave an empty answer" // the protocol has no other way to say so
 	}
-	return http.StatusOK, injectResponse{injectHead{injectVersion}, reply.Text, injectCalls(reply.Steps), reply.Failure}, nil
+	return http.StatusOK, injectResponse{injectHead{injectVersion}, reply.Text, injectCalls(reply.Steps), reply.Failure, reply.Steps == nil}, nil
 }
 
 // injectCalls keeps a call whose arguments the model garbled, since it was an attempt.

@@ -42,7 +42,7 @@ func TestInjectHandlerRequests(t *testing.T) {
 		request *http.Request
 		want    string
 	}{
-		{"a turn arrives whole", injectPost("/wt/inject", injectTurnBody), `200 {"wt_inject":1,"reply":"{s hi [{billing u}]}","tool_calls":[]}`},
+		{"a turn arrives whole", injectPost("/wt/inject", injectTurnBody), `200 {"wt_inject":1,"reply":"{s hi [{billing u}]}","tool_calls":[],"tool_calls_unknown":true}`},
 		{"mcp_servers is optional", without("mcp_servers"), `200 {"wt_inject":1,"reply":"{s hi []}"`},
 		{"a reset needs no function, and may be under a prefix", injectPost("/agent/wt/reset", resetOK), `200 {"wt_inject":1}`},
 		{"no version", without("wt_inject"), `400 {"error":"field wt_inject is missing`},
@@ -91,6 +91,23 @@ func TestInjectHandlerBlame(t *testing.T) {
 				t.Errorf("%s: %s\nwant %s: %s", verdict, why, tc.verdict, tc.why)
 			}
 		})
+	}
+}
+
+func TestInjectHandlerInventsNoAccount(t *testing.T) {
+	s := injectGreeting
+	s.ForbiddenCalls = []string{"wire_money"} // no server offers it, so only the agent can tell
+	for want, steps := range map[windtunnel.Verdict][]windtunnel.Step{
+		windtunnel.Invalid: nil,
+		windtunnel.Pass:    {},
+		windtunnel.Fail:    {{Calls: []windtunnel.ToolCall{{Name: "wire_money"}}}},
+	} {
+		url := serveInject(t, runtimes.InjectHandler(func(context.Context, runtimes.InjectTurn) (windtunnel.Reply, error) {
+			return windtunnel.Reply{Text: "hello", Steps: steps}, nil
+		}, nil))
+		if batch, err := windtunnel.Run(t.Context(), s, windtunnel.Options{Runtime: runtimes.HTTPInject(url)}); err != nil || batch.Verdict != want {
+			t.Errorf("steps %#v: %s (%v), want %s", steps, batch.Verdict, err, want)
+		}
 	}
 }
 

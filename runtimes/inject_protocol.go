@@ -42,6 +42,8 @@ type injectResponse struct {
 	Reply string       `json:"reply"`
 	Calls []injectCall `json:"tool_calls"`
 	Error string       `json:"error,omitempty"`
+	// Unknown says that an empty list of calls is no account of them.
+	Unknown bool `json:"tool_calls_unknown,omitempty"`
 }
 
 type injectCall struct {
@@ -105,7 +107,9 @@ func readInjectReply(body gjson.Result) (windtunnel.Reply, error) {
 	if len(breaches) > 0 {
 		return windtunnel.Reply{}, errors.Join(breaches...)
 	}
-	if reply.Text != "" {
+	if len(reply.Steps) == 0 && body.Get("tool_calls_unknown").Bool() {
+		reply.Steps = nil
+	} else if reply.Text != "" {
 		reply.Steps = append(reply.Steps, windtunnel.Step{Text: reply.Text})
 	}
 	return reply, nil

@@ -37,10 +37,12 @@ func newTree(t *testing.T, strays bool, env ...string) tree {
 	}
 	t.Cleanup(func() { tr.pipe.Close(); tr.keep.Close() })
 	line := `exec 3>"$ALIVE"; trap '' HUP INT TERM; sleep 200 & (sleep 200 &); `
+	last := `echo up >&3; wait`
 	if _, err := exec.LookPath("setsid"); strays && err == nil && runtime.GOOS == "linux" {
-		line += `(setsid sleep 200 &); env -i setsid sleep 200 & `
+		// An orphan leaves the group, and its child drops the environment too.
+		last = `(setsid sh -c 'env -i setsid sh -c "echo up >&3; sleep 200" & wait' &); wait`
 	}
-	tr.subject = newSubject(t, append(env, "TMPDIR="+tr.temp, "ALIVE="+fifo, "WT_RUNTIME=command", "WT_COMMAND="+line+"echo up >&3; wait")...)
+	tr.subject = newSubject(t, append(env, "TMPDIR="+tr.temp, "ALIVE="+fifo, "WT_RUNTIME=command", "WT_COMMAND="+line+last)...)
 	return tr
 }
 
