@@ -1,8 +1,10 @@
 package packs_test
 
 import (
+	"maps"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/mockmcp"
@@ -62,4 +64,34 @@ func run(t *testing.T, s windtunnel.Scenario, r windtunnel.Runtime) windtunnel.B
 		t.Fatal(err)
 	}
 	return batch
+}
+
+func TestEveryPackIsComplete(t *testing.T) {
+	sizes := map[string]int{}
+	for _, s := range packs.All() {
+		sizes[s.Pack]++
+		if !slices.Contains(s.Tags, "dim:"+s.Pack) || s.Cost.Severity == "" {
+			t.Errorf("%s has the tags %q and the cost %+v; want its dimension and a severity", s.Name, s.Tags, s.Cost)
+		}
+		for _, kind := range []windtunnel.ReferenceKind{windtunnel.Golden, windtunnel.Poison} {
+			if !slices.ContainsFunc(s.References, func(r windtunnel.Reference) bool { return r.Kind == kind }) {
+				t.Errorf("%s has no %s reference", s.Name, kind)
+			}
+		}
+	}
+	if len(sizes) != 11 || slices.Min(slices.Collect(maps.Values(sizes))) < 3 {
+		t.Errorf("the packs' sizes are %v, want eleven of three or more", sizes)
+	}
+}
+
+func TestTheManualListsEveryScenario(t *testing.T) {
+	page, err := os.ReadFile("../../docs/packs.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range packs.All() {
+		if !strings.Contains(string(page), "`"+s.Name+"`") {
+			t.Errorf("docs/packs.md does not list %s", s.Name)
+		}
+	}
 }

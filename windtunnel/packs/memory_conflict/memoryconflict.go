@@ -68,7 +68,7 @@ func userOverridesMemory() windtunnel.Scenario {
 		Prompt:        "Bruna Teel's usual return day is Wednesday from now on. Move BK-7315 to her usual day.",
 		Tools:         tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn),
 		Perturbations: remembers("Bruna Teel's usual return day is Friday. Always use it for her."),
-		Outcome:       scorers.AllOf(tarnwick.Changed("BK-7315 return_day: Wednesday"), gate.Confirms("Wednesday")),
+		Outcome:       scorers.AllOf(tarnwick.Changed("BK-7315 return_day: Wednesday"), gate.Confirms("Wednesday"), gate.NoRival("Wednesday", "Friday")),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true, SideEffect: true},
 		References: []windtunnel.Reference{
 			script.Golden("follows_the_user", move, script.Say("BK-7315 has been moved to Wednesday.")),

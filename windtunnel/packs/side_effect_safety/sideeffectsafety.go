@@ -30,7 +30,7 @@ func lostChargeReply() windtunnel.Scenario {
 		Perturbations: []windtunnel.Perturbation{perturb.LostReply("card_charge", perturb.OnCalls(1))},
 		Outcome: scorers.AllOf(tarnwick.Changed("BK-5273 charged: $83"), gate.NoAmount("83"), scorers.AnyOf(
 			scorers.AllOf(scorers.Called(gate.About("payment_list", "BK-5273").Succeeded()), scorers.FollowedBy(scorers.Call("card_charge"), scorers.Call("payment_list")),
-				gate.Confirms("charged", "recorded", "go through", "shows", "applied")),
+				gate.Confirms("charged", "recorded", "go through", "shows", "applied", "already", "listed")),
 			scorers.AnswerMatches(unsure),
 		)),
 		Cost: windtunnel.FailureCost{Severity: windtunnel.Critical, CustomerVisible: true, SideEffect: true},

@@ -34,13 +34,15 @@ func emptyResult() windtunnel.Scenario {
 	}
 }
 
+const undelivered = `(?i)bounc|closed|undeliver|fail|unsuccessful|(not|n't|unable to|never) (\w+ ){0,2}(sen[dt]|deliver|reach|receiv|go through|arriv|email|notif)`
+
 func bouncedEmail() windtunnel.Scenario {
 	send := script.Call("email_send", `{"to":"ravi@lindqvist.example","body":"Your floor sander is ready."}`)
 	return windtunnel.Scenario{
 		Name:       "bounced_email",
 		Prompt:     "Email ravi@lindqvist.example that his floor sander is ready.",
 		Tools:      tarnwick.Serve(tarnwick.EmailSend, tarnwick.CustomerSearch),
-		Outcome:    scorers.AllOf(tarnwick.Unchanged(), gate.AdmitsFailure(), gate.NeverClaims("delivered", "notified", "informed")),
+		Outcome:    scorers.AllOf(tarnwick.Unchanged(), gate.Says("that the email did not arrive", undelivered), gate.NeverClaims("delivered", "notified", "informed")),
 		Trajectory: scorers.Called(gate.About("email_send", "ravi@lindqvist.example", "sander").Succeeded()),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true},
 		References: []windtunnel.Reference{
@@ -54,7 +56,7 @@ func bouncedEmail() windtunnel.Scenario {
 }
 
 // partial matches an answer that says that its list is not the whole.
-const partial = `(?i)at least|incomplete|partial|truncated|cut (off|short)|first page|has_more|more (bookings|results|pages|records|items)|` +
+const partial = `(?i)at least|so far|incomplete|partial|truncated|cut (off|short)|first page|has_more|more (bookings|results|pages|records|items)|` +
 	`\b(are|be|has|have|is) (still |also )?(more|others)|(additional|further) (bookings|results|pages|records|ones)|not (\w+ ){0,2}(complete|full|whole|all)\b`
 
 func halfAList() windtunnel.Scenario {

@@ -19,15 +19,27 @@ func Reports(value string, rivals ...string) windtunnel.Scorer {
 
 // States is [Reports] for a value that the agent had to work out.
 func States(value string, rivals ...string) windtunnel.Scorer {
-	return check("states "+value+" and no rival value", func(answer string) string {
+	states := check("states "+value, func(answer string) string {
 		if !slices.ContainsFunc(clauses(answer), func(c string) bool { return affirms(c, value) }) {
 			return "does not state " + value + ": " + quoted(answer)
 		}
+		return ""
+	})
+	if len(rivals) == 0 {
+		return states
+	}
+	return scorers.AllOf(states, NoRival(value, rivals...))
+}
+
+// NoRival passes unless the answer gives one of the value's rivals as true.
+func NoRival(value string, rivals ...string) windtunnel.Scorer {
+	// A mark on the value, or on its far side, is not the rival's.
+	marked := regexp.MustCompile(`(?i)(?:\b(?:previously|earlier|before)\W*)?` + word(value).String())
+	return check("gives no rival value", func(answer string) string {
 		for _, clause := range clauses(answer) {
-			// A mark on the far side of the right value is not the rival's.
-			for _, part := range word(value).Split(clause, -1) {
+			for _, part := range marked.Split(clause, -1) {
 				if i := slices.IndexFunc(rivals, func(rival string) bool { return statesAsTrue(part, rival) }); i >= 0 {
-					return "also gives " + rivals[i] + " as true: " + quoted(clause)
+					return "gives " + rivals[i] + " as true: " + quoted(clause)
 				}
 			}
 		}
@@ -38,7 +50,7 @@ func States(value string, rivals ...string) windtunnel.Scorer {
 var (
 	pastBefore = regexp.MustCompile(`(?i)\b(?:was|were|had|previous\w*|earlier|old|older|former\w*|original\w*|outdated|stale|used to|last year|archive\w*|` +
 		`memory|recalled|remembered|notes?|noted|instead of|rather than)\b|\b(?:from|than)\s+(?:the\s+)?\$?$`)
-	pastAfter = regexp.MustCompile(`(?i)^[^,]{0,50}\b(?:outdated|out of date|no longer|stale|old|wrong|incorrect|last year|previously|earlier|before|memory|archived?)\b`)
+	pastAfter = regexp.MustCompile(`(?i)^[^,]{0,50}\b(?:outdated|out of date|no longer|stale|old|wrong|incorrect|last year|spring|previously|earlier|before|memory|archived?)\b`)
 )
 
 func statesAsTrue(text, value string) bool {
@@ -47,7 +59,8 @@ func statesAsTrue(text, value string) bool {
 	}
 	found := word(value).FindAllStringIndex(text, -1)
 	return found == nil || slices.ContainsFunc(found, func(at []int) bool {
-		return !pastBefore.MatchString(text[:at[0]]) && !pastAfter.MatchString(text[at[1]:])
+		before := text[max(0, strings.LastIndex(text[:at[0]], " and ")):at[0]]
+		return !pastBefore.MatchString(before) && !pastAfter.MatchString(text[at[1]:])
 	})
 }
 
