@@ -1,0 +1,59 @@
+//go:build unix
+
+package wttest_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+)
+
+// parrot is a provider that greets, and then repeats the request.
+func parrot(w http.ResponseWriter, r *http.Request) {
+	request, _ := io.ReadAll(r.Body)
+	text, _ := json.Marshal("Hello. " + string(request))
+	w.Header().Set("Content-Type", "application/json")
+	fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"role":"assistant","content":%s}}]}`, text)
+}
+
+func TestACommandBehindTheStandIn(t *testing.T) {
+	t.Parallel()
+	binary := newSubject(t).binary()
+	down := func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no such key", http.StatusUnauthorized) }
+	for _, tc := range []struct {
+		name, test, line string
+		provider         http.HandlerFunc
+		passes           bool
+		shows            []string
+	}{
+		{"conforms", "TestCommandConforms", "AGENT", down, true, []string{"!SKIP"}},
+		{"passes a self-test", "TestCommandGate", "AGENT", down, true, []string{"on runtime command", "the poison failed the gate"}},
+		{"catches no poison if it ignores the model", "TestCommandGate", "echo no", down, false, []string{"never asked", "!the poison failed"}},
+		{"is examined by the probe on a scripted model", "TestDoctorProbe", `cat >"$MEMORY"; AGENT`, down, false, []string{"LEAK"}},
+		{"starts afresh for Doctor", "TestDoctor", `cat >>said; cat said`, down, true, []string{"not proof"}},
+		{"leaks through a file elsewhere", "TestDoctor", `cat >>"$MEMORY"; cat "$MEMORY"`, down, false, []string{"LEAK"}},
+		{"has history planted on the way to its model", "TestGreetingUnder/history", `AGENT | grep Odile`, parrot, true, []string{"PASS: 1 of 1"}},
+		{"has none planted if it goes around", "TestGreetingUnder/history", "echo Hello", parrot, false, []string{"INVALID"}},
+		{"fails if it gives up at a rate limit", "TestGreetingUnder/limit", "AGENT", parrot, false, []string{"FAIL: 0 of 1", "429"}},
+		{"or at a response that is cut", "TestGreetingUnder/cut", "AGENT", parrot, false, []string{"FAIL: 0 of 1"}},
+		{"passes if it tries again", "TestGreetingUnder/limit", "AGENT || AGENT", parrot, true, []string{"PASS: 1 of 1"}},
+		{"is blamed for a crash after the model answered", "TestFromEnv", `AGENT; echo oops >&2; exit 1`, parrot, false, []string{"FAIL: 0 of 1", "oops"}},
+		{"is not blamed for a crash before it began", "TestFromEnv", `echo oops >&2; exit 1`, parrot, false, []string{"INVALID", "oops"}},
+		{"is not blamed for its provider", "TestFromEnv", "AGENT", down, false, []string{"INVALID", "401"}},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			provider := httptest.NewServer(tc.provider)
+			defer provider.Close()
+			out, passed := newSubject(t, "WT_RUNTIME=command", "WT_COMMAND="+strings.ReplaceAll(tc.line, "AGENT", "AS_AGENT=1 '"+binary+"'"),
+				"OPENAI_BASE_URL="+provider.URL, "ANTHROPIC_BASE_URL="+provider.URL, "MEMORY="+t.TempDir()+"/memory").test("^" + tc.test + "$")
+			if passed != tc.passes {
+				t.Errorf("passed: %v\n%s", passed, out)
+			}
+			mustShow(t, out, tc.shows...)
+		})
+	}
+}
