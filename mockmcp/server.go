@@ -2,7 +2,8 @@
 // built afresh for every trial, and witness every call.
 //
 // Start with [New] and [Tool]. [Mount] runs a server of your own under the same
-// witness.
+// witness, and [Command] and [Remote] any real one. [Freeze] records what a
+// trial's tools answered, and [Recorded] serves it again.
 package mockmcp
 
 import (

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,15 +19,15 @@ import (
 // An upstream is a real MCP server whose tools are served under the witness.
 type upstream struct {
 	session *mcp.ClientSession
-	tap     *tap
+	tap     tap
 }
 
 // front connects to a real server and returns its tools.
-func front(ctx context.Context, transport mcp.Transport, o options) (windtunnel.Toolset, error) {
-	u := &upstream{tap: &tap{transport: transport}}
+func front(ctx context.Context, t tap, o options) (windtunnel.Toolset, error) {
+	u := &upstream{tap: t}
 	var err error
 	client := mcp.NewClient(&mcp.Implementation{Name: "windtunnel", Version: version.String()}, nil)
-	if u.session, err = client.Connect(ctx, u.tap, nil); err != nil {
+	if u.session, err = client.Connect(ctx, t.transport(), nil); err != nil {
 		return windtunnel.Toolset{}, fmt.Errorf("connecting: %w", err)
 	}
 	tools, err := u.list(ctx)
@@ -56,6 +55,11 @@ func (u *upstream) list(ctx context.Context) ([]windtunnel.Tool, error) {
 			Name: def.Name, Description: def.Description, Wire: wire,
 			InputSchema: member(wire, "inputSchema"), ResultSchema: member(wire, "outputSchema"),
 		}
+		for _, sent := range gjson.GetBytes(u.tap.response().Result, "tools").Array() {
+			if schema := sent.Get("inputSchema"); sent.Get("name").Str == def.Name && schema.IsObject() {
+				tool.InputSchema = json.RawMessage(schema.Raw) // with its numbers and its order
+			}
+		}
 		switch hints := def.Annotations; {
 		case hints == nil:
 		case hints.ReadOnlyHint:
@@ -69,14 +73,18 @@ func (u *upstream) list(ctx context.Context) ([]windtunnel.Tool, error) {
 }
 
 func (u *upstream) call(ctx context.Context, tool string, args json.RawMessage) (windtunnel.ToolResult, error) {
+	u.tap.forget()
 	result, err := u.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code != codeMockFault && u.tap.refused() {
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code != codeMockFault && u.tap.response().Error != nil {
 		return windtunnel.ToolResult{Value: exactjson.String(refusal.Message), IsError: true, Rejected: refusal.Code == jsonrpc.CodeInvalidParams}, nil
 	}
 	if err != nil {
 		return windtunnel.ToolResult{}, err
 	}
-	wire := u.tap.result()
+	wire := u.tap.response().Result
+	if wire == nil {
+		return windtunnel.ToolResult{}, errors.New("the server's response could not be read")
+	}
 	return windtunnel.ToolResult{Value: valueOf(result, wire), IsError: result.IsError, Wire: wire}, nil
 }
 
@@ -107,53 +115,4 @@ func member(object json.RawMessage, name string) json.RawMessage {
 		return json.RawMessage(v.Raw)
 	}
 	return nil
-}
-
-// A tap keeps the response to the latest call as it came, because the SDK's
-// client rounds the large integers in it.
-type tap struct {
-	transport mcp.Transport
-	mcp.Connection
-
-	mu       sync.Mutex
-	awaited  jsonrpc.ID
-	response jsonrpc.Response
-}
-
-func (t *tap) Connect(ctx context.Context) (mcp.Connection, error) {
-	var err error
-	t.Connection, err = t.transport.Connect(ctx)
-	return t, err
-}
-
-func (t *tap) Write(ctx context.Context, msg jsonrpc.Message) error {
-	if req, ok := msg.(*jsonrpc.Request); ok && req.Method == "tools/call" {
-		t.mu.Lock()
-		t.awaited, t.response = req.ID, jsonrpc.Response{}
-		t.mu.Unlock()
-	}
-	return t.Connection.Write(ctx, msg)
-}
-
-func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
-	msg, err := t.Connection.Read(ctx)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if resp, ok := msg.(*jsonrpc.Response); ok && resp.ID == t.awaited {
-		t.response = *resp
-	}
-	return msg, err
-}
-
-func (t *tap) result() json.RawMessage {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.response.Result
-}
-
-// refused tells an error that the server sent from one of the connection.
-func (t *tap) refused() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.response.Error != nil
 }

@@ -2,10 +2,12 @@
 package proctree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 )
@@ -21,6 +23,8 @@ type Command struct {
 	Env            []string
 	Stdin          string
 	Stdout, Stderr io.Writer
+	// Stream, if set, is read in place of Stdin. The caller ends it once Run has returned.
+	Stream io.Reader
 }
 
 // Run waits until the shell exits or ctx ends, and then kills every process that
@@ -61,7 +65,7 @@ func (c Command) Run(ctx context.Context) error {
 	}
 
 	go func() {
-		_, _ = io.WriteString(stdin, c.Stdin) // a command need not read it
+		_, _ = io.Copy(stdin, cmp.Or(c.Stream, io.Reader(strings.NewReader(c.Stdin)))) // a command need not read it
 		stdin.Close()
 	}()
 	var reading sync.WaitGroup

@@ -69,6 +69,9 @@ func newDraft(e *Envelope, file string, masker *credential.Masker) *draft {
 	d.Warnings = capped(d.Warnings, func(n int) Problem {
 		return Problem{"$", fmt.Sprintf("%d more warnings, which wtgen validate lists", n)}
 	})
+	for i, w := range d.Warnings { // they quote ids and roles, which no file has
+		d.Warnings[i].Message = credential.Mask(w.Message, masker.Patterns...)
+	}
 	return d
 }
 
