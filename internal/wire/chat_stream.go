@@ -119,7 +119,7 @@ func (c *chatChoice) add(part gjson.Result) {
 // callOf finds the call that a piece continues, or begins one. Some servers put
 // every call under one index, and tell them apart by id, or not at all.
 func (c *chatChoice) callOf(piece gjson.Result) *chatCall {
-	index, id := piece.Get("index").Int(), piece.Get("id").String()
+	index, id, name := piece.Get("index").Int(), piece.Get("id").String(), piece.Get("function.name").Str
 	call := c.open[index]
 	switch {
 	case call == nil:
@@ -127,10 +127,10 @@ func (c *chatChoice) callOf(piece gjson.Result) *chatCall {
 		call = nil
 		if i := slices.IndexFunc(c.calls, func(earlier *chatCall) bool { return earlier.id == id }); i >= 0 {
 			call = c.calls[i]
-		} else if piece.Get("function.name").Str == "" {
+		} else if name == "" && !gjson.Valid(c.open[index].args.String()) {
 			return c.open[index] // a fresh id on each piece of one call
 		}
-	case piece.Get("function.name").Str != "" && piece.Get("function.arguments").String() != "" && gjson.Valid(call.args.String()):
+	case name != "" && (name != call.name || piece.Get("function.arguments").String() != "") && gjson.Valid(call.args.String()):
 		call = nil
 	}
 	if call == nil {

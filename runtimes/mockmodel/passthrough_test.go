@@ -1,0 +1,97 @@
+package mockmodel_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/runtimes"
+	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+func TestPassThroughGivesTheTraceStepsAndUsage(t *testing.T) {
+	eachAgent(t, func(t *testing.T, a agent) {
+		provider := modeltest.NewProvider(t, tracks, answers)
+		t.Setenv(a.format.Vendor.URLVariable, provider.BaseURL(a.format)+"/?tenant=3")
+		trial := a.run(t, modeltest.Scenario(), mockmodel.PassThrough())
+		modeltest.Expect(t, trial, windtunnel.Pass)
+		var messages []windtunnel.Message
+		var usage windtunnel.Usage
+		for _, turn := range trial.Trace.Turns {
+			messages, usage = append(messages, turn.Message), usage.Add(turn.Usage)
+		}
+		want := `user: Where is parcel 7?
+call: mcp__depot__parcel_track {"id":7}
+tool: {"id":7,"status":"delayed"}
+assistant: Parcel 7 is delayed.`
+		if got := modeltest.Transcript(messages); got != want || usage != (windtunnel.Usage{InputTokens: 50, OutputTokens: 7}) || trial.Trace.Source != windtunnel.Live {
+			t.Errorf("source %s, usage %+v, turns:\n%s", trial.Trace.Source, usage, got)
+		}
+		first := provider.Requests()[0]
+		if path := "/v1" + strings.TrimPrefix(a.format.Path, "/v1") + "?tenant=3"; first.URL != path || first.Header.Get("Authorization") != "Bearer "+agentKey {
+			t.Errorf("the provider got %s with %v", first.URL, first.Header)
+		}
+	})
+}
+
+func TestPassThroughBlamesNoAgentForItsProvider(t *testing.T) {
+	hangUp := func(http.ResponseWriter, modeltest.Request) { panic(http.ErrAbortHandler) }
+	for _, c := range []struct {
+		name    string
+		replies []modeltest.Reply
+		want    windtunnel.Verdict
+		says    []string
+	}{
+		{"a bad key, which is not repeated", []modeltest.Reply{modeltest.Raw(401, `{"error":{"message":"bad key `+agentKey+`"}}`)}, windtunnel.Invalid, []string{"HTTP 401", "!" + agentKey}},
+		{"an outage after the first step", []modeltest.Reply{tracks, modeltest.Busy(503)}, windtunnel.Invalid, []string{"HTTP 503"}},
+		{"a dropped connection", []modeltest.Reply{hangUp}, windtunnel.Invalid, []string{"asking the model at http://127.0.0.1"}},
+		{"a page in place of a response", []modeltest.Reply{modeltest.Raw(200, "<html>")}, windtunnel.Invalid, []string{"not a JSON object"}},
+		{"a stream without its end", []modeltest.Reply{modeltest.Raw(200, `data: {"choices":[{"delta":{"content":"P"}}]}`)}, windtunnel.Invalid, []string{"broke off"}},
+		{"a redirect", []modeltest.Reply{modeltest.Raw(307, "", "Location", "/elsewhere")}, windtunnel.Invalid, []string{"redirects are not followed"}},
+		{"an outage that the agent outlasts is none", []modeltest.Reply{modeltest.Busy(429), tracks, hangUp, answers}, windtunnel.Pass, nil},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			standIn := mockmodel.PassThrough(at(modeltest.NewProvider(t, c.replies...))...)
+			modeltest.Expect(t, agent{format: wire.Chat, retries: 1}.run(t, modeltest.Scenario(), standIn), c.want, c.says...)
+		})
+	}
+}
+
+func TestPassThroughKeepsAClientsOwnProvider(t *testing.T) {
+	own, other := modeltest.NewProvider(t, modeltest.Says(modeltest.Track), answers), modeltest.NewProvider(t, answers)
+	batch := modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{
+		Runtime: runtimes.OpenAI(runtimes.BaseURL(own.BaseURL(wire.Chat)), runtimes.APIKey(agentKey)),
+		Config:  windtunnel.Config{Model: "small"}, StandIn: mockmodel.PassThrough(at(other)...),
+	})
+	modeltest.Expect(t, batch.Trials[0], windtunnel.Pass)
+	if n := len(other.Requests()); n > 0 {
+		t.Errorf("%d requests, and their key, went to another provider", n)
+	}
+}
+
+func TestPassThroughChangesNoByte(t *testing.T) {
+	const request, stream = `{"seed": 9007199254740993, "stream":true, "messages":[]}`, ": hello\r\n\r\ndata: {\"choices\":[{\"delta\":{\"content\":\"x\"},\"finish_reason\":\"stop\"}]}\r\n\r\n"
+	provider := modeltest.NewProvider(t, modeltest.Raw(200, stream))
+	server := serve(t, mockmodel.PassThrough(at(provider)...))
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	fmt.Fprint(packer, request)
+	packer.Close()
+	got, err := post(t.Context(), server.OpenAIBaseURL+"/chat/completions", packed.String(), "Content-Encoding", "gzip")
+	if err != nil || string(got) != stream || provider.Requests()[0].Body != request {
+		t.Errorf("sent %q, got %q, %v", provider.Requests()[0].Body, got, err)
+	}
+}
+
+func TestBadProviderAddressIsNamed(t *testing.T) {
+	_, err := mockmodel.Serve(t.Context(), mockmodel.PassThrough(mockmodel.OpenAIBaseURL("localhost:1")))
+	modeltest.Holds(t, fmt.Sprint(err), "the base URL is not an http")
+	trial := agent{format: wire.Messages}.run(t, modeltest.Scenario(), mockmodel.PassThrough())
+	modeltest.Expect(t, trial, windtunnel.Invalid, "ANTHROPIC_BASE_URL is not an http")
+}
