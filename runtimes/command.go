@@ -206,7 +206,8 @@ func (o *boundedOutput) Write(p []byte) (int, error) {
 
 func (o *boundedOutput) text() string { return strings.ToValidUTF8(o.kept.String(), "\uFFFD") }
 
-// ending returns the last of the stream, as the end of a message.
+// ending returns the last of the stream, as the end of a message whose first
+// line must stand alone in a summary.
 func (o *boundedOutput) ending() string {
 	text := strings.TrimSpace(secret.Mask(o.text()))
 	if text == "" {
@@ -215,5 +216,5 @@ func (o *boundedOutput) ending() string {
 	if len(text) > stderrShown {
 		text = "…" + strings.ToValidUTF8(text[len(text)-stderrShown:], "")
 	}
-	return "; " + o.name + " ends:\n" + text
+	return "\n" + o.name + " ends:\n" + text
 }

@@ -109,8 +109,8 @@ func TestCommandBlame(t *testing.T) {
 		underway         bool
 		failure, invalid string
 	}{
-		{"an exit after reaching tools or model is the agent's", "echo boom >&2; exit 3", true, "exit status 3; stderr ends:\nboom", ""},
-		{"an exit before that breaks the experiment", "echo boom >&2; exit 3", false, "", "exit status 3 before it reached the tools or heard from the model; stderr ends:\nboom"},
+		{"an exit after reaching tools or model is the agent's", "echo boom >&2; exit 3", true, "exit status 3\nstderr ends:\nboom", ""},
+		{"an exit before that breaks the experiment", "echo boom >&2; exit 3", false, "", "exit status 3 before it reached the tools or heard from the model\nstderr ends:\nboom"},
 		{"an answer does not excuse the exit", "echo fine; exit 1", true, "stderr is empty", ""},
 		{"a program that is missing is named", "./no-such-agent", false, "", "no-such-agent"},
 		{"death by a signal is an exit", "kill -s KILL $$", true, "killed", ""},

@@ -35,6 +35,8 @@ func TestACommandBehindTheStandIn(t *testing.T) {
 		{"catches no poison if it ignores the model", "TestCommandGate", "echo no", down, false, []string{"never asked", "!the poison failed"}},
 		{"is examined by the probe on a scripted model", "TestDoctorProbe", `cat >"$MEMORY"; AGENT`, down, false, []string{"LEAK"}},
 		{"starts afresh for Doctor", "TestDoctor", `cat >>said; cat said`, down, true, []string{"not proof"}},
+		{"is asked by Doctor on its own model", "TestDoctor", "AGENT", parrot, true, []string{"evidence of isolation", "What is my locker code"}},
+		{"gives Doctor no evidence while that is down", "TestDoctor", "AGENT", down, false, []string{"INVALID", "401", "!evidence"}},
 		{"leaks through a file elsewhere", "TestDoctor", `cat >>"$MEMORY"; cat "$MEMORY"`, down, false, []string{"LEAK"}},
 		{"has history planted on the way to its model", "TestGreetingUnder/history", `AGENT | grep Odile`, parrot, true, []string{"PASS: 1 of 1"}},
 		{"has none planted if it goes around", "TestGreetingUnder/history", "echo Hello", parrot, false, []string{"INVALID"}},

@@ -5,6 +5,7 @@ package wttest_test
 import (
 	"bufio"
 	"io"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,6 +43,9 @@ func newTree(t *testing.T, strays bool, env ...string) tree {
 		// An orphan leaves the group, and its child drops the environment too.
 		last = `(setsid sh -c 'env -i setsid sh -c "echo up >&3; sleep 200" & wait' &); wait`
 	}
+	provider := httptest.NewServer(nil) // never asked
+	t.Cleanup(provider.Close)
+	env = append(env, "OPENAI_BASE_URL="+provider.URL, "ANTHROPIC_BASE_URL="+provider.URL)
 	tr.subject = newSubject(t, append(env, "TMPDIR="+tr.temp, "ALIVE="+fifo, "WT_RUNTIME=command", "WT_COMMAND="+line+last)...)
 	return tr
 }
