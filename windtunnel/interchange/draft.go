@@ -102,6 +102,9 @@ func (d *draft) count() {
 
 // noteMisses plays the reference against the fixture.
 func (d *draft) noteMisses() {
+	if len(d.Fixture.Recordings) == 0 {
+		d.note("the trace has no tool results. Until you add recordings, RequiresToolUse fails every agent, and that the gate rejects the reference proves nothing")
+	}
 	replay := universe.NewIndex(d.Fixture).Replay()
 	for _, step := range d.Steps {
 		for _, c := range step.Calls {

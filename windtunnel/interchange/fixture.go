@@ -32,14 +32,18 @@ func (e *Envelope) fixtureOf(calls []Call, names *servedNames) (tools []universe
 // the fixture serves each tool under the name that its own side knows.
 type servedNames struct {
 	witnessed map[string]bool
+	defined   map[string]bool
 	known     map[string]string
 	notes     []string
 }
 
 func (e *Envelope) servedNames() *servedNames {
-	n := &servedNames{witnessed: map[string]bool{}, known: map[string]string{}}
+	n := &servedNames{witnessed: map[string]bool{}, defined: map[string]bool{}, known: map[string]string{}}
 	for _, c := range e.WitnessedCalls {
 		n.witnessed[c.ToolName] = true
+	}
+	for _, t := range e.ToolDefinitions {
+		n.defined[t.Name] = true
 	}
 	return n
 }
@@ -55,7 +59,7 @@ func (n *servedNames) of(name string) string {
 	for i := 1; i < len(name); i++ {
 		prefix := name[:i]
 		separated := strings.HasSuffix(prefix, "__") || strings.ContainsAny(prefix[i-1:], ".-:/") || strings.HasPrefix(prefix, "mcp_") && prefix[i-1] == '_'
-		if separated && n.witnessed[name[i:]] {
+		if twoTools := n.defined[name] && n.defined[name[i:]]; separated && n.witnessed[name[i:]] && !twoTools {
 			n.known[name] = name[i:]
 			n.notes = append(n.notes, fmt.Sprintf("took the agent's %s for the witnessed tool %s", shown(name), shown(name[i:])))
 			break

@@ -2,12 +2,14 @@ package interchange
 
 import (
 	"bytes"
+	"go/format"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/windtunnel/windtunnel/internal/credential"
 	"github.com/windtunnel/windtunnel/internal/textfile"
 )
 
@@ -16,7 +18,8 @@ import (
 
 func FuzzEnvelope(f *testing.F) {
 	f.Add(`{"windtunnel_interchange":1,"session":{"model":"m"},"messages":[],"witnessed_calls":[{"tool_name":"f","args":{},"result":null,"is_error":true}]}`)
-	fuzzReader(f, "*.wtin.json")
+	awkward, _ := filepath.Glob(filepath.Join("testdata", "awkward", "*"))
+	fuzzReader(f, "*.wtin.json", awkward...)
 }
 
 func FuzzFormats(f *testing.F) {
@@ -25,9 +28,9 @@ func FuzzFormats(f *testing.F) {
 }
 
 // fuzzReader holds that whatever is read can be written, and then reads the same.
-func fuzzReader(f *testing.F, seeds string) {
+func fuzzReader(f *testing.F, seeds string, more ...string) {
 	paths, _ := filepath.Glob(filepath.Join("testdata", "formats", seeds))
-	for _, path := range paths {
+	for _, path := range append(paths, more...) {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			f.Fatal(err)
@@ -61,5 +64,29 @@ func fuzzReader(f *testing.F, seeds string) {
 		if len(e.Lint()) != len(again.Lint()) || len(e.Transcript().Calls()) != len(again.Transcript().Calls()) {
 			t.Fatalf("warnings or calls differ after writing:\n%s", &first)
 		}
+		wantImportable(t, e)
 	})
+}
+
+// wantImportable holds that whatever is read gives a valid fixture, and Go
+// that is formatted and has no directive.
+func wantImportable(t *testing.T, e *Envelope) {
+	d := newDraft(e, "trace.json", &credential.Masker{})
+	d.Package, d.Test, d.Name, d.Stamp = "x_test", "TestX", "x", "x"
+	for _, name := range []string{fixtureFile, scenarioFile, scorerFile, guideFile} {
+		var out bytes.Buffer
+		if err := d.render(name, &out); err != nil {
+			t.Fatal(err)
+		}
+		switch name {
+		case fixtureFile:
+			if _, faults := validateText(out.String(), ReadOptions{}); len(faults) > 0 {
+				t.Fatalf("%v in\n%s", faults, &out)
+			}
+		case scenarioFile, scorerFile:
+			if formatted, err := format.Source(out.Bytes()); err != nil || string(formatted) != out.String() || strings.Contains(out.String(), "\n//go:") {
+				t.Fatalf("not as gofmt writes it (%v):\n%s\n%s", err, &out, formatted)
+			}
+		}
+	}
 }
