@@ -82,7 +82,7 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 		underway := &c.witness.underway
 		bench := c.bench
 		endTurn = c.model.Turn(ctx, ModelTurn{
-			Trial: c.trace.Trial, Turn: turn, Text: said.Content, Tools: c.trace.Tools, Plant: plant,
+			Trial: c.trace.Trial, Turn: turn, Text: said.Content, Session: c.session, Tools: c.trace.Tools, Plant: plant,
 			Answered: func() { underway.Store(true) },
 			Fault: func() ModelFault {
 				fault := bench.modelFault()

@@ -46,6 +46,8 @@ type ModelTurn struct {
 	Trial int    // from 1
 	Turn  int    // from 1
 	Text  string // what the user says
+	// Session is [Request.Session], which is new in every trial.
+	Session string
 	// Tools are the scenario's, by which a bare name is told from a longer one.
 	Tools []Tool
 	// Plant is history to insert before the user's message in this turn's requests.

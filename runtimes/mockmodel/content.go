@@ -1,6 +1,7 @@
 package mockmodel
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -80,11 +81,28 @@ func contentOf(r *request) (content, error) {
 		return content{}, err
 	}
 	var masked content
-	return masked, exactjson.Unmarshal(secret.MaskJSON(data), &masked)
+	return masked, exactjson.Unmarshal(secret.MaskJSON(r.turn.hideSession(data)), &masked)
 }
 
-// loopbackPort finds the addresses that are new in every run.
-var loopbackPort = regexp.MustCompile(`(127\.0\.0\.1|localhost|\[::1\]):\d+`)
+// sessionMark stands in a recording where the conversation's id was.
+const sessionMark = "[session id]"
+
+func (t *turn) hideSession(data []byte) []byte {
+	if t.Session == "" {
+		return data
+	}
+	return bytes.ReplaceAll(data, []byte(t.Session), []byte(sessionMark))
+}
+
+func (t *turn) showSession(data []byte) []byte {
+	return bytes.ReplaceAll(data, []byte(sessionMark), []byte(cmp.Or(t.Session, sessionMark)))
+}
+
+// These are new in every run.
+var (
+	loopbackPort = regexp.MustCompile(`(127\.0\.0\.1|localhost|\[::1\]):\d+`)
+	workFolder   = regexp.MustCompile(`([A-Z]:)?[/\\][\w./\\~-]*windtunnel-agent-\d+([/\\]+work-\d+)?`) // of runtimes.Command
+)
 
 // lines spells a content, less its model, so that equal contents have equal
 // lines and unequal ones differ only where they must.
@@ -93,7 +111,8 @@ func (c content) lines(ignore []*regexp.Regexp) []string {
 		for _, pattern := range ignore {
 			text = pattern.ReplaceAllLiteralString(text, "[ignored]")
 		}
-		if text = loopbackPort.ReplaceAllString(text, "$1:[port]"); json.Valid([]byte(text)) && (text[0] == '{' || text[0] == '[') {
+		text = workFolder.ReplaceAllLiteralString(loopbackPort.ReplaceAllString(text, "$1:[port]"), "[work folder]")
+		if json.Valid([]byte(text)) && (text[0] == '{' || text[0] == '[') {
 			if canonical, err := exactjson.Canonical([]byte(text)); err == nil {
 				return string(canonical)
 			}

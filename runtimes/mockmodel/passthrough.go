@@ -56,7 +56,7 @@ func provider(s *server, opts []ProviderOption) (source, error) {
 	}
 	client := wire.NewClient()
 	context.AfterFunc(s.life, client.CloseIdleConnections)
-	return func(ctx context.Context, r *request) (response, error) {
+	return withUsage(func(ctx context.Context, r *request) (response, error) {
 		if base := wire.Diverted(r.vendor.StandInURL(s.endpoint)); base != nil {
 			return forward(ctx, client, base, r)
 		}
@@ -64,7 +64,7 @@ func provider(s *server, opts []ProviderOption) (source, error) {
 			return response{}, err
 		}
 		return forward(ctx, client, bases[r.vendor], r)
-	}, nil
+	}), nil
 }
 
 func forward(ctx context.Context, client *http.Client, base *url.URL, r *request) (response, error) {

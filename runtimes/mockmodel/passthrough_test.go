@@ -76,7 +76,7 @@ func TestPassThroughKeepsAClientsOwnProvider(t *testing.T) {
 }
 
 func TestPassThroughChangesNoByte(t *testing.T) {
-	const request, stream = `{"seed": 9007199254740993, "stream":true, "messages":[]}`, ": hello\r\n\r\ndata: {\"choices\":[{\"delta\":{\"content\":\"x\"},\"finish_reason\":\"stop\"}]}\r\n\r\n"
+	const request, stream = `{"seed": 9007199254740993, "stream":true, "stream_options":{}, "messages":[]}`, ": hello\r\n\r\ndata: {\"choices\":[{\"delta\":{\"content\":\"x\"},\"finish_reason\":\"stop\"}]}\r\n\r\n"
 	provider := modeltest.NewProvider(t, modeltest.Raw(200, stream))
 	server := serve(t, mockmodel.PassThrough(at(provider)...))
 	var packed bytes.Buffer
@@ -86,6 +86,37 @@ func TestPassThroughChangesNoByte(t *testing.T) {
 	got, err := post(t.Context(), server.OpenAIBaseURL+"/chat/completions", packed.String(), "Content-Encoding", "gzip")
 	if err != nil || string(got) != stream || provider.Requests()[0].Body != request {
 		t.Errorf("sent %q, got %q, %v", provider.Requests()[0].Body, got, err)
+	}
+}
+
+func TestStreamsAreCountedUnasked(t *testing.T) {
+	const said = `data: {"choices":[{"delta":{"content":"x"},"finish_reason":"stop"}]}` + "\n\n"
+	for _, c := range []struct {
+		name             string
+		asked            modeltest.Reply
+		tokens, requests int
+	}{
+		{"the agent gets no chunk that it did not ask for", modeltest.Raw(200, said+`data: {"choices":[],"usage":{"prompt_tokens":8}}`), 8, 2},
+		{"a provider that refuses the option is not sent it again", modeltest.Raw(422, "unknown member"), 0, 3},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			provider := modeltest.NewProvider(t, func(w http.ResponseWriter, r modeltest.Request) {
+				if r.Settings["stream_options"] != nil {
+					c.asked(w, r)
+				} else {
+					fmt.Fprint(w, said)
+				}
+			})
+			server := serve(t, mockmodel.PassThrough(at(provider)...))
+			for range 2 {
+				if got, err := post(t.Context(), server.OpenAIBaseURL+"/chat/completions", `{"stream":true,"messages":[]}`); string(got) != said {
+					t.Errorf("the agent got %q, %v", got, err)
+				}
+			}
+			if steps, err := server.Close(); err != nil || steps[1].Usage.Total() != c.tokens || len(provider.Requests()) != c.requests {
+				t.Errorf("got %+v, %v, in %d requests", steps, err, len(provider.Requests()))
+			}
+		})
 	}
 }
 

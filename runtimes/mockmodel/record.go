@@ -82,7 +82,7 @@ func (rec *recorder) add(r *request, answer response) error {
 	}
 	rec.mu.Lock()
 	defer rec.mu.Unlock()
-	rec.trials[r.turn.trial] = append(rec.trials[r.turn.trial], &exchange{asked, answer.code(), body})
+	rec.trials[r.turn.trial] = append(rec.trials[r.turn.trial], &exchange{asked, answer.code(), r.turn.hideSession(body)})
 	return nil
 }
 

@@ -24,9 +24,10 @@ func Ignore(patterns ...*regexp.Regexp) ReplayOption {
 }
 
 // Replay returns a stand-in that serves the recording at path, and reaches no
-// provider. Requests match by content: ids, loopback ports, the order of keys
-// and of tools, and streaming make no difference. One that was never recorded
-// makes the trial INVALID, with a diff against the nearest that was.
+// provider. Requests match by content: the ids of calls and of the session,
+// loopback ports, the order of keys and of tools, and streaming make no
+// difference. One that was never recorded makes the trial INVALID, with a diff
+// against the nearest that was.
 //
 // Each trial gets the responses of the recorded trial of its number, and trials
 // past the last start over at the first.
@@ -74,7 +75,7 @@ func (p *replay) answer(_ context.Context, r *request) (response, error) {
 		if e := trial.take(matches); e != nil {
 			var body bytes.Buffer
 			err := json.Compact(&body, e.Response)
-			return response{status: e.Status, body: body.Bytes()}, err
+			return response{status: e.Status, body: r.turn.showSession(body.Bytes())}, err
 		}
 	}
 	if r.format == nil {

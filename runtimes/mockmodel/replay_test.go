@@ -1,11 +1,13 @@
 package mockmodel_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -111,6 +113,41 @@ func TestWhatMakesRequestsEqual(t *testing.T) {
 				t.Errorf("got %+v, %v", step, err)
 			}
 		})
+	}
+}
+
+func TestSessionAndWorkFolderAreNewInEveryRun(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the command is written for sh")
+	}
+	where := runtimes.Command("pwd")
+	var session string
+	echo := runtimes.Func(func(ctx context.Context, setup windtunnel.Setup, turn windtunnel.Request) (windtunnel.Reply, error) {
+		command, err := where.Provision(ctx, windtunnel.Setup{})
+		if err != nil {
+			return windtunnel.Reply{}, err
+		}
+		defer command.Close()
+		folder, err := command.Send(ctx, turn)
+		if err != nil {
+			return windtunnel.Reply{}, err
+		}
+		session = turn.Session
+		request := wire.Request{Model: "small"}
+		request.Messages = []windtunnel.Message{{Role: "system", Content: "You are in " + folder.Text}, {Role: "user", Content: session}}
+		step, err := agent{format: wire.Chat}.ask(ctx, setup.Model, request)
+		return windtunnel.Reply{Text: step.Text}, err
+	}, runtimes.WithStandIn())
+	path := tempRecording(t)
+	record, save := mockmodel.Record(path, at(modeltest.NewProvider(t, func(w http.ResponseWriter, r modeltest.Request) {
+		modeltest.Says(windtunnel.Step{Text: "hello " + r.Messages[1].Content})(w, r)
+	}))...)
+	for _, standIn := range []windtunnel.StandIn{record, mockmodel.Replay(path)} {
+		s := windtunnel.Scenario{Name: "echo", Prompt: "Hi.", TargetFacts: [][]string{{"hello"}}}
+		trial := modeltest.Run(t, s, windtunnel.Options{Runtime: echo, StandIn: standIn}).Trials[0]
+		modeltest.Expect(t, trial, windtunnel.Pass)
+		modeltest.Holds(t, trial.Trace.Answer(), session)
+		must(t, save())
 	}
 }
 

@@ -16,6 +16,7 @@ type response struct {
 	status int // 0 means 200
 	header http.Header
 	body   []byte // whole or a stream
+	shown  []byte // if set, what the agent gets of body
 	cut    bool   // break off half way
 }
 
@@ -50,6 +51,9 @@ func faulty(r *request, fault windtunnel.ModelFault) response {
 
 func (r response) write(w http.ResponseWriter, to *request) {
 	body := r.body
+	if r.shown != nil {
+		body = r.shown
+	}
 	w.Header().Set("Content-Type", "application/json")
 	maps.Copy(w.Header(), r.header)
 	if to.Stream && r.code() == http.StatusOK {
