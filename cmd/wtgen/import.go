@@ -4,7 +4,9 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/windtunnel/windtunnel/windtunnel/interchange"
 )
@@ -39,6 +41,9 @@ the command can stand in a //go:generate line.`,
 				return usagef("no folder given; name one with --out DIR")
 			}
 			o.ReadOptions = *read
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(30) // most of the heap is the trace's text, which costs nothing to collect around
+			}
 			done, err := interchange.Import(path, *out, o)
 			if err != nil {
 				return err

@@ -53,34 +53,37 @@ var inWord, startsShape = func() (word, start [256]bool) {
 // Find says what the first credential in text looks like, such as "an API
 // key", or returns "" if there is none.
 func Find(text string) string {
-	if !hinted(text) {
-		return ""
-	}
 	s, _ := next(text, 0)
 	return s.kind
 }
 
-// next returns the first credential at or after i. It goes word by word and
-// tries a pattern only where one can start: searching with the patterns alone
-// would take most of the time of a large import.
+// next returns the first credential at or after i. It tries a pattern only on
+// a word that has a hint or ends at one: searching with the patterns alone would
+// take most of the time of a large import.
 func next(text string, i int) (span, bool) {
-	for i < len(text) {
-		if !inWord[text[i]] {
-			if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("nrt", text[i+1]) >= 0 {
-				i++ // an escape in quoted text is not the start of a word
+	for {
+		hint := firstHint(text[i:])
+		if hint < 0 {
+			return span{}, false
+		}
+		hint += i
+		start, end := hint, hint
+		for start > i && inWord[text[start-1]] {
+			start--
+		}
+		for end < len(text) && inWord[text[end]] {
+			end++
+		}
+		if start > 0 && text[start-1] == '\\' && strings.IndexByte("nrt", text[start]) >= 0 {
+			start++ // an escape in quoted text is not the start of a word
+		}
+		if start < end {
+			if s, ok := atWord(text, start, end); ok {
+				return s, true
 			}
-			i++
-			continue
 		}
-		start := i
-		for i < len(text) && inWord[text[i]] {
-			i++
-		}
-		if s, ok := atWord(text, start, i); ok {
-			return s, true
-		}
+		i = max(end, hint+1)
 	}
-	return span{}, false
 }
 
 // atWord returns the credential that the word text[start:end] begins or names.

@@ -29,18 +29,35 @@ func roll(h uint, c byte) uint { return (h<<5 | uint(c&31)) & (1<<15 - 1) }
 
 // hinted reports whether text may hold a credential. Nearly all of a large
 // trace is let go here, at the cost of one table look-up for each byte.
-func hinted[T string | []byte](text T) bool {
-	var h uint
-	at := hintAt
-	for i := range len(text) {
-		if h = roll(h, text[i]); at[h] == 0 || i < 2 {
-			continue
+func hinted[T string | []byte](text T) bool { return firstHint(text) >= 0 }
+
+// firstHint returns where the first hint starts, or -1.
+func firstHint[T string | []byte](text T) int {
+	for i := 0; ; i++ {
+		n, list := candidate(text[i:], hintAt)
+		if list == 0 {
+			return -1
 		}
-		for _, p := range hints[at[h]] {
-			if end := i - 2 + len(p); end <= len(text) && strings.EqualFold(string(text[i-2:end]), p) {
-				return true
+		i += n
+		for _, p := range hints[list] {
+			if end := i + len(p); end <= len(text) && strings.EqualFold(string(text[i:end]), p) {
+				return i
 			}
 		}
 	}
-	return false
+}
+
+// candidate returns the first three bytes that may start a hint, and their list
+// in hints. It calls nothing, so that its loop stays in registers.
+//
+//go:noinline
+func candidate[T string | []byte](text T, at *[1 << 15]uint8) (start int, list uint8) {
+	var h uint
+	for i := range len(text) {
+		h = h<<5 | uint(text[i]&31)
+		if list := at[h%(1<<15)]; list != 0 && i >= 2 {
+			return i - 2, list
+		}
+	}
+	return 0, 0
 }

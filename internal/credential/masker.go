@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/windtunnel/windtunnel/internal/secret"
 )
@@ -35,7 +36,7 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 		if !hinted([]byte(*raw)) {
 			continue
 		}
-		for s := range scalars(string(*raw)) {
+		for s := range scalars(unsafe.String(&(*raw)[0], len(*raw))) { // a hint is never empty, and nothing writes to raw
 			if s.class.holds(s.text) {
 				found[s.text], suspectValue[i] = true, true
 			}
@@ -43,9 +44,10 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 		}
 	}
 	m.learn(found)
+	known := secret.Known()
 	everywhere := m.echoes != nil || len(m.Patterns) > 0
 	for i, text := range texts {
-		masked := secret.Mask(*text)
+		masked := known.Mask(*text)
 		if everywhere || suspectText[i] {
 			masked = m.mask(masked)
 		}
@@ -54,7 +56,7 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 		}
 	}
 	for i, raw := range values {
-		masked := secret.MaskJSON(*raw)
+		masked := known.MaskJSON(*raw)
 		if everywhere || suspectValue[i] {
 			masked = maskScalars(masked, m.mask)
 		}
@@ -73,9 +75,6 @@ func (m *Masker) mask(text string) string {
 
 // collect adds the credentials in text to found, and reports whether it has any.
 func collect(text string, found map[string]bool) (some bool) {
-	if !hinted(text) {
-		return false
-	}
 	for s, ok := next(text, 0); ok; s, ok = next(text, s.end) {
 		found[text[s.start:s.end]], some = true, true
 	}

@@ -140,16 +140,33 @@ func AppendCompact(dst, raw []byte) []byte {
 	for i := 0; i < len(raw); i++ {
 		switch c := raw[i]; {
 		case c == '"':
-			for i++; i < len(raw) && raw[i] != '"'; i++ {
-				if raw[i] == '\\' {
-					i++
-				}
-			}
+			i = stringEnd(raw, i, bytes.IndexByte) - 1
 		case c <= ' ':
 			dst, kept = append(dst, raw[kept:i]...), i+1
 		}
 	}
 	return append(dst, raw[kept:]...)
+}
+
+// StringEnd returns the index after the JSON string that opens at text[i], or
+// the length of text if it never closes.
+func StringEnd(text string, i int) int { return stringEnd(text, i, strings.IndexByte) }
+
+func stringEnd[T string | []byte](text T, i int, index func(T, byte) int) int {
+	for i++; ; {
+		n := index(text[i:], '"')
+		if n < 0 {
+			return len(text)
+		}
+		i += n + 1
+		escaped := false
+		for j := i - 2; text[j] == '\\'; j-- { // the opening quote stops it
+			escaped = !escaped
+		}
+		if !escaped {
+			return i
+		}
+	}
 }
 
 // Indent returns valid JSON over several lines, all but the first after prefix.

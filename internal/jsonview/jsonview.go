@@ -35,10 +35,14 @@ func (o Object) Of(v Value) Object {
 	if o == nil {
 		o = make(Object, 0, 4)
 	}
-	v.ForEach(func(name, value Value) bool {
-		o = append(o, Member{name.Str, value})
-		return true
-	})
+	named := false
+	for child := range children(v.Raw) {
+		if named = !named; named {
+			o = append(o, Member{Name: child.Str})
+		} else {
+			o[len(o)-1].Value = child
+		}
+	}
 	return o
 }
 

@@ -19,7 +19,8 @@ import (
 // them are reported at once.
 type Reader struct {
 	Faults []Fault
-	path   []pathStep // to the value being read; spelt out only for a fault
+	path   []pathStep     // to the value being read; spelt out only for a fault
+	spare  map[int]Object // by the length of path, memory for the next list there
 }
 
 // A Fault is something wrong, and its JSON path.
@@ -73,15 +74,19 @@ func (p *Reader) Each(o Object, name string, required bool, read func(Object)) {
 		return
 	}
 	p.path = append(p.path, pathStep{name: name}, pathStep{})
-	var members Object
-	for item := range list.Values() {
+	level := len(p.path)
+	members := p.spare[level]
+	for item := range children(list.Raw) {
 		if p.Is(item.IsObject(), "", item, true, "an object") {
 			members = members.Of(item)
 			read(members)
 		}
 		p.path[len(p.path)-1].index++
 	}
-	p.path = p.path[:len(p.path)-2]
+	if p.spare == nil {
+		p.spare = map[int]Object{}
+	}
+	p.spare[level], p.path = members, p.path[:len(p.path)-2]
 }
 
 // Name returns a string that must have content.
@@ -120,7 +125,7 @@ func (p *Reader) Object(o Object, name string, required bool) json.RawMessage {
 	if IsString(v) && Unquote(v).IsObject() {
 		p.Fault(name, "want an object, got JSON inside a string; decode it when exporting")
 	} else if p.Is(v.IsObject(), name, v, required, "an object") {
-		return json.RawMessage(v.Raw)
+		return Raw(v)
 	}
 	return nil
 }
@@ -129,7 +134,7 @@ func (p *Reader) Object(o Object, name string, required bool) json.RawMessage {
 func (p *Reader) Value(o Object, name string) json.RawMessage {
 	v := o.Member(name)
 	p.Is(v.Exists(), name, v, true, "a JSON value")
-	return json.RawMessage(v.Raw)
+	return Raw(v)
 }
 
 // Is returns ok, after reporting a value that is not as wanted. An optional

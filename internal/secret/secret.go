@@ -75,9 +75,16 @@ func spellings() []string {
 
 // Mask returns s without credentials. Call it before cutting text short, or
 // half a key may survive.
-func Mask(s string) string { return mask(s, spellings()) }
+func Mask(s string) string { return Known().Mask(s) }
 
-func mask(s string, secrets []string) string {
+// A Set is the credentials of one moment, for masking many texts.
+type Set []string
+
+// Known returns the credentials that are known now.
+func Known() Set { return spellings() }
+
+// Mask is [Mask] for the set.
+func (secrets Set) Mask(s string) string {
 	for _, v := range secrets {
 		s = strings.ReplaceAll(s, v, Placeholder)
 	}
@@ -87,14 +94,16 @@ func mask(s string, secrets []string) string {
 var scalar = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`)
 
 // MaskJSON returns valid JSON without credentials, and still valid.
-func MaskJSON(data []byte) []byte {
-	secrets := spellings()
+func MaskJSON(data []byte) []byte { return Known().MaskJSON(data) }
+
+// MaskJSON is [MaskJSON] for the set.
+func (secrets Set) MaskJSON(data []byte) []byte {
 	if !slices.ContainsFunc(secrets, func(v string) bool { return bytes.Contains(data, []byte(v)) }) {
 		return data
 	}
 	return scalar.ReplaceAllFunc(data, func(token []byte) []byte {
 		text := exactjson.Text(json.RawMessage(token))
-		if masked := mask(text, secrets); masked != text {
+		if masked := secrets.Mask(text); masked != text {
 			return exactjson.String(masked)
 		}
 		return token

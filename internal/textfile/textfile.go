@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
 const (
@@ -83,11 +85,7 @@ func TooDeep(text string) bool {
 		case '}', ']':
 			depth = max(depth-1, 0)
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
+			i = exactjson.StringEnd(text, i) - 1
 		}
 	}
 	return false

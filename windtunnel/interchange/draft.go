@@ -34,7 +34,7 @@ type draft struct {
 // maxReported bounds the notes, and the warnings, that an import reports.
 const maxReported = 100
 
-// newDraft masks e, and works out the test. File is the trace's name.
+// newDraft uses up e, and works out the test. File is the trace's name.
 func newDraft(e *Envelope, file string, masker *credential.Masker) *draft {
 	e.mask(masker, &file)
 	t := e.Transcript()
@@ -50,18 +50,20 @@ func newDraft(e *Envelope, file string, masker *credential.Masker) *draft {
 			}
 		}
 	}
+	e.Messages = nil // t has what is needed of them, and a large trace needs the room
 	calls := t.Calls()
+	inTranscript, unanswered := len(calls) > 0, slices.ContainsFunc(calls, func(c Call) bool { return c.Result == nil })
 	d.Fixture = universe.Build(e.fixtureOf(calls, names))
 	d.script = newScript(t)
 	d.Notes = slices.Concat(e.Source.Notes, names.notes, d.notes)
-	if len(calls) == 0 && d.Witnessed {
+	if !inTranscript && d.Witnessed {
 		d.addCalls(e.WitnessedCalls)
 		d.note("the transcript has no calls, so the reference makes the witnessed ones, one at a time before its final answer")
 	}
 	d.count()
 	d.Answer = d.Steps[len(d.Steps)-1].Text
 	d.Facts = candidateFacts(d.Answer, d.Fixture.Recordings)
-	if d.Witnessed || slices.ContainsFunc(calls, func(c Call) bool { return c.Result == nil }) {
+	if d.Witnessed || unanswered {
 		d.noteMisses()
 	}
 	d.noteLimits()

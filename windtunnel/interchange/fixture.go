@@ -1,6 +1,7 @@
 package interchange
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 // fixtureOf returns the tools and the recordings. Calls are the transcript's,
 // under their served names.
 func (e *Envelope) fixtureOf(calls []Call, names *servedNames) (tools []universe.Tool, recordings []universe.Recording) {
+	recordings = make([]universe.Recording, 0, cmp.Or(len(e.WitnessedCalls), len(calls)))
 	for _, t := range e.ToolDefinitions {
 		tools = append(tools, universe.Tool{Name: names.of(t.Name), Description: t.Description, InputSchema: t.InputSchema, ResultSchema: t.ResultSchema})
 	}

@@ -17,7 +17,8 @@ type ReadOptions struct {
 
 // Read returns the conversation in a trace file of any supported format, which
 // it tells by the content. What a conversion left out is in the Notes of the
-// envelope's Source.
+// envelope's Source. Its JSON values share the file's text: replace one, rather
+// than write into it.
 //
 // The error is an [*InvalidError] if the content is at fault, and an
 // [*io/fs.PathError] if the file cannot be read or is past a limit.

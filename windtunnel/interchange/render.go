@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"embed"
 	"io"
+	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -22,7 +24,8 @@ var templateFiles embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"string": gosource.String, "text": gosource.Text, "strings": goStrings, "steps": goSteps,
-		"code": markdownCode, "prose": markdownProse, "indented": markdownBlock,
+		"batches": func(steps []Step) iter.Seq[[]Step] { return slices.Chunk(steps, 32) }, // so that the source is never in memory whole
+		"code":    markdownCode, "prose": markdownProse, "indented": markdownBlock,
 	}).ParseFS(templateFiles, "templates/*"))
 })
 
@@ -31,7 +34,7 @@ func (d *draft) render(name string, w io.Writer) error {
 	if name == fixtureFile {
 		return d.Fixture.Write(w)
 	}
-	out := bufio.NewWriter(w)
+	out := bufio.NewWriterSize(w, 64<<10)
 	if err := templates().ExecuteTemplate(out, name+".tmpl", d); err != nil {
 		return err
 	}

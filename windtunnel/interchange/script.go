@@ -35,7 +35,7 @@ func newScript(t Transcript) script {
 	var said []string
 	for _, turn := range turns {
 		if said = append(said, turn.User); len(turn.Steps) > 0 {
-			s.addTurn(said, append(opening, turn.Steps...))
+			s.addTurn(said, slices.Insert(slices.Clip(turn.Steps), 0, opening...))
 			said, opening = nil, nil
 		}
 	}
@@ -55,6 +55,7 @@ func (s *script) addTurn(said []string, steps []Step) {
 		s.notes = append(s.notes, fmt.Sprintf("user turn %d joins %d messages, since the agent did not respond between them", len(s.UserTurns), len(said)))
 	}
 	before := len(s.Steps)
+	s.Steps = slices.Grow(s.Steps, len(steps)+1)
 	var texts []string // of the steps since the last one with calls
 	for _, step := range steps {
 		if step.Text != "" {

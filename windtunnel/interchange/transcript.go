@@ -2,6 +2,7 @@ package interchange
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
@@ -105,7 +106,13 @@ func (t Transcript) UserTurns() []string {
 
 // Calls returns every call, in order.
 func (t Transcript) Calls() []Call {
-	var calls []Call
+	n := 0
+	for _, turn := range t.Turns {
+		for _, step := range turn.Steps {
+			n += len(step.Calls)
+		}
+	}
+	calls := slices.Grow([]Call(nil), n)
 	for _, turn := range t.Turns {
 		for _, step := range turn.Steps {
 			calls = append(calls, step.Calls...)

@@ -17,10 +17,23 @@ import (
 // String returns a literal on one line. A raw string over several lines would
 // let a trace start one with //go:generate, which the go command would run.
 func String(s string) string {
+	if plain(s) {
+		return `"` + s + `"`
+	}
 	if strings.Contains(s, `"`) && strconv.CanBackquote(s) && !strings.ContainsFunc(s, unprintable) {
 		return "`" + s + "`"
 	}
 	return strconv.Quote(s)
+}
+
+// plain reports whether s needs no escape, far sooner than quoting it would.
+func plain(s string) bool {
+	for i := range len(s) {
+		if s[i]-' ' > '~'-' ' {
+			return false
+		}
+	}
+	return strings.IndexByte(s, '"') < 0 && strings.IndexByte(s, '\\') < 0
 }
 
 func unprintable(r rune) bool { return !strconv.IsPrint(r) }
@@ -43,7 +56,11 @@ func Text(tabs int, s string) string {
 		}
 	}
 	for i, line := range lines {
-		lines[i] = strconv.Quote(line)
+		if text := strings.TrimRight(line, "\n"); plain(text) {
+			lines[i] = `"` + text + strings.Repeat(`\n`, len(line)-len(text)) + `"`
+		} else {
+			lines[i] = strconv.Quote(line)
+		}
 	}
 	return strings.Join(lines, " +\n"+strings.Repeat("\t", tabs))
 }
