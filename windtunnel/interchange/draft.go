@@ -117,9 +117,15 @@ func (d *draft) noteMisses() {
 	}
 }
 
+// maxTrialCalls is how many calls the witness of one trial holds.
+const maxTrialCalls = 10_000
+
 func (d *draft) noteLimits() {
 	if d.MaxSteps > 0 {
 		d.note("one turn took %d responses of the model, and the built-in loop stops at %d; if a correct agent needs more, set options.Config.MaxSteps", d.MaxSteps, defaultMaxSteps)
+	}
+	if len(d.Fixture.Recordings) > maxTrialCalls {
+		d.note("a trial takes at most %d calls, so the reference cannot be played; cut it down to the steps that matter", maxTrialCalls)
 	}
 	if d.Answer == "" {
 		d.note("the trace ends without a final answer, so the reference's is empty, and any check of the answer rejects it")

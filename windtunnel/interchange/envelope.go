@@ -1,5 +1,6 @@
 // Package interchange turns the trace of a production incident into a test.
 //
+// [Import] writes the test, and [Validate] checks a file beforehand.
 // [Read] takes a trace in any supported format and returns it as an
 // [Envelope], the neutral form that everything else here works from.
 // Most users reach the package through the wtgen command.
