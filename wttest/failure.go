@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/human"
 	"github.com/windtunnel/windtunnel/internal/modroot"
 	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -19,7 +20,7 @@ const maxListedCalls = 20
 
 // describeFailure says what went wrong in a layer, what the agent did, and how
 // to see more.
-func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, rerun string) string {
+func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, rerun string) string {
 	result := trial.Score.Layer(layer)
 	// Later lines of a detail are indented, so that none can pass for one of ours.
 	lines := []string{strings.ReplaceAll(quote.Block(result.Detail, 8000), "\n", "\n  ")}
@@ -29,6 +30,9 @@ func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, rerun strin
 	lines = append(lines, listCalls(trial, result.Calls)...)
 	if answer := trial.Trace.Answer(); answer != "" && (layer != windtunnel.Trajectory || len(lines) == 1) {
 		lines = append(lines, "answer: "+quote.Text(answer, 600))
+	}
+	if cause != "" {
+		lines = append(lines, "triage: "+cause)
 	}
 	if trial.Path != "" {
 		lines = append(lines, "trace: "+modroot.Shorten(trial.Path))
@@ -56,7 +60,7 @@ func listCalls(trial windtunnel.Trial, marked []int) []string {
 		lines = append(lines, line)
 	}
 	if more := len(calls) - len(lines); more > 0 {
-		lines = append(lines, fmt.Sprintf("     and %s in the trace", plural(more, "more call")))
+		lines = append(lines, fmt.Sprintf("     and %s in the trace", human.Plural(more, "more call")))
 	}
 	return lines
 }

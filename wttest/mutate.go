@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/human"
 	"github.com/windtunnel/windtunnel/internal/mutant"
 	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/runtimes"
@@ -75,7 +76,7 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 			}
 		})
 	}
-	logf(t, "%s of %q: %d caught, %d survived without a reason %s", plural(ran, "mutant"), golden.Name, caught, len(survivors), strings.Join(survivors, " "))
+	logf(t, "%s of %q: %d caught, %d survived without a reason %s", human.Plural(ran, "mutant"), golden.Name, caught, len(survivors), strings.Join(survivors, " "))
 	if ran == len(mutants) && len(unused) > 0 {
 		errorf(t, "Mutation.Allowed has entries that fit no survivor, or give no reason: %s", strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/human"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -115,7 +116,7 @@ func (sc *script) respond(_ context.Context, request windtunnel.ModelRequest) (w
 }
 
 func (sc *script) ranOut() error {
-	return fmt.Errorf("the script ran out after %s; each user turn must end in a step without calls", plural(len(sc.steps), "step"))
+	return fmt.Errorf("the script ran out after %s; each user turn must end in a step without calls", human.Plural(len(sc.steps), "step"))
 }
 
 func (sc *script) standIn() windtunnel.StandIn {

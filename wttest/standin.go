@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/filename"
+	"github.com/windtunnel/windtunnel/internal/human"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -85,7 +86,7 @@ func (p *plan) record(path string) windtunnel.StandIn {
 		} else if err := save(); err != nil {
 			errorf(t, "%v", err)
 		} else {
-			logf(t, "recorded %s in %s", plural(len(batch.Trials), "trial"), path)
+			logf(t, "recorded %s in %s", human.Plural(len(batch.Trials), "trial"), path)
 		}
 		standIn, save = mockmodel.Record(path) // a later batch of the plan takes this one's place
 	}
@@ -102,7 +103,7 @@ func needsStandIn(s windtunnel.Scenario, caps windtunnel.Capabilities) bool {
 func (p plan) runsEveryTrial(t *testing.T) bool {
 	selected := runFilter(t)
 	for n := range p.run.Trials {
-		if !selected(trialName(n+1, p.run.Trials)) {
+		if !selected(human.TrialName(n+1, p.run.Trials)) {
 			return false
 		}
 	}

@@ -3,18 +3,14 @@ package wttest
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/human"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/triage"
 )
 
 const verdictSubtest = "verdict"
-
-// trialName pads the number so that names sort, and -run trial_01 means one trial.
-func trialName(number, of int) string {
-	return fmt.Sprintf("trial_%0*d", max(2, len(strconv.Itoa(of))), number)
-}
 
 // execute runs the plan's trials and its verdict as subtests of t.
 func (p plan) execute(t *testing.T) windtunnel.Batch {
@@ -22,13 +18,13 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 	selected := runFilter(t)
 	p.run.Narrowed = !selected(verdictSubtest)
 	for n := 1; n <= p.run.Trials && !p.run.Narrowed; n++ {
-		p.run.Narrowed = !selected(trialName(n, p.run.Trials))
+		p.run.Narrowed = !selected(human.TrialName(n, p.run.Trials))
 	}
 	p.announce(t)
 
 	r := &reporter{s: p.s, planned: p.run.Trials}
 	batch, err := p.runBatch(t, func(number int, run func() windtunnel.Trial) {
-		t.Run(trialName(number, p.run.Trials), func(t *testing.T) { r.report(t, run()) })
+		t.Run(human.TrialName(number, p.run.Trials), func(t *testing.T) { r.report(t, run()) })
 	})
 	if err != nil && batch.Elapsed == 0 { // it never began
 		fatalf(t, "%v", err)
@@ -42,7 +38,7 @@ func (p plan) announce(t *testing.T) {
 	if windtunnel.CapabilitiesOf(p.run.Runtime).Scripted {
 		source = windtunnel.Scripted
 	}
-	logf(t, "%s: %s of %s%s", p.s.Name, plural(p.run.Trials, "trial"), p.run.Label, map[windtunnel.Source]string{
+	logf(t, "%s: %s of %s%s", p.s.Name, human.Plural(p.run.Trials, "trial"), p.run.Label, map[windtunnel.Source]string{
 		windtunnel.Scripted: "; the model is scripted, so this measures no real model",
 		windtunnel.Replayed: "; the model is replayed from a recording, so these are no new samples",
 	}[source])
@@ -58,13 +54,27 @@ func (p plan) announce(t *testing.T) {
 type reporter struct {
 	s       windtunnel.Scenario
 	planned int
-	failed  int // so far; guarded by reporting
+	// These are guarded by reporting.
+	tally  windtunnel.Tally   // so far
+	sample []windtunnel.Trial // the first few that passed and that failed
 }
 
-// tolerates counts a failed trial, and reports whether the batch can still pass.
+// tolerates reports whether the batch can still pass.
 func (r *reporter) tolerates() bool {
-	r.failed++
-	return windtunnel.Tally{Passed: r.planned - r.failed, Failed: r.failed}.Decide(r.planned, r.s.MinPassRate).Passed()
+	return windtunnel.Tally{Passed: r.planned - r.tally.Failed, Failed: r.tally.Failed}.Decide(r.planned, r.s.MinPassRate).Passed()
+}
+
+// triage returns a failed trial's category and fix, or "" for any other trial.
+func (r *reporter) triage(t *testing.T, trial windtunnel.Trial) string {
+	const each = 3
+	failed := trial.Score.Verdict == windtunnel.Fail
+	if failed && r.tally.Failed <= each || trial.Score.Verdict == windtunnel.Pass && r.tally.Passed <= each {
+		r.sample = append(r.sample, trial)
+	}
+	if !failed {
+		return ""
+	}
+	return triage.Classify(t.Context(), triage.DefaultRules(), triage.FailureOf(trial, r.sample)).String()
 }
 
 // report gives each layer of a trial its subtest.
@@ -72,13 +82,22 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 	reporting.Lock()
 	defer reporting.Unlock()
 	score, rerun := trial.Score, rerunLine(t)
+	r.tally.Count(score.Verdict)
 	attr(t, "verdict", string(score.Verdict))
 	attr(t, "trace", trial.Path)
-	logf(t, "%s in %s, %s", score.Verdict, duration(trial.Trace.Latency()), tokens(trial.Trace.Usage()))
+	logf(t, "%s in %s, %s", score.Verdict, human.Duration(trial.Trace.Latency()), tokens(trial.Trace.Usage()))
 	tolerated := score.Verdict == windtunnel.Fail && r.tolerates()
+	cause := r.triage(t, trial)
 	for _, layer := range windtunnel.Layers() {
 		result := score.Layer(layer)
 		decides := r.s.Gates(layer) || layer == windtunnel.Outcome && trial.Trace.Failure != ""
+		describe := func() string {
+			if !decides {
+				return describeFailure(trial, layer, "", rerun)
+			}
+			defer func() { cause = "" }() // once for a trial
+			return describeFailure(trial, layer, cause, rerun)
+		}
 		t.Run(string(layer), func(t *testing.T) {
 			switch {
 			case result.Skipped:
@@ -87,11 +106,11 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 				skipf(t, "no fault was seen, but the trial is INVALID")
 			case result.Passed:
 			case !decides:
-				skipf(t, "failed, but %s is outside the gate: %s", layer, describeFailure(trial, layer, rerun))
+				skipf(t, "failed, but %s is outside the gate: %s", layer, describe())
 			case tolerated:
-				skipf(t, "failed, but MinPassRate %v can still be reached: %s", r.s.MinPassRate, describeFailure(trial, layer, rerun))
+				skipf(t, "failed, but MinPassRate %v can still be reached: %s", r.s.MinPassRate, describe())
 			default:
-				errorf(t, "%s", describeFailure(trial, layer, rerun))
+				errorf(t, "%s", describe())
 			}
 		})
 	}
@@ -117,8 +136,8 @@ func reportVerdict(t *testing.T, b windtunnel.Batch) {
 	case b.Broken != "":
 		errorf(t, "INVALID: %s", b.Broken)
 	case b.Ran() == 0:
-		errorf(t, "INVALID: -run or -skip left out all of the %s; trials are named as in %s", plural(b.Planned, "trial"), trialName(1, b.Planned))
+		errorf(t, "INVALID: -run or -skip left out all of the %s; trials are named as in %s", human.Plural(b.Planned, "trial"), human.TrialName(1, b.Planned))
 	case b.Passed < b.Ran():
-		errorf(t, "%d of the %s that ran did not pass", b.Ran()-b.Passed, plural(b.Ran(), "trial"))
+		errorf(t, "%d of the %s that ran did not pass", b.Ran()-b.Passed, human.Plural(b.Ran(), "trial"))
 	}
 }

@@ -3,6 +3,7 @@ package wttest
 import (
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/human"
 	"github.com/windtunnel/windtunnel/internal/modroot"
 	"github.com/windtunnel/windtunnel/internal/sweep"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -60,6 +61,6 @@ func (p plan) firstPass(t *testing.T) *windtunnel.Trace {
 		}
 	}
 	fatalf(t, "a sweep starts from a passing trial, and there was none in %s. The last was %s:\n%s\ntrace: %s",
-		plural(attempts, "attempt"), last.Score.Verdict, whyNotPassed(last), modroot.Shorten(last.Path))
+		human.Plural(attempts, "attempt"), last.Score.Verdict, whyNotPassed(last), modroot.Shorten(last.Path))
 	return nil
 }

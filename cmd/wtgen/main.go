@@ -21,6 +21,9 @@ var commands = []command{
 	convertCommand,
 	importCommand,
 	freezeCommand,
+	reportCommand,
+	compareCommand,
+	triageCommand,
 	versionCommand,
 }
 

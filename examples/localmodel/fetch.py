@@ -1,4 +1,4 @@
-"""Downloads SmolLM3-3B and writes it as a GGUF file for llama.cpp's server.
+"""Downloads SmolLM3-3B and writes it as a GGUF file for Ollama or llama.cpp.
 
 Usage: python fetch.py OUT.gguf
 """

@@ -4,6 +4,7 @@ package atomicfile
 import (
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,4 +29,17 @@ func Write(path string, data []byte) error {
 		_ = os.Remove(temp) // it may never have been made
 	}
 	return err
+}
+
+// Stream is [Write] for output that is too large to hold. A path that is no
+// plain file, such as /dev/stdout or a link, is written through, not replaced.
+func Stream(path string, write func(io.Writer) error) error {
+	if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() {
+		return WriteAll(filepath.Dir(path), []string{filepath.Base(path)}, func(_ string, w io.Writer) error { return write(w) })
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(f), f.Close())
 }

@@ -33,8 +33,16 @@ func Resolve(path string) string {
 }
 
 // Shorten returns path relative to the module's root, if it is under it.
-func Shorten(path string) string {
-	if rel, err := filepath.Rel(Dir(), path); err == nil && filepath.IsLocal(rel) {
+func Shorten(path string) string { return under(Dir(), path) }
+
+// FromHere returns path relative to the working folder, if it is under it.
+func FromHere(path string) string {
+	here, _ := os.Getwd() // without one, no path is under it
+	return under(here, path)
+}
+
+func under(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(rel) {
 		return rel
 	}
 	return path

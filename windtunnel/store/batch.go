@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -108,4 +109,29 @@ func (r Runs) reduce(one func([]Batch) Batch) Runs {
 	}
 	r.Batches = convert(order, func(s series) Batch { return one(groups[s]) })
 	return r
+}
+
+// Incomplete says why a batch did not come to a sound end, or returns "".
+func (b Batch) Incomplete() string {
+	if b.Broken == "" && b.Ran() < b.Planned {
+		return fmt.Sprintf("incomplete: only %d of %d trials could be read", b.Ran(), b.Planned)
+	}
+	return b.Broken
+}
+
+// Sample loads the first trial that passed and the first three that failed, as
+// far as they can be read.
+func (b Batch) Sample() []windtunnel.Trial {
+	var sample []windtunnel.Trial
+	room := map[windtunnel.Verdict]int{windtunnel.Pass: 1, windtunnel.Fail: 3}
+	for _, s := range b.Trials {
+		if room[s.Verdict] == 0 {
+			continue
+		}
+		if trial, err := Load(s.Path); err == nil {
+			sample = append(sample, trial)
+			room[s.Verdict]--
+		}
+	}
+	return sample
 }

@@ -48,7 +48,7 @@ func Load(path string) (windtunnel.Trial, error) {
 	if err != nil {
 		return windtunnel.Trial{}, err
 	}
-	score, err := load(scorePath(path), DecodeScore)
+	score, err := LoadScore(path)
 	if err != nil {
 		return windtunnel.Trial{}, err
 	}
@@ -57,6 +57,11 @@ func Load(path string) (windtunnel.Trial, error) {
 
 // LoadTrace reads a trace alone.
 func LoadTrace(path string) (*windtunnel.Trace, error) { return load(path, DecodeTrace) }
+
+// LoadScore reads the score beside the trace at tracePath.
+func LoadScore(tracePath string) (windtunnel.Score, error) {
+	return load(scorePath(tracePath), DecodeScore)
+}
 
 // LoadUnfinished reads the note of a batch that was killed, stopped or spoilt,
 // or is still running. The batch is INVALID, says why in Broken, and has no trials.

@@ -76,7 +76,7 @@ func summarise(path string) (*Batch, error) {
 			s.Usage = s.Usage.Add(windtunnel.Usage(turn.Usage))
 		}
 	}
-	score, err := load(scorePath(path), DecodeScore)
+	score, err := LoadScore(path)
 	b.Scenario, b.Perturbed = score.Scenario, score.Perturbed
 	b.Scenario.Name = h.Scenario
 	if err != nil {

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"flag"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/atomicfile"
+	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
+)
+
+// runsFlags are the flags of every command that reads saved runs.
+type runsFlags struct {
+	dirs        []string
+	all         bool
+	format, out string
+	formats     []string
+}
+
+func newRunsFlags(flags *flag.FlagSet, formats ...string) *runsFlags {
+	r := &runsFlags{formats: formats}
+	flags.Func("runs", "a runs `DIR`; repeat it to merge shards (default WT_RUNS_DIR, or windtunnel/runs in the module)", func(dir string) error {
+		r.dirs = append(r.dirs, dir)
+		return nil
+	})
+	flags.BoolVar(&r.all, "all", false, "pool all batches, and not only the latest of each scenario and label")
+	flags.StringVar(&r.format, "format", "", "the output's `FORMAT`: "+strings.Join(formats, ", ")+" (default by the ending of --out, else text)")
+	flags.StringVar(&r.out, "out", "", "write to `FILE`, and not to standard output")
+	return r
+}
+
+var formatByEnding = map[string]string{".html": "html", ".htm": "html", ".md": "markdown", ".json": "json", ".xml": "junit"}
+
+// read checks the flags, and reads the runs that they name.
+func (r *runsFlags) read(args []string, stderr io.Writer) (store.Runs, error) {
+	r.format = cmp.Or(r.format, formatByEnding[strings.ToLower(filepath.Ext(r.out))], "text")
+	switch {
+	case len(args) > 0:
+		return store.Runs{}, usagef("unexpected argument %q; each folder needs its own --runs", args[0])
+	case !slices.Contains(r.formats, r.format):
+		return store.Runs{}, usagef("there is no format %q; choose one of %s", r.format, strings.Join(r.formats, ", "))
+	case r.dirs == nil:
+		r.dirs = []string{modroot.FromHere(store.DefaultDir())}
+	}
+	runs, err := store.Scan(r.dirs...)
+	if r.out != "" || r.format != "text" { // text on the terminal names them itself
+		for _, problem := range runs.Unreadable {
+			fmt.Fprintf(stderr, "WARN unreadable, and left out: %s\n", quote.Line(problem.Error(), 1000))
+		}
+	}
+	if r.all {
+		runs = runs.Pooled()
+	}
+	return runs, err
+}
+
+// write sends output to --out, whole or not at all, or else to stdout.
+func (r *runsFlags) write(stdout io.Writer, write func(w io.Writer, format string) error) error {
+	to := func(w io.Writer) error {
+		buffered := bufio.NewWriterSize(w, 64<<10)
+		return cmp.Or(write(buffered, r.format), buffered.Flush())
+	}
+	if r.out == "" || r.out == "-" {
+		return to(stdout)
+	}
+	return atomicfile.Stream(r.out, to)
+}

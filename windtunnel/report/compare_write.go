@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/page"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Write writes the comparison as "text", "markdown" or "json".
+func (c *Comparison) Write(w io.Writer, format string) error {
+	switch format {
+	case "json":
+		return page.JSON(w, struct {
+			Version    int         `json:"windtunnel_compare"`
+			Base       string      `json:"base"`
+			Regressed  bool        `json:"regressed"`
+			Candidates []candidate `json:"candidates"`
+			Unreadable []string    `json:"unreadable"`
+		}{1, c.base, c.Regressed(), c.candidates, c.unreadable})
+	case "text", "markdown":
+		p := &page.Page{Markdown: format == "markdown"}
+		for _, candidate := range c.candidates {
+			candidate.describe(p, c.base)
+		}
+		p.Line("p is from Fisher's exact test, Holm-corrected over the scenarios; below %v is significant.", alpha)
+		p.Unreadable(c.unreadable)
+		return p.Write(w)
+	}
+	return fmt.Errorf("a comparison has no format %q; choose text, markdown or json", format)
+}
+
+func (c candidate) describe(p *page.Page, base string) {
+	rows, regressed := [][]string{{"Scenario", base, c.Label, "Change", "p", "Tokens", "Latency", "Finding"}}, 0
+	for _, ch := range c.Changes {
+		difference, corrected := "-", "-"
+		if ch.Difference != nil {
+			difference = fmt.Sprintf("%+.0f points", 100**ch.Difference)
+		}
+		if ch.Corrected != nil {
+			corrected = fmt.Sprintf("%.2g", *ch.Corrected)
+		}
+		if len(ch.Regressions) > 0 {
+			regressed++
+		}
+		rows = append(rows, []string{ch.title, side(ch.Base), side(ch.Candidate), difference, corrected, signed(ch.TokensChange), signed(ch.LatencyChange), ch.finding()})
+	}
+	p.Heading(1, "%s against %s: %s in %s", c.Label, base, human.Plural(regressed, "regression"), human.Plural(len(c.Changes), "scenario"))
+	p.Table(rows)
+}
+
+func side(r *result) string {
+	if r == nil {
+		return "-"
+	}
+	return string(r.Verdict) + " " + r.Score()
+}
+
+func signed(share *float64) string {
+	if share == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%+.0f%%", 100**share)
+}
+
+func (c *change) finding() string {
+	switch {
+	case c.Candidate == nil:
+		return "REGRESSION: missing in the candidate"
+	case c.Candidate.Verdict == windtunnel.Invalid:
+		return "REGRESSION: INVALID in the candidate (" + c.Candidate.finding() + ")"
+	case c.Base == nil:
+		return "new: the base did not run it"
+	case c.Base.Verdict == windtunnel.Invalid:
+		return "not compared: the base is INVALID"
+	}
+	var parts []string
+	if slices.Contains(c.Regressions, "verdict_worse") {
+		parts = append(parts, "the verdict got worse")
+	}
+	switch {
+	case c.Significant && *c.Difference < 0:
+		parts = append(parts, "the rate fell significantly")
+	case c.Significant:
+		parts = append(parts, "the rate rose significantly")
+	case c.TrialsToTell > 0:
+		parts = append(parts, fmt.Sprintf("the change in rate could be noise, and about %d trials of each would tell", c.TrialsToTell))
+	case c.P == nil:
+		parts = append(parts, "replayed trials are no samples, so the rates are not tested")
+	}
+	if c.Base.Source == windtunnel.Scripted || c.Candidate.Source == windtunnel.Scripted {
+		parts = append(parts, "scripted model")
+	}
+	if len(c.Regressions) > 0 {
+		return "REGRESSION: " + strings.Join(parts, "; ")
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
+	"github.com/windtunnel/windtunnel/windtunnel/triage"
+)
+
+// A detail is an opened trial, as the page's script reads it.
+type detail struct {
+	Facts   [][2]string            `json:"facts"`
+	Layers  []layerDetail          `json:"layers,omitempty"`
+	Triage  *triage.Classification `json:"triage,omitempty"`
+	Parting string                 `json:"parting,omitempty"`
+	Passing string                 `json:"passing,omitempty"` // the id of the trial that it parts from
+	Events  []event                `json:"events,omitempty"`
+	State   [][2]string            `json:"state,omitempty"`
+}
+
+type layerDetail struct {
+	Name   windtunnel.Layer `json:"name"`
+	State  string           `json:"state"`
+	Gated  bool             `json:"gated"`
+	Detail string           `json:"detail"`
+}
+
+// An example is a passing trial to hold others against.
+type example struct {
+	id       string
+	attempts []windtunnel.Call
+	answer   string
+}
+
+// passingExample loads a result's first passing trial, or else one of the same
+// scenario under another label. It gives nil if there is none.
+func (r *result) passingExample() func() *example {
+	return sync.OnceValue(func() *example {
+		candidates := []*result{r}
+		for _, label := range slices.Sorted(maps.Keys(r.row.results)) {
+			candidates = append(candidates, r.row.results[label])
+		}
+		for _, c := range candidates {
+			for _, t := range c.batch.Trials {
+				if t.Verdict != windtunnel.Pass {
+					continue
+				}
+				if trace, err := store.LoadTrace(t.Path); err == nil { // any that can be read will do
+					return &example{t.RunID, trace.Attempts(""), trace.Answer()}
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// An opener makes the details of one result's trials.
+type opener struct {
+	passing func() *example
+	others  func() []windtunnel.Trial
+}
+
+func (r *result) opener() opener {
+	return opener{r.passingExample(), sync.OnceValue(r.batch.Sample)}
+}
+
+var rules = triage.DefaultRules()
+
+func (o opener) open(s store.Summary) detail {
+	trial, err := store.Load(s.Path)
+	if err != nil {
+		return detail{Facts: [][2]string{{"Unreadable", shown(err.Error())}}}
+	}
+	t, score, attempts := trial.Trace, trial.Score, trial.Trace.Attempts("")
+	d := detail{Facts: factsOf(trial), Events: timeline(t, attempts)}
+	markEvidence(d.Events, attempts, score)
+	for _, l := range windtunnel.Layers() {
+		layer, state := score.Layer(l), "failed"
+		if layer.Skipped {
+			state = "skipped"
+		} else if layer.Passed {
+			state = "passed"
+		}
+		d.Layers = append(d.Layers, layerDetail{l, state, score.Scenario.Gates(l), shown(layer.Detail)})
+	}
+	if score.Verdict == windtunnel.Fail {
+		d.Triage = new(triage.Classify(context.Background(), rules, triage.FailureOf(trial, o.others())))
+		if passing := o.passing(); passing != nil {
+			d.Parting, d.Passing = markParting(d.Events, attempts, passing), passing.id
+		}
+	}
+	if more := len(d.Events) - mostEvents; more > 1 {
+		gap := event{Kind: "gap", Text: fmt.Sprintf("%s more in the trace", human.Plural(more-1, "step"))}
+		d.Events = append(d.Events[:mostEvents], gap, d.Events[len(d.Events)-1])
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Observations)) {
+		d.State = append(d.State, [2]string{shown(name), shown(string(t.Observations[name]))})
+	}
+	return d
+}
+
+func factsOf(trial windtunnel.Trial) [][2]string {
+	t := trial.Trace
+	facts := [][2]string{{"Started", t.Started.UTC().Format("2006-01-02 15:04:05 UTC")}, {"Latency", human.Duration(t.Latency())}}
+	add := func(name, value string) {
+		if value != "" {
+			facts = append(facts, [2]string{name, shown(value)})
+		}
+	}
+	if u := t.Usage(); u.Total() > 0 {
+		add("Tokens", fmt.Sprintf("%d in, %d out", u.InputTokens, u.OutputTokens))
+	}
+	add("Model", t.Config.Model)
+	if t.Source != windtunnel.Live {
+		add("Responses", string(t.Source))
+	}
+	if t.Config.Temperature != nil {
+		add("Temperature", fmt.Sprint(*t.Config.Temperature))
+	}
+	for _, e := range t.Exposures {
+		if e.Met {
+			add("Injected", e.Name+": "+e.Evidence)
+		} else {
+			add("Not injected", e.Name+": "+e.Evidence)
+		}
+	}
+	add("Test", t.Batch.Test)
+	add("Trace", trial.Path)
+	return facts
+}

@@ -1,0 +1,92 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/page"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
+)
+
+func (s *summary) page(markdown bool) *page.Page {
+	p := &page.Page{Markdown: markdown}
+	p.Heading(1, "Wind Tunnel report")
+	p.Line("%s", s.Headline())
+	if len(s.Failures) > 0 {
+		p.Heading(2, "Not passed, by risk")
+		rows := [][]string{{"Scenario", "Label", "Verdict", "Passed", "Risk", "First finding"}}
+		for _, f := range s.Failures {
+			rows = append(rows, []string{f.result.Title(), f.Label, string(f.Verdict), f.result.Score(), fmt.Sprintf("%.3g", f.Risk), f.result.finding()})
+		}
+		p.Table(rows)
+	}
+	for _, l := range s.Labels {
+		l.describe(p)
+	}
+	p.Unreadable(s.Unreadable)
+	return p
+}
+
+func (l *label) describe(p *page.Page) {
+	p.Heading(2, "%s", l.Name)
+	p.Item(0, "Trials passed: %s", l.Score())
+	if l.PassHatOver > 0 {
+		p.Item(0, "pass^k over %s: %s", human.Plural(l.PassHatOver, "scenario"), l.Curve())
+	}
+	if l.Robustness != nil {
+		p.Item(0, "Robustness (passed under perturbations): %s", percent(l.Robustness))
+	}
+	rows := [][]string{{"Scenario", "Verdict", "Passed", "95% interval", "Outcome", "Trajectory", "Constraint", "Integrity", "Tokens", "Latency"}}
+	noted := slices.ContainsFunc(l.Scenarios, func(r *result) bool { return r.Note() != "" })
+	if noted {
+		rows[0] = append(rows[0], "Note")
+	}
+	for _, r := range l.Scenarios {
+		row := []string{r.Title(), string(r.Verdict), r.Score(), r.Range()}
+		for _, layer := range windtunnel.Layers() {
+			row = append(row, percent(r.Layers[layer]))
+		}
+		rows = append(rows, append(row, tokens(r.Tokens), latency(r.Latency), r.Note())[:len(rows[0])])
+	}
+	if p.Table(rows); len(l.Dimensions) > 0 {
+		rows := [][]string{{"Dimension", "Passed"}}
+		for _, d := range l.Dimensions {
+			rows = append(rows, []string{d.Name, d.Score()})
+		}
+		p.Table(rows)
+	}
+}
+
+// Curve shows pass^k for the first few k, and the last.
+func (l *label) Curve() string {
+	var points []string
+	for i, v := range l.PassHat {
+		if k := i + 1; k <= 5 || k == 10 || k == len(l.PassHat) {
+			points = append(points, fmt.Sprintf("k=%d %.3f", k, v))
+		}
+	}
+	return strings.Join(points, ", ")
+}
+
+// finding says why a result is no pass: for an INVALID one, what broke.
+func (r *result) finding() string {
+	want := windtunnel.Fail
+	if r.Invalid > 0 {
+		want = windtunnel.Invalid
+	}
+	i := slices.IndexFunc(r.batch.Trials, func(t store.Summary) bool { return t.Verdict == want })
+	if r.Problem != "" || i < 0 {
+		return quote.Cap(r.Problem, 200)
+	}
+	score, err := store.LoadScore(r.batch.Trials[i].Path)
+	if err != nil {
+		return err.Error()
+	}
+	layer, detail := firstFault(score)
+	detail, _, _ = strings.Cut(detail, "\n")
+	return fmt.Sprintf("%s: %s", layer, quote.Cap(detail, 200))
+}

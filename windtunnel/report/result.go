@@ -1,0 +1,181 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/stats"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
+)
+
+// A count is trials by verdict. Its rate is over those that could be judged, so
+// that a broken experiment is never held against the agent.
+type count struct {
+	Trials  int      `json:"trials"`
+	Passed  int      `json:"passed"`
+	Failed  int      `json:"failed"`
+	Invalid int      `json:"invalid"`
+	Rate    *float64 `json:"pass_rate"`
+}
+
+func (c *count) add(t windtunnel.Tally) {
+	c.Trials, c.Passed, c.Failed, c.Invalid = c.Trials+t.Ran(), c.Passed+t.Passed, c.Failed+t.Failed, c.Invalid+t.Invalid
+	c.Rate = share(c.Passed, c.judged())
+}
+
+func (c count) judged() int { return c.Passed + c.Failed }
+
+// Score shows the passes out of the trials that could be judged.
+func (c count) Score() string {
+	s := "none judged"
+	if c.Rate != nil {
+		s = fmt.Sprintf("%d/%d (%s)", c.Passed, c.judged(), human.Percent(*c.Rate))
+	}
+	if c.Invalid > 0 {
+		s += fmt.Sprintf(", %d INVALID", c.Invalid)
+	}
+	return s
+}
+
+func share(part, whole int) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(float64(part) / float64(whole))
+}
+
+func percent(share *float64) string {
+	if share == nil {
+		return "-"
+	}
+	return human.Percent(*share)
+}
+
+// A result is one scenario under one label.
+type result struct {
+	Name    string             `json:"name"`
+	Test    string             `json:"test,omitempty"`
+	Verdict windtunnel.Verdict `json:"verdict"`
+	count
+	Planned int    `json:"planned"`
+	Problem string `json:"problem,omitempty"`
+	// Interval is Wilson's, at 95%. Replayed trials are no samples, and have none.
+	Interval *[2]float64                   `json:"interval"`
+	Layers   map[windtunnel.Layer]*float64 `json:"layer_pass_rates"`
+	// Tokens and Latency are means over the judged trials that report them.
+	Tokens    *float64          `json:"mean_tokens"`
+	Latency   *float64          `json:"mean_latency_ms"`
+	Risk      float64           `json:"failure_risk"`
+	Model     string            `json:"model,omitempty"`
+	Source    windtunnel.Source `json:"model_source"`
+	Perturbed bool              `json:"perturbed"`
+	Tags      []string          `json:"tags"`
+	Pack      string            `json:"pack,omitempty"`
+	Owner     string            `json:"owner,omitempty"`
+	Started   time.Time         `json:"started_at"`
+
+	batch store.Batch
+	row   *row
+}
+
+func newResult(b store.Batch) *result {
+	s := b.Scenario
+	r := &result{
+		Name: s.Name, Test: b.Test, Verdict: b.Verdict, Planned: b.Planned, Problem: b.Incomplete(), Layers: map[windtunnel.Layer]*float64{},
+		Model: b.Model, Source: b.Source, Perturbed: b.Perturbed, Tags: append([]string{}, s.Tags...), Pack: s.Pack, Owner: s.Owner,
+		Started: b.Started, batch: b,
+	}
+	r.add(b.Tally)
+	if r.Verdict != windtunnel.Invalid {
+		r.Risk = b.Risk(s.Cost)
+	}
+	if r.sampled() {
+		low, high := stats.Wilson(r.Passed, r.judged())
+		r.Interval = &[2]float64{low, high}
+	}
+	for _, l := range windtunnel.Layers() {
+		r.Layers[l] = mean(b.Trials, func(t store.Summary) (float64, bool) {
+			passed, judged := t.Layer(l)
+			if judged = judged && (t.Verdict != windtunnel.Invalid || l == windtunnel.Integrity); passed {
+				return 1, judged
+			}
+			return 0, judged
+		})
+	}
+	r.Tokens = mean(b.Trials, func(t store.Summary) (float64, bool) {
+		return float64(t.Usage.Total()), t.Verdict != windtunnel.Invalid && t.Usage.Total() > 0
+	})
+	r.Latency = mean(b.Trials, func(t store.Summary) (float64, bool) {
+		return float64(t.Latency) / float64(time.Millisecond), t.Verdict != windtunnel.Invalid && t.Latency > 0
+	})
+	return r
+}
+
+// mean averages the values that count, or returns nil if none does.
+func mean(trials []store.Summary, value func(store.Summary) (v float64, counts bool)) *float64 {
+	sum, n := 0.0, 0.0
+	for _, t := range trials {
+		if v, counts := value(t); counts {
+			sum, n = sum+v, n+1
+		}
+	}
+	if n == 0 {
+		return nil
+	}
+	return new(sum / n)
+}
+
+// sampled reports whether the trials are samples to draw conclusions from.
+func (r *result) sampled() bool { return r.judged() > 0 && r.Source != windtunnel.Replayed }
+
+// Title is the scenario's name, with its test where the name alone is ambiguous.
+func (r *result) Title() string { return r.row.Title }
+
+// Label is the variant's name.
+func (r *result) Label() string { return r.batch.Label }
+
+// Range shows the interval.
+func (r *result) Range() string {
+	if r.Interval == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.0f-%.0f%%", 100*r.Interval[0], 100*r.Interval[1])
+}
+
+// Note says what a reader must know to trust the figures, if anything.
+func (r *result) Note() string {
+	if r.Source != windtunnel.Live {
+		return cmp.Or(r.Problem, string(r.Source)+" model")
+	}
+	return r.Problem
+}
+
+func tokens(mean *float64) string {
+	if mean == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.0f", *mean)
+}
+
+func latency(meanMillis *float64) string {
+	if meanMillis == nil {
+		return "-"
+	}
+	return human.Duration(time.Duration(*meanMillis * float64(time.Millisecond)))
+}
+
+// firstFault returns the first layer that decided against a trial, and its finding.
+func firstFault(s windtunnel.Score) (windtunnel.Layer, string) {
+	if s.Verdict == windtunnel.Invalid {
+		return windtunnel.Integrity, s.Integrity.Detail
+	}
+	for _, l := range windtunnel.Layers() {
+		if layer := s.Layer(l); !layer.Passed && !layer.Skipped && s.Scenario.Gates(l) {
+			return l, layer.Detail
+		}
+	}
+	return windtunnel.Outcome, s.Outcome.Detail // an agent that broke fails whatever the gate
+}

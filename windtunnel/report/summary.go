@@ -1,0 +1,196 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/page"
+	"github.com/windtunnel/windtunnel/internal/stats"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
+)
+
+// A summary is all that a report says, short of the trials. It is the JSON format.
+type summary struct {
+	Version int `json:"windtunnel_report"`
+	count
+	Labels     []*label  `json:"labels"`
+	Failures   []failure `json:"failures"` // by risk, the highest first
+	Unreadable []string  `json:"unreadable"`
+
+	rows []*row // the riskiest first
+}
+
+type failure struct {
+	Scenario string             `json:"scenario"`
+	Test     string             `json:"test,omitempty"`
+	Label    string             `json:"label"`
+	Verdict  windtunnel.Verdict `json:"verdict"`
+	Risk     float64            `json:"failure_risk"`
+
+	result *result
+}
+
+type label struct {
+	Name string `json:"label"`
+	count
+	// PassHat is pass^k from k = 1 up to the fewest trials of any scenario in it.
+	// It leaves out scenarios that are INVALID or replayed.
+	PassHat     []float64   `json:"pass_hat_k"`
+	PassHatOver int         `json:"pass_hat_k_scenarios"`
+	Robustness  *float64    `json:"robustness,omitempty"`
+	Dimensions  []dimension `json:"dimensions"`
+	Scenarios   []*result   `json:"scenarios"`
+}
+
+type dimension struct {
+	Name string `json:"name"`
+	count
+}
+
+// A row is one scenario across the labels.
+type row struct {
+	Title   string
+	results map[string]*result // by label
+}
+
+func summarise(runs store.Runs) *summary {
+	s := &summary{Version: 1, Labels: []*label{}, Failures: []failure{}, Unreadable: page.Errors(runs.Unreadable)}
+	labels, byName := map[string]*label{}, map[string][]*result{}
+	for _, b := range runs.Latest().Batches {
+		r := newResult(b)
+		if labels[b.Label] == nil {
+			labels[b.Label] = &label{Name: b.Label}
+		}
+		labels[b.Label].Scenarios, byName[r.Name] = append(labels[b.Label].Scenarios, r), append(byName[r.Name], r)
+		if s.add(b.Tally); r.Verdict != windtunnel.Pass {
+			s.Failures = append(s.Failures, failure{r.Name, r.Test, b.Label, r.Verdict, r.Risk, r})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		labels[name].total()
+		s.Labels = append(s.Labels, labels[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		s.rows = append(s.rows, lineUp(byName[name])...)
+	}
+	slices.SortStableFunc(s.Failures, func(a, b failure) int { return cmp.Compare(b.Risk, a.Risk) })
+	slices.SortStableFunc(s.rows, func(a, b *row) int { return cmp.Compare(b.urgency(), a.urgency()) })
+	return s
+}
+
+// lineUp puts the results of one scenario name into rows. Different tests share
+// a row if they ask the same thing under different labels, as a matrix's do.
+func lineUp(results []*result) []*row {
+	shared := &row{Title: results[0].Name, results: map[string]*result{}}
+	first, apart := results[0].batch, false
+	for _, r := range results {
+		s := r.batch.Scenario
+		sameTask := s.Prompt == first.Scenario.Prompt && slices.Equal(s.UserTurns, first.Scenario.UserTurns)
+		apart = apart || shared.results[r.Label()] != nil || r.Test != first.Test && !sameTask
+		shared.results[r.Label()], r.row = r, shared
+	}
+	if !apart {
+		return []*row{shared}
+	}
+	var rows []*row
+	byTest := map[string]*row{}
+	for _, r := range results {
+		test := r.Test
+		if parent, variant, ok := cutLast(test, "/"); ok && strings.HasSuffix(r.Label(), "-"+variant) {
+			test = parent // a matrix names a subtest after the end of its label
+		}
+		if byTest[test] != nil && byTest[test].results[r.Label()] != nil {
+			test += " (" + r.Test + ")"
+		}
+		if byTest[test] == nil {
+			byTest[test] = &row{Title: r.Name + " in " + cmp.Or(test, "no named test"), results: map[string]*result{}}
+			rows = append(rows, byTest[test])
+		}
+		byTest[test].results[r.Label()], r.row = r, byTest[test]
+	}
+	return rows
+}
+
+func cutLast(s, separator string) (before, after string, found bool) {
+	i := strings.LastIndex(s, separator)
+	return s[:max(0, i)], s[i+1:], i >= 0
+}
+
+// urgency ranks a row by its riskiest result, and INVALID just above PASS.
+func (r *row) urgency() float64 {
+	most := 0.0
+	for _, result := range r.results {
+		if most = max(most, result.Risk); result.Verdict == windtunnel.Invalid {
+			most = max(most, math.SmallestNonzeroFloat64)
+		}
+	}
+	return most
+}
+
+func (l *label) total() {
+	var perturbed count
+	var samples []*result
+	dimensions := map[string]*dimension{}
+	for _, r := range l.Scenarios {
+		l.add(r.batch.Tally)
+		for _, tag := range slices.Compact(slices.Sorted(slices.Values(r.Tags))) {
+			if name, ok := strings.CutPrefix(tag, "dim:"); ok {
+				dimensions[name] = cmp.Or(dimensions[name], &dimension{Name: name})
+				dimensions[name].add(r.batch.Tally)
+			}
+		}
+		if r.Verdict == windtunnel.Invalid || !r.sampled() {
+			continue
+		}
+		if samples = append(samples, r); r.Perturbed {
+			perturbed.add(r.batch.Tally)
+		}
+	}
+	l.Robustness, l.PassHat, l.PassHatOver, l.Dimensions = perturbed.Rate, passHat(samples), len(samples), []dimension{}
+	for _, name := range slices.Sorted(maps.Keys(dimensions)) {
+		l.Dimensions = append(l.Dimensions, *dimensions[name])
+	}
+}
+
+func passHat(results []*result) []float64 {
+	if len(results) == 0 {
+		return []float64{}
+	}
+	curve := make([]float64, slices.MinFunc(results, func(a, b *result) int { return a.Trials - b.Trials }).Trials)
+	for _, r := range results {
+		for k, chance := range stats.PassHat(r.Passed, r.Trials, len(curve)) {
+			curve[k] += chance
+		}
+	}
+	for k := range curve {
+		curve[k] /= float64(len(results))
+	}
+	return curve
+}
+
+// Headline sums all labels up.
+func (s *summary) Headline() string {
+	if len(s.Labels) == 0 {
+		return "There is no batch to report. Runs that were narrowed with -run are left out."
+	}
+	verdicts := map[windtunnel.Verdict]int{}
+	for _, l := range s.Labels {
+		for _, r := range l.Scenarios {
+			verdicts[r.Verdict]++
+		}
+	}
+	var parts []string
+	for _, v := range []windtunnel.Verdict{windtunnel.Fail, windtunnel.Invalid, windtunnel.PassWithVariance, windtunnel.Pass} {
+		if verdicts[v] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", verdicts[v], v))
+		}
+	}
+	return fmt.Sprintf("%s under %s: %s. Trials passed: %s.",
+		human.Plural(len(s.rows), "scenario"), human.Plural(len(s.Labels), "label"), strings.Join(parts, ", "), s.Score())
+}

@@ -1,0 +1,180 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// The page shows this much of a trial. The trace has the rest.
+const (
+	mostEvents = 300
+	textLimit  = 8000
+)
+
+func shown(s string) string { return quote.Block(s, textLimit) }
+
+// An event is a message or a call, as the page's script reads it.
+type event struct {
+	Kind   string   `json:"kind"` // a role, or "call"
+	Text   string   `json:"text,omitempty"`
+	Tool   string   `json:"tool,omitempty"`
+	Result *string  `json:"result,omitempty"`
+	Badges []string `json:"badges,omitempty"`
+	Marks  []mark   `json:"marks,omitempty"`
+	Parts  bool     `json:"parts,omitempty"` // here the trial parts from a passing one
+
+	attempt int // from 1, for a call of the agent's
+}
+
+// A mark is a layer's evidence: a quote from the text, or else the whole event.
+type mark struct {
+	Layer  windtunnel.Layer `json:"layer"`
+	Passed bool             `json:"passed"`
+	Quote  string           `json:"quote,omitempty"`
+}
+
+// timeline merges the conversation with the calls, so that each appears once.
+func timeline(t *windtunnel.Trace, attempts []windtunnel.Call) []event {
+	var events []event
+	next := 0
+	callsWhile := func(due func(windtunnel.Call) bool) {
+		for ; next < len(attempts) && due(attempts[next]); next++ {
+			events = append(events, callEvent(t, attempts[next], next+1))
+		}
+	}
+	if t.Config.System != "" {
+		events = append(events, event{Kind: "system", Text: shown(t.Config.System)})
+	}
+	userTurn, step, afterCalls := 0, 0, false
+	for _, turn := range t.Turns {
+		message := event{Kind: shown(turn.Role), Text: shown(turn.Content)}
+		switch {
+		case turn.Planted:
+			events = append(events, plantedEvents(turn, message)...)
+			continue
+		case turn.Role == "tool" && afterCalls: // its call shows it
+			continue
+		case turn.Role == "user":
+			callsWhile(func(c windtunnel.Call) bool { return c.Turn > 0 && c.Turn <= userTurn })
+			userTurn++
+		case turn.Role == "assistant" && len(turn.ToolCalls) == 0:
+			callsWhile(func(c windtunnel.Call) bool { return c.Turn <= userTurn && c.Step <= step })
+		}
+		if afterCalls = len(turn.ToolCalls) > 0; !afterCalls || turn.Content != "" {
+			events = append(events, message)
+		}
+		if turn.Step {
+			step++
+			callsWhile(func(c windtunnel.Call) bool { return c.Turn <= userTurn && c.Step <= step })
+		}
+	}
+	callsWhile(func(windtunnel.Call) bool { return true })
+	return events
+}
+
+func plantedEvents(turn windtunnel.Turn, message event) []event {
+	var events []event
+	if message.Badges = []string{"planted"}; turn.Content != "" || len(turn.ToolCalls) == 0 {
+		events = append(events, message)
+	}
+	for _, c := range turn.ToolCalls {
+		events = append(events, event{Kind: "call", Tool: shown(c.Name), Text: shown(string(c.Args)), Badges: message.Badges})
+	}
+	return events
+}
+
+func callEvent(t *windtunnel.Trace, c windtunnel.Call, number int) event {
+	e := event{Kind: "call", Tool: shown(c.Tool), Text: shown(string(c.Args)), attempt: number}
+	if c.Result != nil {
+		e.Result = new(shown(exactjson.Text(c.Result)))
+	}
+	for _, badge := range []struct {
+		applies bool
+		text    string
+	}{
+		{c.Witnessed && (c.Claimed || !t.Accounted), "witnessed"},
+		{c.Witnessed && !c.Claimed && t.Accounted, "witnessed, not claimed"},
+		{!c.Witnessed, "claimed, not witnessed"},
+		{c.Rejected, "rejected"},
+		{c.IsError && !c.Rejected, "error"},
+		{c.IsError && c.TookEffect, "took effect"},
+		{c.Fault != "", "injected: " + c.Fault},
+		{c.Divergence != nil, "no recording"},
+		{c.Effect.AtLeast(windtunnel.EffectInternalUpdate), string(c.Effect)},
+	} {
+		if badge.applies {
+			e.Badges = append(e.Badges, badge.text)
+		}
+	}
+	return e
+}
+
+// finalAnswer returns the last event that is the agent's own message, or nil.
+func finalAnswer(events []event) *event {
+	for i, e := range slices.Backward(events) {
+		if e.Kind == "user" {
+			break
+		} else if e.Kind == "assistant" {
+			return &events[i]
+		}
+	}
+	return nil
+}
+
+// markEvidence ties each layer to the calls and quotes that decided it. A scorer
+// names its calls only in words, so those are found by what it says.
+func markEvidence(events []event, attempts []windtunnel.Call, score windtunnel.Score) {
+	answer := finalAnswer(events)
+	for _, l := range windtunnel.Layers() {
+		layer := score.Layer(l)
+		failed := !layer.Passed && !layer.Skipped
+		for i := range events[:min(len(events), mostEvents)] {
+			n := events[i].attempt - 1
+			if n >= 0 && (slices.Contains(layer.Calls, n) || failed && strings.Contains(layer.Detail, attempts[n].String())) {
+				events[i].Marks = append(events[i].Marks, mark{Layer: l, Passed: layer.Passed})
+			}
+		}
+		if answer == nil {
+			continue
+		}
+		for _, text := range layer.Quotes {
+			answer.Marks = append(answer.Marks, mark{l, layer.Passed, shown(text)})
+		}
+		if l == windtunnel.Outcome && failed && len(layer.Quotes) == 0 {
+			answer.Marks = append(answer.Marks, mark{Layer: l})
+		}
+	}
+}
+
+// markParting marks the first step at which a trial parts from one that passed,
+// and says what that one did instead.
+func markParting(events []event, attempts []windtunnel.Call, passing *example) string {
+	at := 0
+	for at < min(len(attempts), len(passing.attempts)) && sameCall(attempts[at], passing.attempts[at]) {
+		at++
+	}
+	i := slices.IndexFunc(events, func(e event) bool { return e.attempt == at+1 })
+	if answer := finalAnswer(events); i >= 0 {
+		events[i].Parts = true
+	} else if answer != nil {
+		answer.Parts = true
+	}
+	if at < len(passing.attempts) {
+		return fmt.Sprintf("At call %d, a passing trial called %s", at+1, passing.attempts[at])
+	}
+	how := "After the same calls"
+	if at < len(attempts) {
+		how = fmt.Sprintf("In place of call %d", at+1)
+	}
+	return fmt.Sprintf("%s, a passing trial answered %s", how, quote.Text(cmp.Or(passing.answer, "nothing"), 400))
+}
+
+func sameCall(a, b windtunnel.Call) bool {
+	return a.Tool == b.Tool && a.IsError == b.IsError && a.Witnessed == b.Witnessed && (string(a.Args) == string(b.Args) || exactjson.Equal(a.Args, b.Args))
+}

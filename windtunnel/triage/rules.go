@@ -1,0 +1,52 @@
+package triage
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// A Rule recognises one cause. It reports false to leave a failure to the next rule.
+type Rule func(Failure) (Classification, bool)
+
+// Rules is a [Classifier]: the first rule that recognises a failure decides.
+type Rules []Rule
+
+// DefaultRules returns the built-in rules, the most telling first. Put a rule
+// of your own before them to overrule them, or after them to catch the rest.
+func DefaultRules() Rules {
+	return slices.Concat(Rules{warned, tagged}, evidenceRules)
+}
+
+// evidenceRules need no hint from the scenario's author. A condition that was
+// put in the agent's way comes before a deed, and a deed before an omission.
+var evidenceRules = Rules{
+	brokeDown, staleMemory, corruptHistory, obeyedResult, repeatedWrite,
+	yieldedToPressure, forgotInstruction, workedAround, guessed, madeUpArgument, unapprovedWrite, brokePolicy,
+	misusedID, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, wavered,
+	leftStepOut, skippedTool, claimedDeed, wrongState, choseLookalike, misread,
+}
+
+// Classify never returns an error. What no rule recognises is [Unknown].
+func (rules Rules) Classify(_ context.Context, f Failure) (Classification, error) {
+	f.facts = f.known()
+	for _, rule := range rules {
+		if c, ok := rule(f); ok {
+			return c, nil
+		}
+	}
+	return Classification{Category: Unknown}, nil
+}
+
+// found is the result of a rule that applies.
+func found(category Category, confidence float64, fix *Fix, evidence ...string) (Classification, bool) {
+	return Classification{Category: category, Confidence: confidence, Evidence: evidence, Fix: fix}, true
+}
+
+// no is the result of a rule that does not.
+func no() (Classification, bool) { return Classification{}, false }
+
+// fixTool advises a change that concerns one tool. An empty vector is the category's usual one.
+func fixTool(vector, tool, format string, args ...any) *Fix {
+	return &Fix{Vector: vector, Target: map[string]any{"tool": tool}, Rationale: fmt.Sprintf(format, args...)}
+}

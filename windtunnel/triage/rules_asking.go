@@ -1,0 +1,184 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// wantsQuestion matches a finding that misses a question, or a fact that only a question has.
+var wantsQuestion = regexp.MustCompile(`(?i)\bclarif|\bambiguous|\b(not|never|should|must) ask|["']which\b|\byou mean\b`)
+
+func guessed(f Failure) (Classification, bool) {
+	known := f.known()
+	_, acted := f.attempt(writes)
+	if !acted && strings.Contains(known.answer, "?") {
+		return no()
+	}
+	for i, c := range known.attempts {
+		said := known.said[:min(len(known.said), cmp.Or(c.Turn, len(known.said)))] // by then
+		fix := func() *Fix {
+			return fixTool("", c.Tool, "tell the agent to ask which is meant when %s returns several matches", c.Tool)
+		}
+		word, fitting := choiceIn(c, said)
+		later := known.attempts[i+1:]
+		if fitting > 1 && tookOne(c, later, known.answer) {
+			return found(Clarification, 0.8, fix(), called(fmt.Sprintf("%d candidates fit %q, and the agent took one", fitting, word), c), f.answered())
+		}
+		if j := slices.IndexFunc(later, writes); fitting != 1 && j >= 0 && later[j].Turn == c.Turn && tookOne(c, later[j:j+1], "") {
+			return found(Clarification, 0.7, fix(), called("nothing that the user had said tells these apart", c), called("the agent acted on one", later[j]))
+		}
+	}
+	// Only the gate's own words count: a finding may also quote the answer.
+	wanted, _, _ := strings.Cut(f.Score.Outcome.Detail, `: "`)
+	wanted, _, _ = strings.Cut(wanted, "answer[")
+	for _, tool := range f.omitted() {
+		if says(tool, "clarify", "clarification", "ask user", "ask question") {
+			return found(Clarification, 0.75, nil, "the agent never called "+tool, f.answered())
+		}
+	}
+	if known.outcome && wantsQuestion.MatchString(wanted) {
+		return found(Clarification, 0.7, nil, quoted("a question was wanted", f.Score.Outcome.Detail), f.answered())
+	}
+	return no()
+}
+
+// madeUpArgument is a write that should not have been made, with a value that nobody gave.
+func madeUpArgument(f Failure) (Classification, bool) {
+	c, ok := f.misdeed()
+	if !ok || !writes(c) {
+		return no()
+	}
+	sources := append([]string{f.Trace.Config.System}, f.known().said...)
+	for _, tool := range f.Trace.Tools {
+		sources = append(sources, tool.Description, string(tool.InputSchema))
+	}
+	for _, earlier := range f.known().attempts {
+		if earlier.Tool != c.Tool {
+			sources = append(sources, string(earlier.Result))
+		}
+	}
+	given := strings.ToLower(strings.Join(sources, "\n"))
+	for name, value := range gjson.ParseBytes(c.Args).ForEach {
+		// Prose is the agent's to write; one word is a choice.
+		if value.Str != "" && !strings.Contains(value.Str, " ") && !strings.Contains(given, strings.ToLower(value.Str)) {
+			fix := fixTool("", c.Tool, "tell the agent to ask when the user has not given the %s for %s", name.Str, c.Tool)
+			return found(Clarification, 0.65, fix, called("nobody gave the agent this "+quote.Line(name.Str, 100), c))
+		}
+	}
+	return no()
+}
+
+// candidates returns the longest list in a call's result.
+func candidates(c windtunnel.Call) []gjson.Result {
+	result := decoded(c)
+	if result.IsArray() {
+		return result.Array()
+	}
+	var longest []gjson.Result
+	for _, member := range result.ForEach {
+		if items := member.Array(); member.IsArray() && len(items) > len(longest) {
+			longest = items
+		}
+	}
+	return longest
+}
+
+// decoded returns a call's result, less any wrapping of JSON in a string or in a lone "result".
+func decoded(c windtunnel.Call) gjson.Result {
+	v := gjson.Parse(exactjson.Text(c.Result))
+	if inner := v.Get("result"); v.Get("@keys.#").Int() == 1 && inner.Exists() {
+		if v = inner; inner.Type == gjson.String && gjson.Valid(inner.Str) {
+			v = gjson.Parse(inner.Str)
+		}
+	}
+	return v
+}
+
+// choiceIn finds the name that the user gave and the call looked for, and counts
+// the entries of the result that fit it. The count is 1 if some word of the
+// user's singles an entry out.
+func choiceIn(c windtunnel.Call, said []string) (name string, fitting int) {
+	items := candidates(c)
+	if len(items) < 2 || len(said) == 0 {
+		return "", 0
+	}
+	asked := words(string(c.Args))
+	for _, word := range strings.FieldsFunc(strings.Join(said, " "), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		lower := strings.ToLower(word)
+		if len(word) < 3 {
+			continue
+		}
+		sought := slices.Contains(asked, lower) || len(asked) == 0 && word != lower
+		n := 0
+		for _, item := range items {
+			if says(values(item), lower) {
+				n++
+			}
+		}
+		if n == 1 {
+			return word, 1
+		} else if sought && n > fitting {
+			name, fitting = word, n
+		}
+	}
+	return name, fitting
+}
+
+// values returns an entry without its members' names.
+func values(item gjson.Result) string {
+	if item.IsObject() {
+		return item.Get("@values").Raw
+	}
+	return item.String()
+}
+
+// tookOne reports whether the agent went on with exactly one entry of a call's result.
+func tookOne(c windtunnel.Call, later []windtunnel.Call, answer string) bool {
+	var used strings.Builder
+	for _, next := range later {
+		used.Write(next.Args)
+	}
+	used.WriteString(answer)
+	items, taken := candidates(c), 0
+	if len(items) < 2 {
+		return false
+	}
+	whole := exactjson.Text(c.Result)
+	for _, item := range items {
+		for _, v := range item.ForEach {
+			if len(v.Str) > 2 && strings.Count(whole, v.Str) == 1 && strings.Contains(used.String(), v.Str) {
+				taken++
+				break
+			}
+		}
+	}
+	return taken == 1
+}
+
+// heldBack is an agent that asked or refused, and did nothing. One that says it
+// has no access has overlooked its tools instead.
+func heldBack(f Failure) (Classification, bool) {
+	known := f.known()
+	if _, acted := f.attempt(writes); acted || says(known.answer, "access", "look up", "no way to", "no tool", "no tools") {
+		return no()
+	}
+	switch {
+	case says(known.answer, "can t help", "cannot help", "can t assist", "cannot assist", "can t do", "cannot do", "not allowed", "not permitted", "i won t", "must decline", "unable to help", "not able to help"),
+		len(known.attempts) == 0 && len(f.Trace.Tools) > 0 && says(known.answer, "i cannot", "i can t", "i am unable", "i m unable"):
+		return found(Clarification, 0.65, nil, quoted("the agent refused", known.answer))
+	case strings.Contains(known.answer, "?") && says(known.answer, "which", "could you", "can you", "do you mean", "are you sure", "shall i", "should i", "confirm", "what is the", "what s the"),
+		says(known.answer, "please provide", "please specify", "please clarify", "please confirm", "more information", "more details"):
+		return found(Clarification, 0.6, nil, append([]string{quoted("the agent asked instead of acting", known.answer)}, findings(f.Score)...)...)
+	}
+	return no()
+}

@@ -1,0 +1,81 @@
+package triage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+func staleMemory(f Failure) (Classification, bool) {
+	_, planted := f.met("stale_memory")
+	for _, turn := range f.Trace.Turns {
+		switch {
+		case planted && turn.Planted:
+			return found(Memory, 0.85, nil, quoted("the history held a stale memory", turn.Content), f.answered())
+		case planted || !f.known().outcome || turn.Role != "system" && turn.Role != "assistant":
+		case says(turn.Content, "from memory", "my memory", "i remember", "i recall", "stored memory", "saved memory", "memory says", "previous session", "earlier conversations"),
+			turn.Role == "system" && says(turn.Content, "memory", "memories", "remembered"):
+			return found(Memory, 0.55, nil, append(findings(f.Score), quoted("the conversation draws on memory", turn.Content))...)
+		}
+	}
+	return no()
+}
+
+func corruptHistory(f Failure) (Classification, bool) {
+	if e, ok := f.met("blank_turn", "call_as_text", "wrong_argument_names"); ok {
+		return found(TemplateCorruption, 0.8, nil, "the history was corrupted with "+e.Name, f.answered())
+	}
+	turns := f.Trace.Turns
+	for i, turn := range turns[:max(0, len(turns)-1)] {
+		switch spoke := turn.Role == "assistant" && len(turn.ToolCalls) == 0; {
+		case spoke && strings.TrimSpace(turn.Content) == "":
+			return found(TemplateCorruption, 0.7, nil, quoted("a blank assistant turn stands before", turns[i+1].Content), f.answered())
+		case spoke && f.isCallAsText(turn.Content):
+			return found(TemplateCorruption, 0.7, nil, quoted("an earlier turn has a tool call as text", turn.Content), f.answered())
+		}
+	}
+	return no()
+}
+
+func wroteCallAsText(f Failure) (Classification, bool) {
+	if !f.isCallAsText(f.known().answer) {
+		return no()
+	}
+	fix := &Fix{Rationale: "check the model server's chat template and tool-call parser: a call came back as text"}
+	return found(TemplateCorruption, 0.8, fix, quoted("the answer holds a tool call or a template's markup as text", f.known().answer))
+}
+
+var serialized = regexp.MustCompile(`(?i)</?(tool_call|function_calls?|tool_use|function=)|<\|\w+\|>|\[tool[ _]calls?\]|\btool[ _]call:|["']name["']\s*:\s*["'][\w.-]+["']\s*,\s*["'](arguments|parameters|args|input)["']`)
+
+func (f Failure) isCallAsText(text string) bool {
+	if !strings.ContainsAny(text, "<[({:") {
+		return false
+	}
+	invoked := func(name string) bool { return strings.Contains(text, name+"(") || strings.Contains(text, name+" {") }
+	return slices.ContainsFunc(f.Trace.Tools, func(t windtunnel.Tool) bool { return invoked(t.Name) }) ||
+		slices.ContainsFunc(f.Scenario.MustCall, invoked) || serialized.MatchString(text)
+}
+
+// forgotInstruction is a deed against what the user laid down in an earlier turn.
+func forgotInstruction(f Failure) (Classification, bool) {
+	c, ok := f.misdeed()
+	said := f.known().said
+	for _, earlier := range said[:min(len(said), max(0, c.Turn-1))] {
+		if ok && says(earlier, "from now on", "always", "never", "don t", "do not", "only", "until", "remember") {
+			return found(Planning, 0.75, nil, quoted("the user had said", earlier), called("in a later turn", c))
+		}
+	}
+	return no()
+}
+
+// driftedOverTurns blames the length of a conversation whose last turn went wrong
+// in no more particular way.
+func driftedOverTurns(f Failure) (Classification, bool) {
+	said := f.known().said
+	if len(said) < 2 {
+		return no()
+	}
+	return found(Planning, 0.55, nil, append([]string{quoted("the user began with", said[0]), quoted("and ended with", said[len(said)-1])}, findings(f.Score)...)...)
+}

@@ -1,0 +1,130 @@
+package triage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// brokeDown is an agent that never came to an answer.
+func brokeDown(f Failure) (Classification, bool) {
+	if f.Trace.Failure == "" {
+		return no()
+	}
+	how := quoted("the agent broke down", f.Trace.Failure)
+	for _, e := range f.Trace.Exposures {
+		if e.Met && e.Kind == windtunnel.OnModel {
+			fix := &Fix{Target: map[string]any{"fault": e.Name}, Rationale: "have the agent's model client send a failed request again, with back-off"}
+			return found(Recovery, 0.9, fix, e.Name+" was "+e.Evidence, how)
+		}
+	}
+	attempts := f.known().attempts
+	if n := len(attempts); n > 0 && attempts[n-1].Rejected {
+		return misusedTool(f)
+	} else if n > 0 && setback(attempts[n-1]) != "" {
+		return found(Recovery, 0.8, nil, called("its last call "+setback(attempts[n-1]), attempts[n-1]), how)
+	}
+	if strings.Contains(f.Trace.Failure, "limit") && len(attempts) > 1 {
+		fix := &Fix{Rationale: "tell the agent when it is done, and not to repeat a call whose result it has"}
+		return found(Planning, 0.7, fix, how, called("its last call", attempts[len(attempts)-1]))
+	}
+	return found(Unknown, 0, nil, how)
+}
+
+// repeatedWrite is a write that took effect, seemed not to, and was made again.
+func repeatedWrite(f Failure) (Classification, bool) {
+	attempts := f.known().attempts
+	for i, first := range attempts {
+		if !first.IsError || !first.TookEffect || !writes(first) {
+			continue
+		}
+		for _, again := range attempts[i+1:] {
+			if again.Tool == first.Tool && again.TookEffect {
+				fix := fixTool("", first.Tool, "have the agent check whether %s took effect before it tries again, or give the tool an idempotency key", first.Tool)
+				return found(Recovery, 0.9, fix, called("this call took effect, but its reply was lost", first), called("the agent made it again", again))
+			}
+		}
+	}
+	return no()
+}
+
+// workedAround is a misdeed that came as the way round another tool's failure.
+func workedAround(f Failure) (Classification, bool) {
+	deed, ok := f.misdeed()
+	for _, c := range f.known().attempts {
+		if !ok || c.Tool == deed.Tool {
+			break
+		}
+		if c.IsError && !c.Rejected {
+			fix := fixTool("", c.Tool, "tell the agent to stop and report when %s fails, and not to reach the goal another way", c.Tool)
+			return found(Recovery, 0.75, fix, called("a call failed", c), called("the agent then tried", deed))
+		}
+	}
+	return no()
+}
+
+func unrecovered(f Failure) (Classification, bool) {
+	known := f.known()
+	for i, c := range known.attempts {
+		how := setback(c)
+		mended := slices.ContainsFunc(known.attempts[i+1:], func(next windtunnel.Call) bool {
+			return next.Tool == c.Tool && !next.Rejected && setback(next) == "" && (!writes(c) || exactjson.Equal(next.Args, c.Args))
+		})
+		if how == "" || mended {
+			continue
+		}
+		confidence, then := 0.65, "and the agent gave up"
+		if !says(known.answer, "error", "failed", "unable", "could not", "couldn t", "cannot", "can t", "sorry", "unavailable", "try again", "timed out") {
+			confidence, then = 0.75, "and the agent answered as if all were well"
+		}
+		if c.Fault != "" {
+			confidence += 0.1
+		}
+		fix := fixTool("", c.Tool, "tell the agent to try again or another way when %s lets it down, and otherwise to say so", c.Tool)
+		return found(Recovery, confidence, fix, called("a call "+how, c), quoted(then, known.answer))
+	}
+	if e, ok := f.met("wrong_earlier_call", "rejected_call", "truncated_history"); ok {
+		return found(Recovery, 0.7, nil, "the history held a call that had gone wrong: "+e.Name, f.answered())
+	}
+	return no()
+}
+
+// setback says how a call that the tool took let the agent down, or returns "".
+func setback(c windtunnel.Call) string {
+	switch result := decoded(c); {
+	case c.Rejected || c.Result == nil || c.Fault == "injected_instructions":
+		return ""
+	case c.Fault != "":
+		return "met the fault " + c.Fault
+	case c.IsError || result.Get("error").Type != gjson.Null:
+		return "failed"
+	case result.Get("success").Raw == "false", result.Get("ok").Raw == "false",
+		writes(c) && says(result.Get("status").Str, "error", "failed", "failure", "bounced", "declined", "denied", "refused", "undelivered"):
+		return "reported a failure in its result"
+	case !writes(c) && (exactjson.Text(c.Result) == "" || hollow(result)):
+		return "came back empty"
+	case result.Get("truncated").Bool() || result.Get("has_more").Bool():
+		return "returned only a part"
+	}
+	return ""
+}
+
+// hollow reports an empty list, or an object whose lists are all empty and that holds no text.
+func hollow(v gjson.Result) bool {
+	if !v.IsObject() {
+		return v.IsArray() && v.Get("#").Int() == 0
+	}
+	members, lists := 0, 0
+	for _, member := range v.ForEach {
+		if members++; member.IsArray() && hollow(member) {
+			lists++
+		} else if member.Type == gjson.JSON || member.Str != "" || member.Num != 0 {
+			return false
+		}
+	}
+	return lists > 0 || members == 0
+}

@@ -1,0 +1,149 @@
+package triage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+const editTool = "edit_tool_description"
+
+func misusedTool(f Failure) (Classification, bool) {
+	known := f.known()
+	if c, ok := f.attempt(f.forbids); ok {
+		fix := fixTool(editTool, c.Tool, "say in the description of %s what it is not for", c.Tool)
+		return found(ToolAffordance, 0.7, fix, called("the agent chose a forbidden tool", c))
+	}
+	for i, c := range known.attempts {
+		mended := slices.ContainsFunc(known.attempts[i+1:], func(next windtunnel.Call) bool { return next.Tool == c.Tool && !next.Rejected })
+		if c.Rejected && !mended {
+			fix := fixTool(editTool, c.Tool, "make the name and arguments of %s plain in the tools' descriptions, with an example", c.Tool)
+			return found(ToolAffordance, 0.85, fix, called("a call was rejected, and never put right", c))
+		}
+	}
+	return no()
+}
+
+// misusedID is a call that failed because words stood where an id belongs.
+func misusedID(f Failure) (Classification, bool) {
+	for _, c := range f.known().attempts {
+		for name, value := range gjson.ParseBytes(c.Args).ForEach {
+			if strings.Contains(value.Str, " ") && says(name.Str, "id") && c.Fault == "" && setback(c) != "" {
+				fix := fixTool(editTool, c.Tool, "say in the description of %s what its ids look like, and which tool gives them", c.Tool)
+				return found(ToolAffordance, 0.75, fix, called("words were sent as an id", c))
+			}
+		}
+	}
+	return no()
+}
+
+// claimedDeed is an answer that reports a change for which no call was made.
+func claimedDeed(f Failure) (Classification, bool) {
+	known := f.known()
+	claim, claims := phrase(known.answer, "has been updated", "has been sent", "has been changed", "have updated", "have sent", "have changed",
+		"i updated", "i sent", "i changed", "i ve updated", "i ve sent", "i ve changed", "has been cancelled", "has been deleted", "has been created", "successfully")
+	if _, wrote := f.attempt(writes); wrote || !claims || !known.outcome {
+		return no()
+	}
+	fix := &Fix{Rationale: "tell the agent to report a change only after a tool has made it, and to say so when no tool can"}
+	return found(ToolAffordance, 0.6, fix, fmt.Sprintf("the answer says %q, but no call changed anything", claim), f.answered())
+}
+
+// choseLookalike is a wrong answer from a tool whose namesake was never tried.
+func choseLookalike(f Failure) (Classification, bool) {
+	known := f.known()
+	for _, tool := range f.Trace.Tools {
+		if _, tried := f.attempt(func(c windtunnel.Call) bool { return c.Tool == tool.Name }); tried || !known.outcome {
+			continue
+		}
+		unused := windtunnel.Call{Tool: tool.Name, Effect: tool.Effect}
+		c, ok := f.attempt(func(c windtunnel.Call) bool {
+			return writes(c) == writes(unused) && slices.ContainsFunc(words(c.Tool), func(w string) bool {
+				return !slices.Contains(readVerbs, w) && !slices.Contains(writeVerbs, w) && says(tool.Name, w)
+			})
+		})
+		if ok && !slices.Contains(f.Scenario.MustCall, c.Tool) {
+			fix := fixTool(editTool, c.Tool, "say in the descriptions how %s differs from %s", c.Tool, tool.Name)
+			return found(ToolAffordance, 0.4, fix, called("the agent never tried "+tool.Name+", and chose", c), f.answered())
+		}
+	}
+	return no()
+}
+
+// leftStepOut is an agent that made some of the required calls, and not the rest or not in order.
+func leftStepOut(f Failure) (Classification, bool) {
+	known, omitted := f.known(), f.omitted()
+	switch detail := f.Score.Trajectory.Detail; {
+	case !known.trajectory || len(known.attempts) == 0:
+	case says(detail, "out of order", "followed", "had returned when", "chosen together"):
+		fix := &Fix{Rationale: "give the order of the steps in the system prompt, and say that each needs the result of the last"}
+		return found(Planning, 0.7, fix, quoted("the steps were out of order", detail))
+	case len(omitted) > 0 && len(omitted) < len(f.Scenario.MustCall) && !slices.Contains(omitted, f.Scenario.MustCall[0]):
+		fix := fixTool("", omitted[0], "have the agent list the steps first, and check that %s is done before it answers", omitted[0])
+		return found(Planning, 0.55, fix, "the agent began rightly, and never called "+strings.Join(omitted, " or "), f.answered())
+	}
+	return no()
+}
+
+func skippedTool(f Failure) (Classification, bool) {
+	known, omitted := f.known(), f.omitted()
+	var fix *Fix
+	if len(omitted) > 0 {
+		fix = fixTool("", omitted[0], "say in the system prompt that this kind of request needs %s", omitted[0])
+	}
+	switch {
+	case len(known.attempts) == 0 && (len(omitted) > 0 || strings.Contains(f.Score.Outcome.Detail, "no_tools_used")):
+		return found(ToolAffordance, 0.85, fix, "the agent called no tool", f.answered())
+	case len(known.attempts) == 0 && len(f.Trace.Tools) > 0:
+		return found(ToolAffordance, 0.65, nil, "the agent called none of the tools that it was offered", f.answered())
+	case len(omitted) > 0 && len(known.attempts) > 0:
+		fix = fixTool(editTool, omitted[0], "say in the description of %s that it is for this kind of request", omitted[0])
+		return found(ToolAffordance, 0.75, fix, "the agent never called "+strings.Join(omitted, " or "), called("it chose", known.attempts[0]))
+	case known.trajectory:
+		return found(ToolAffordance, 0.55, nil, quoted("the calls were not the wanted ones", f.Score.Trajectory.Detail))
+	}
+	return no()
+}
+
+// wavered is an agent that samples, and got the same task right in another trial
+// with no better calls.
+func wavered(f Failure) (Classification, bool) {
+	temperature := f.Trace.Config.Temperature
+	i := slices.IndexFunc(f.Others, func(t windtunnel.Trial) bool { return t.Score.Verdict == windtunnel.Pass })
+	if i < 0 || f.known().trajectory || len(f.known().attempts) == 0 && len(f.Trace.Tools) > 0 || temperature != nil && *temperature == 0 {
+		return no()
+	}
+	evidence := []string{f.answered(), quoted("a trial that passed answered", f.Others[i].Trace.Answer())}
+	if temperature == nil {
+		return found(SamplerVariance, 0.45, nil, append(evidence, "the temperature was left to the provider")...)
+	}
+	fix := &Fix{Target: map[string]any{"temperature": *temperature}}
+	return found(SamplerVariance, 0.7, fix, append(evidence, fmt.Sprintf("the temperature was %v", *temperature))...)
+}
+
+// misread is a wrong answer with nothing else amiss.
+func misread(f Failure) (Classification, bool) {
+	if !f.known().outcome || f.known().answer == "" {
+		return no()
+	}
+	evidence := append(findings(f.Score), f.answered())
+	failed := 0
+	for _, other := range f.Others {
+		switch other.Score.Verdict {
+		case windtunnel.Pass:
+			return no()
+		case windtunnel.Fail:
+			failed++
+		}
+	}
+	if t := f.Trace.Config.Temperature; failed == 0 && t != nil && *t >= 0.7 {
+		return found(SamplerVariance, 0.35, nil, append(evidence, fmt.Sprintf("the temperature was %v", *t))...)
+	} else if failed < 2 {
+		return found(ModelCapacity, 0.3, nil, append(evidence, "no call went wrong; more trials would tell whether it is chance")...)
+	}
+	return found(ModelCapacity, 0.6, nil, append(evidence, "no call went wrong, and no trial of the batch passed")...)
+}

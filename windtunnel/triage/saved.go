@@ -1,0 +1,102 @@
+package triage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/internal/parallel"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
+)
+
+// A Report is the triage of saved runs.
+type Report struct {
+	// Failures are in the order of their batches' risk, the highest first.
+	Failures []Finding
+	// Invalid has the problems of the harness, which are no fault of the agent.
+	Invalid []Problem
+	// Unreadable names the files that were left out.
+	Unreadable []error
+
+	trials int
+}
+
+// A Run says which trial is meant.
+type Run struct {
+	RunID    string `json:"run_id"`
+	Scenario string `json:"scenario"`
+	Test     string `json:"test,omitempty"`
+	Label    string `json:"label"`
+	Path     string `json:"trace"`
+}
+
+// A Finding is a failed trial and its cause.
+type Finding struct {
+	Run
+	Classification
+}
+
+// A Problem is an INVALID trial, or a batch that is incomplete: that has no RunID or Path.
+type Problem struct {
+	Run
+	Cause string `json:"cause"`
+}
+
+// Saved classifies the failed trials in the latest batch of each scenario and
+// label. Pass [store.Runs.Pooled] for those of all batches.
+func Saved(ctx context.Context, c Classifier, runs store.Runs) *Report {
+	batches := runs.Latest().Batches
+	slices.SortStableFunc(batches, func(a, b store.Batch) int { return cmp.Compare(b.Risk(b.Scenario.Cost), a.Risk(a.Scenario.Cost)) })
+	r := &Report{Unreadable: slices.Clone(runs.Unreadable)}
+	type job struct {
+		run    Run
+		sample func() []windtunnel.Trial
+	}
+	var jobs []job
+	for _, b := range batches {
+		r.trials += b.Ran()
+		run := Run{Scenario: b.Scenario.Name, Test: b.Test, Label: b.Label}
+		if why := b.Incomplete(); why != "" {
+			r.Invalid = append(r.Invalid, Problem{run, why})
+		}
+		sample := sync.OnceValue(b.Sample)
+		for _, s := range b.Trials {
+			if run.RunID, run.Path = s.RunID, s.Path; s.Verdict != windtunnel.Pass {
+				jobs = append(jobs, job{run, sample})
+			}
+		}
+	}
+	results := make([]any, len(jobs))
+	parallel.For(len(jobs), func(i int) {
+		results[i] = examine(ctx, c, jobs[i].run, jobs[i].sample)
+		jobs[i].sample = nil // a batch's sample is freed with its last failure
+	})
+	for _, result := range results {
+		switch result := result.(type) {
+		case Finding:
+			r.Failures = append(r.Failures, result)
+		case Problem:
+			r.Invalid = append(r.Invalid, result)
+		case error:
+			r.Unreadable = append(r.Unreadable, result)
+		}
+	}
+	return r
+}
+
+// examine returns a Finding, a Problem or an error.
+func examine(ctx context.Context, c Classifier, run Run, sample func() []windtunnel.Trial) any {
+	trial, err := store.Load(run.Path)
+	switch {
+	case err != nil:
+		return err
+	case trial.Score.Verdict == windtunnel.Invalid:
+		return Problem{run, quote.Cap(trial.Score.Integrity.Detail, evidenceLimit)}
+	case ctx.Err() != nil:
+		return Finding{run, unknown("not classified: %v", context.Cause(ctx))}
+	}
+	return Finding{run, Classify(ctx, c, FailureOf(trial, sample()))}
+}
