@@ -97,6 +97,11 @@ type chatCall struct {
 	rest     object
 }
 
+func (c *chatCall) complete() bool {
+	args := strings.TrimSpace(c.args.String())
+	return strings.HasSuffix(args, "}") && json.Valid([]byte(args))
+}
+
 func (c *chatChoice) add(part gjson.Result) {
 	if finish := part.Get("finish_reason").Str; finish != "" {
 		c.finish = finish
@@ -127,10 +132,10 @@ func (c *chatChoice) callOf(piece gjson.Result) *chatCall {
 		call = nil
 		if i := slices.IndexFunc(c.calls, func(earlier *chatCall) bool { return earlier.id == id }); i >= 0 {
 			call = c.calls[i]
-		} else if name == "" && !gjson.Valid(c.open[index].args.String()) {
+		} else if name == "" && !c.open[index].complete() {
 			return c.open[index] // a fresh id on each piece of one call
 		}
-	case name != "" && (name != call.name || piece.Get("function.arguments").String() != "") && gjson.Valid(call.args.String()):
+	case name != "" && (name != call.name || strings.HasPrefix(piece.Get("function.arguments").String(), "{")) && call.complete():
 		call = nil
 	}
 	if call == nil {

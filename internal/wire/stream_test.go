@@ -41,6 +41,7 @@ func TestStreamedCallsComeOutWhole(t *testing.T) {
 		{"under one index, told apart by name", ` f {}; g {"x":2};`, []string{piece(0, "", "f", `{}`), piece(0, "", "g", ""), piece(0, "", "", `{"x":2}`)}},
 		{"two indexes with one id", `a f {};a g {};`, []string{piece(0, "a", "f", ""), piece(1, "a", "g", "")}},
 		{"id and name on every piece", `a f {"x":1};`, []string{piece(0, "a", "f", `{"x"`), piece(0, "a", "f", `:1}`)}},
+		{"even on one of trailing space", `a f {"x":1} ;`, []string{piece(0, "a", "f", `{"x":1}`), piece(0, "a", "f", " ")}},
 		{"a fresh id on every piece", `a f {"x":1};`, []string{piece(0, "a", "f", `{"x"`), piece(0, "z", "", `:1}`)}},
 		{"a name in pieces", `a find {};`, []string{piece(0, "a", "fi", ""), piece(0, "", "nd", "{}")}},
 		{"a name that follows its id", `a f {};b g {};`, []string{piece(0, "a", "", ""), piece(0, "", "f", "{}"), piece(0, "b", "", ""), piece(0, "", "g", "{}")}},
