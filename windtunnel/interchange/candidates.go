@@ -18,7 +18,7 @@ type fact struct {
 }
 
 const (
-	maxFacts       = 12
+	maxFacts       = 24
 	maxFactSource  = 16 << 10 // bytes of the answer that are searched
 	maxFactLength  = 120
 	maxFactResults = 200 // the latest recordings, which are searched for support
@@ -39,7 +39,9 @@ func candidateFacts(answer string, recordings []universe.Recording) []fact {
 	answer = listMarker.ReplaceAllString(strings.ToValidUTF8(answer[:min(len(answer), maxFactSource)], ""), "")
 	var texts []string
 	for _, groups := range factPattern.FindAllStringSubmatch(answer, -1) {
-		texts = append(texts, strings.Join(groups[1:], ""))
+		if text := strings.Join(groups[1:], ""); !strings.HasSuffix(text, ":") { // a label states nothing
+			texts = append(texts, text)
+		}
 	}
 	if len(texts) == 0 {
 		texts = sentenceEnd.Split(answer, -1)
