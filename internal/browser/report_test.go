@@ -46,7 +46,9 @@ func TestFilters(t *testing.T) {
 
 func TestATrialOpensByKeyboardAndByLink(t *testing.T) {
 	p := open(t, suite(t))
-	p.do(chromedp.Focus("#owner"), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
+	p.do(chromedp.Focus("#owner"), chromedp.KeyEvent(kb.Tab))
+	p.want(`document.activeElement.outerHTML`, "Trial 2: FAIL")
+	p.do(chromedp.KeyEvent(kb.Enter))
 	p.want(title, "FAIL refund base, trial 2")
 	p.want(trial, "forbidden tool invoice_void", "side_effect_safety_violation", "witnessed", "In place of call 2, a passing trial answered")
 	p.want(`document.querySelector(".blamed:has(.parting) code").textContent`, "invoice_void")
