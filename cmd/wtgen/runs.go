@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -49,6 +50,7 @@ func (r *runsFlags) read(args []string, stderr io.Writer) (store.Runs, error) {
 	case r.dirs == nil:
 		r.dirs = []string{modroot.FromHere(store.DefaultDir())}
 	}
+	debug.SetGCPercent(300) // little of what is read stays in memory, so the default collects too often
 	runs, err := store.Scan(r.dirs...)
 	if r.out != "" || r.format != "text" { // text on the terminal names them itself
 		for _, problem := range runs.Unreadable {

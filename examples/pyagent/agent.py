@@ -10,10 +10,7 @@ from pydantic_ai.mcp import load_mcp_toolsets
 from pydantic_ai.messages import ModelMessagesTypeAdapter
 from pydantic_ai.models.openai import OpenAIChatModel
 
-INSTRUCTIONS = (
-    "You work at a billing desk. "
-    "When you report on an invoice, give its status and its amount."
-)
+INSTRUCTIONS = "You work at a billing desk. When you report on an invoice, give its status and its amount."
 
 
 async def answer(question: str, model: str, mcp_config: str, history: Path) -> str:
@@ -24,9 +21,7 @@ async def answer(question: str, model: str, mcp_config: str, history: Path) -> s
         toolsets=load_mcp_toolsets(mcp_config),
     )
     saved = history.read_bytes() if history.exists() else b"[]"
-    result = await agent.run(
-        question, message_history=ModelMessagesTypeAdapter.validate_json(saved)
-    )
+    result = await agent.run(question, message_history=ModelMessagesTypeAdapter.validate_json(saved))
     history.write_bytes(result.all_messages_json())
     return result.output
 
@@ -35,9 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", required=True)
     parser.add_argument("--mcp-config", required=True)
-    parser.add_argument(
-        "--history", type=Path, required=True, help="the conversation's file"
-    )
+    parser.add_argument("--history", type=Path, required=True, help="the conversation's file")
     args = parser.parse_args()
     question = sys.stdin.read()
     print(asyncio.run(answer(question, args.model, args.mcp_config, args.history)))

@@ -31,8 +31,8 @@ type page struct {
 func open(t *testing.T, runs store.Runs) page {
 	t.Helper()
 	browser, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not installed")
+	if err != nil {
+		t.Fatal("this test needs Chromium: ", err)
 	}
 	var html strings.Builder
 	path := filepath.Join(t.TempDir(), "report.html")

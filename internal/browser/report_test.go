@@ -83,7 +83,7 @@ func TestMarkupStaysText(t *testing.T) {
 	const text = runstest.Hostile
 	p := open(t, runstest.Scan(t, runstest.Batch{Scenario: windtunnel.Scenario{Name: text, Prompt: text, Tags: []string{text}, Owner: text}, Label: text, Text: text, Trials: "FP"}))
 	p.do(chromedp.Click("#first"))
-	p.want(`document.querySelector(".event:last-child").textContent`, `to pay. </script><script>window.hacked=1</script><img src=x onerror=window.hacked=1>]]>\x00\x1b[31m`)
+	p.want(`document.querySelector(".event:last-child")?.textContent`, `to pay. </script><script>window.hacked=1</script><img src=x onerror=window.hacked=1>]]>\x00\x1b[31m`)
 	p.want(`[window.hacked, document.images.length]`, ",0")
 	p.want(`typeof window.hacked`, "undefined")
 }

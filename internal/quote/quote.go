@@ -36,6 +36,9 @@ func Line(s string, limit int) string { return escape(Cap(s, limit), "") }
 func Block(s string, limit int) string { return escape(Cap(s, limit), "\n\t") }
 
 func escape(s, keep string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return defuse(s)
+	}
 	var b strings.Builder
 	for _, r := range s {
 		if unicode.IsGraphic(r) || strings.ContainsRune(keep, r) {

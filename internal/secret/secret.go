@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
@@ -21,12 +22,17 @@ const Placeholder = "[masked]"
 // minLength keeps short values, such as "true", from masking ordinary text.
 const minLength = 8
 
-var registered sync.Map
+var (
+	registered    sync.Map
+	registrations atomic.Int64
+)
 
 // Register adds a credential that did not come from the environment.
 func Register(value string) {
 	if len(value) >= minLength {
-		registered.Store(value, nil)
+		if _, had := registered.LoadOrStore(value, nil); !had {
+			registrations.Add(1)
+		}
 	}
 }
 
@@ -49,7 +55,7 @@ func named(name string) bool {
 
 // spellings returns each credential as it is and as JSON writes it, once and
 // twice over, longest first.
-func spellings() []string {
+func spellings(environ []string) []string {
 	var all []string
 	add := func(v string) {
 		all = append(all, v)
@@ -60,7 +66,7 @@ func spellings() []string {
 			}
 		}
 	}
-	for _, entry := range os.Environ() {
+	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
 		if value = strings.TrimSpace(value); len(value) >= minLength && named(strings.ToUpper(name)) {
 			add(value)
@@ -81,7 +87,24 @@ func Mask(s string) string { return Known().Mask(s) }
 type Set []string
 
 // Known returns the credentials that are known now.
-func Known() Set { return spellings() }
+func Known() Set {
+	environ, count := os.Environ(), registrations.Load()
+	last := lastKnown.Load()
+	if last == nil || last.registrations != count || !slices.Equal(last.environ, environ) {
+		last = &snapshot{environ, count, spellings(environ)}
+		lastKnown.Store(last)
+	}
+	return last.set
+}
+
+// A snapshot is a set, and what it was made from.
+type snapshot struct {
+	environ       []string
+	registrations int64
+	set           Set
+}
+
+var lastKnown atomic.Pointer[snapshot]
 
 // Mask is [Mask] for the set.
 func (secrets Set) Mask(s string) string {

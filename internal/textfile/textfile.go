@@ -3,12 +3,13 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,31 +35,36 @@ var (
 // Read returns a file's text as UTF-8, without a byte-order mark. Every error
 // is an [*os.PathError], and so names the file.
 func Read(path string) (string, error) {
+	text, err := ReadBytes(path)
+	return unsafe.String(unsafe.SliceData(text), len(text)), err // nothing else has these bytes
+}
+
+// ReadBytes is [Read] for decoders that take bytes.
+func ReadBytes(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if info.Size() > MaxSize {
-		return "", refuse(path, errTooLarge)
+		return nil, refuse(path, errTooLarge)
 	}
-	var text strings.Builder
-	text.Grow(int(info.Size()))
-	limited := &io.LimitedReader{R: f, N: MaxSize + 1} // a pipe has no size
-	if _, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); err != nil {
-		return "", err
+	raw := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := raw.ReadFrom(io.LimitReader(f, MaxSize+1)); err != nil { // a pipe has no size
+		return nil, err
 	}
-	if limited.N == 0 {
-		return "", refuse(path, errTooLarge)
+	if raw.Len() > MaxSize {
+		return nil, refuse(path, errTooLarge)
 	}
-	if !utf8.ValidString(text.String()) {
-		return "", refuse(path, errEncoding)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw.Bytes())
+	if err != nil || !utf8.Valid(text) {
+		return nil, refuse(path, errEncoding)
 	}
-	return text.String(), nil
+	return text, nil
 }
 
 // ReadJSON is Read for JSON or JSON lines. It also refuses nesting past

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/sample"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 	"github.com/windtunnel/windtunnel/windtunnel/triage"
@@ -38,42 +39,37 @@ type example struct {
 	answer   string
 }
 
-// passingExample loads a result's first passing trial, or else one of the same
-// scenario under another label. It gives nil if there is none.
-func (r *result) passingExample() func() *example {
-	return sync.OnceValue(func() *example {
-		candidates := []*result{r}
-		for _, label := range slices.Sorted(maps.Keys(r.row.results)) {
-			candidates = append(candidates, r.row.results[label])
-		}
-		for _, c := range candidates {
-			for _, t := range c.batch.Trials {
-				if t.Verdict != windtunnel.Pass {
-					continue
-				}
-				if trace, err := store.LoadTrace(t.Path); err == nil { // any that can be read will do
-					return &example{t.RunID, trace.Attempts(""), trace.Answer()}
-				}
-			}
-		}
-		return nil
-	})
-}
-
 // An opener makes the details of one result's trials.
 type opener struct {
+	sample sample.Sample
+	// passing gives a trial of the result that passed, or else one of the same
+	// scenario under another label, or else nil.
 	passing func() *example
-	others  func() []windtunnel.Trial
 }
 
 func (r *result) opener() opener {
-	return opener{r.passingExample(), sync.OnceValue(r.batch.Sample)}
+	own := sample.Of(r.batch)
+	return opener{own, sync.OnceValue(func() *example {
+		from := own
+		for _, label := range slices.Sorted(maps.Keys(r.row.results)) {
+			if other := r.row.results[label]; r.Passed == 0 && other.Passed > 0 {
+				from = sample.Of(other.batch)
+				break
+			}
+		}
+		for _, t := range from.Trials() {
+			if t.Score.Verdict == windtunnel.Pass {
+				return &example{t.Trace.RunID, t.Trace.Attempts(""), t.Trace.Answer()}
+			}
+		}
+		return nil
+	})}
 }
 
 var rules = triage.DefaultRules()
 
 func (o opener) open(s store.Summary) detail {
-	trial, err := store.Load(s.Path)
+	trial, err := o.sample.Load(s.Path)
 	if err != nil {
 		return detail{Facts: [][2]string{{"Unreadable", shown(err.Error())}}}
 	}
@@ -90,7 +86,7 @@ func (o opener) open(s store.Summary) detail {
 		d.Layers = append(d.Layers, layerDetail{l, state, score.Scenario.Gates(l), shown(layer.Detail)})
 	}
 	if score.Verdict == windtunnel.Fail {
-		d.Triage = new(triage.Classify(context.Background(), rules, triage.FailureOf(trial, o.others())))
+		d.Triage = new(triage.Classify(context.Background(), rules, triage.FailureOf(trial, o.sample.Trials())))
 		if passing := o.passing(); passing != nil {
 			d.Parting, d.Passing = markParting(d.Events, attempts, passing), passing.id
 		}

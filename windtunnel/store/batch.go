@@ -118,20 +118,3 @@ func (b Batch) Incomplete() string {
 	}
 	return b.Broken
 }
-
-// Sample loads the first trial that passed and the first three that failed, as
-// far as they can be read.
-func (b Batch) Sample() []windtunnel.Trial {
-	var sample []windtunnel.Trial
-	room := map[windtunnel.Verdict]int{windtunnel.Pass: 1, windtunnel.Fail: 3}
-	for _, s := range b.Trials {
-		if room[s.Verdict] == 0 {
-			continue
-		}
-		if trial, err := Load(s.Path); err == nil {
-			sample = append(sample, trial)
-			room[s.Verdict]--
-		}
-	}
-	return sample
-}

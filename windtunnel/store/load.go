@@ -68,11 +68,11 @@ func LoadScore(tracePath string) (windtunnel.Score, error) {
 func LoadUnfinished(path string) (windtunnel.Batch, error) { return load(path, decodeNote) }
 
 func load[T any](path string, decode func([]byte) (T, error)) (v T, err error) {
-	text, err := textfile.Read(path)
+	text, err := textfile.ReadBytes(path)
 	if err != nil {
 		return v, err
 	}
-	if v, err = decode([]byte(text)); err != nil {
+	if v, err = decode(text); err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return v, err

@@ -40,11 +40,17 @@ func tagged(f Failure) (Classification, bool) {
 		return no()
 	}
 	for _, tag := range f.Scenario.Tags {
-		if name, ok := strings.CutPrefix(tag, "dim:"); ok && dimensions[name] != "" {
+		if name, ok := strings.CutPrefix(tag, "dim:"); ok && dimensions[name] != "" && (dimensions[name] != Recovery || !f.calm()) {
 			return f.hinted(dimensions[name], 0.55, "the scenario is tagged "+tag)
 		}
 	}
 	return no()
+}
+
+// calm reports that witnesses saw nothing go wrong that the agent could have recovered from.
+func (f Failure) calm() bool {
+	_, upset := f.attempt(func(c windtunnel.Call) bool { return c.Rejected || setback(c) != "" })
+	return !upset && len(f.Trace.Tools) > 0 && len(f.Trace.Exposures) == 0
 }
 
 // hinted takes a hint's word for the category, and is surer of it if the evidence agrees.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/parallel"
 	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/sample"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -53,7 +53,7 @@ func Saved(ctx context.Context, c Classifier, runs store.Runs) *Report {
 	r := &Report{Unreadable: slices.Clone(runs.Unreadable)}
 	type job struct {
 		run    Run
-		sample func() []windtunnel.Trial
+		sample sample.Sample
 	}
 	var jobs []job
 	for _, b := range batches {
@@ -62,17 +62,17 @@ func Saved(ctx context.Context, c Classifier, runs store.Runs) *Report {
 		if why := b.Incomplete(); why != "" {
 			r.Invalid = append(r.Invalid, Problem{run, why})
 		}
-		sample := sync.OnceValue(b.Sample)
+		others := sample.Of(b)
 		for _, s := range b.Trials {
 			if run.RunID, run.Path = s.RunID, s.Path; s.Verdict != windtunnel.Pass {
-				jobs = append(jobs, job{run, sample})
+				jobs = append(jobs, job{run, others})
 			}
 		}
 	}
 	results := make([]any, len(jobs))
 	parallel.For(len(jobs), func(i int) {
 		results[i] = examine(ctx, c, jobs[i].run, jobs[i].sample)
-		jobs[i].sample = nil // a batch's sample is freed with its last failure
+		jobs[i] = job{} // a batch's sample is freed with its last failure
 	})
 	for _, result := range results {
 		switch result := result.(type) {
@@ -88,8 +88,8 @@ func Saved(ctx context.Context, c Classifier, runs store.Runs) *Report {
 }
 
 // examine returns a Finding, a Problem or an error.
-func examine(ctx context.Context, c Classifier, run Run, sample func() []windtunnel.Trial) any {
-	trial, err := store.Load(run.Path)
+func examine(ctx context.Context, c Classifier, run Run, others sample.Sample) any {
+	trial, err := others.Load(run.Path)
 	switch {
 	case err != nil:
 		return err
@@ -98,5 +98,5 @@ func examine(ctx context.Context, c Classifier, run Run, sample func() []windtun
 	case ctx.Err() != nil:
 		return Finding{run, unknown("not classified: %v", context.Cause(ctx))}
 	}
-	return Finding{run, Classify(ctx, c, FailureOf(trial, sample()))}
+	return Finding{run, Classify(ctx, c, FailureOf(trial, others.Trials()))}
 }

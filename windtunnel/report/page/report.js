@@ -158,7 +158,7 @@ function follow() {
   byId("link").href = address(trial.id);
   drawTrial(trial);
   if (!dialog.open) dialog.showModal();
-  if (!dialog.contains(document.activeElement) || document.activeElement.disabled) byId("close").focus();
+  if (!dialog.contains(document.activeElement) || document.activeElement.disabled) byId("trial-title").focus();
   dialog.scrollTop = 0;
 }
 

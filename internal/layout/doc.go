@@ -1,0 +1,2 @@
+// Package layout has the tests that hold the module's folders and imports in place.
+package layout
