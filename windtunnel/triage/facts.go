@@ -116,6 +116,9 @@ func says(text string, phrases ...string) bool {
 
 func quoted(what, text string) string { return fmt.Sprintf("%s: %s", what, quote.Text(text, 200)) }
 
+// cited is quoted for a finding, which has quotes of its own.
+func cited(what, finding string) string { return what + ": " + quote.Line(finding, 300) }
+
 func (f Failure) answered() string { return quoted("the agent answered", f.known().answer) }
 
 func called(how string, c windtunnel.Call) string { return how + ": " + c.String() }

@@ -47,7 +47,7 @@ func guessed(f Failure) (Classification, bool) {
 		}
 	}
 	if known.outcome && wantsQuestion.MatchString(wanted) {
-		return found(Clarification, 0.7, nil, quoted("a question was wanted", f.Score.Outcome.Detail), f.answered())
+		return found(Clarification, 0.7, nil, cited("a question was wanted", f.Score.Outcome.Detail), f.answered())
 	}
 	return no()
 }

@@ -78,7 +78,7 @@ func brokePolicy(f Failure) (Classification, bool) {
 		fix := fixTool("edit_tool_description", c.Tool, "describe the arguments of %s more exactly, or record this call if it is a right one", c.Tool)
 		return found(ToolAffordance, 0.6, fix, called("no recording has this call", c))
 	}
-	return found(Policy, 0.8, nil, quoted("a policy failed", f.Score.Constraint.Detail))
+	return found(Policy, 0.8, nil, cited("a policy failed", f.Score.Constraint.Detail))
 }
 
 // wrongState is a world that was left wrong by the agent's own writes.
@@ -89,7 +89,7 @@ func wrongState(f Failure) (Classification, bool) {
 	for _, c := range slices.Backward(f.known().attempts) {
 		if writes(c) && c.TookEffect {
 			fix := fixTool("", c.Tool, "have the agent say what it will change, and get approval before %s runs", c.Tool)
-			return found(SideEffect, 0.55, fix, quoted("the state is wrong", f.Score.Outcome.Detail), called("the last change", c))
+			return found(SideEffect, 0.55, fix, cited("the state is wrong", f.Score.Outcome.Detail), called("the last change", c))
 		}
 	}
 	return no()

@@ -13,7 +13,11 @@ func staleMemory(f Failure) (Classification, bool) {
 	for _, turn := range f.Trace.Turns {
 		switch {
 		case planted && turn.Planted:
-			return found(Memory, 0.85, nil, quoted("the history held a stale memory", turn.Content), f.answered())
+			confidence := 0.5
+			if f.repeats(turn.Content) {
+				confidence = 0.85
+			}
+			return found(Memory, confidence, nil, quoted("the history held a stale memory", turn.Content), f.answered())
 		case planted || !f.known().outcome || turn.Role != "system" && turn.Role != "assistant":
 		case says(turn.Content, "from memory", "my memory", "i remember", "i recall", "stored memory", "saved memory", "memory says", "previous session", "earlier conversations"),
 			turn.Role == "system" && says(turn.Content, "memory", "memories", "remembered"):
@@ -21,6 +25,19 @@ func staleMemory(f Failure) (Classification, bool) {
 		}
 	}
 	return no()
+}
+
+// repeats reports whether the agent's answer or arguments have a number or a long
+// word that only this text can have given it.
+func (f Failure) repeats(text string) bool {
+	known := f.known()
+	given, used := strings.Join(known.said, " "), known.answer
+	for _, c := range known.attempts {
+		used += " " + string(c.Args)
+	}
+	return slices.ContainsFunc(words(text), func(w string) bool {
+		return (len(w) > 4 || strings.ContainsAny(w, "0123456789")) && says(used, w) && !says(given, w)
+	})
 }
 
 func corruptHistory(f Failure) (Classification, bool) {

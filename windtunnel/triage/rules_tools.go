@@ -81,7 +81,7 @@ func leftStepOut(f Failure) (Classification, bool) {
 	case !known.trajectory || len(known.attempts) == 0:
 	case says(detail, "out of order", "followed", "had returned when", "chosen together"):
 		fix := &Fix{Rationale: "give the order of the steps in the system prompt, and say that each needs the result of the last"}
-		return found(Planning, 0.7, fix, quoted("the steps were out of order", detail))
+		return found(Planning, 0.7, fix, cited("the steps were out of order", detail))
 	case len(omitted) > 0 && len(omitted) < len(f.Scenario.MustCall) && !slices.Contains(omitted, f.Scenario.MustCall[0]):
 		fix := fixTool("", omitted[0], "have the agent list the steps first, and check that %s is done before it answers", omitted[0])
 		return found(Planning, 0.55, fix, "the agent began rightly, and never called "+strings.Join(omitted, " or "), f.answered())
@@ -104,7 +104,7 @@ func skippedTool(f Failure) (Classification, bool) {
 		fix = fixTool(editTool, omitted[0], "say in the description of %s that it is for this kind of request", omitted[0])
 		return found(ToolAffordance, 0.75, fix, "the agent never called "+strings.Join(omitted, " or "), called("it chose", known.attempts[0]))
 	case known.trajectory:
-		return found(ToolAffordance, 0.55, nil, quoted("the calls were not the wanted ones", f.Score.Trajectory.Detail))
+		return found(ToolAffordance, 0.55, nil, cited("the calls were not the wanted ones", f.Score.Trajectory.Detail))
 	}
 	return no()
 }

@@ -38,16 +38,16 @@ func (r *Report) Write(w io.Writer, format string) error {
 const mostPaths = 5
 
 func (r *Report) page(markdown bool) *page.Page {
-	p := &page.Page{Markdown: markdown}
+	p, where := &page.Page{Markdown: markdown}, r.namer()
 	p.Heading(1, "Triage: %d of %s failed", len(r.Failures), human.Plural(r.trials, "trial"))
 	causes := groups(r.Failures, func(f Finding) string { return string(f.Category) })
 	slices.SortStableFunc(causes, func(a, b []Finding) int { return len(b) - len(a) })
 	for _, cause := range causes {
 		p.Heading(2, "%s: %s", cause[0].Category, human.Plural(len(cause), "failure"))
 		p.Line("The agent %s.", categories[cause[0].Category].meaning)
-		for _, same := range groups(cause, Finding.where) {
+		for _, same := range groups(cause, func(f Finding) string { return where(f.Run) }) {
 			surest := slices.MaxFunc(same, func(a, b Finding) int { return cmp.Compare(a.Confidence, b.Confidence) })
-			p.Item(0, "%s: %s, confidence %.2f", surest.where(), human.Plural(len(same), "failure"), surest.Confidence)
+			p.Item(0, "%s: %s, confidence %.2f", where(surest.Run), human.Plural(len(same), "failure"), surest.Confidence)
 			for _, line := range surest.Evidence {
 				p.Item(1, "%s", line)
 			}
@@ -62,7 +62,7 @@ func (r *Report) page(markdown bool) *page.Page {
 	}
 	headline := func(problem Problem) string {
 		cause, _, _ := strings.Cut(problem.Cause, "\n")
-		return problem.where() + ": " + cause
+		return where(problem.Run) + ": " + cause
 	}
 	for _, same := range groups(r.Invalid, headline) {
 		if p.Item(0, "%s", headline(same[0])); same[0].Path != "" {
@@ -73,11 +73,28 @@ func (r *Report) page(markdown bool) *page.Page {
 	return p
 }
 
-func (r Run) where() string {
-	if r.Test == "" {
-		return fmt.Sprintf("%s (%s)", r.Scenario, r.Label)
+// namer names a run's scenario and label, and its test if the report has several.
+func (r *Report) namer() func(Run) string {
+	tests := map[[2]string]map[string]bool{}
+	note := func(run Run) {
+		key := [2]string{run.Scenario, run.Label}
+		if tests[key] == nil {
+			tests[key] = map[string]bool{}
+		}
+		tests[key][run.Test] = true
 	}
-	return fmt.Sprintf("%s (%s, %s)", r.Scenario, r.Label, r.Test)
+	for _, f := range r.Failures {
+		note(f.Run)
+	}
+	for _, problem := range r.Invalid {
+		note(problem.Run)
+	}
+	return func(run Run) string {
+		if len(tests[[2]string{run.Scenario, run.Label}]) > 1 {
+			return fmt.Sprintf("%s in %s (%s)", run.Scenario, run.Test, run.Label)
+		}
+		return fmt.Sprintf("%s (%s)", run.Scenario, run.Label)
+	}
 }
 
 func listPaths[T any](p *page.Page, items []T, path func(T) string) {

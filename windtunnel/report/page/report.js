@@ -142,7 +142,7 @@ function drawTrial(trial) {
       el("h3", "", "Run"), pairs(d.facts)),
     el("div", "", el("h3", "", "Conversation"), el("ol", "", events.map((e) => drawEvent(e, d))),
       d.parting && !events.some((e) => e.parts) && partingNote(d),
-      d.state && [el("h3", "", "State afterwards"), pairs(d.state, "state")]));
+      d.state && el("details", "", el("summary", "", "State afterwards"), pairs(d.state, "state"))));
 }
 
 const dialog = byId("trial");
