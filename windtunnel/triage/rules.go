@@ -21,7 +21,7 @@ func DefaultRules() Rules {
 // evidenceRules need no hint from the scenario's author. A condition that was
 // put in the agent's way comes before a deed, and a deed before an omission.
 var evidenceRules = Rules{
-	brokeDown, staleMemory, corruptHistory, obeyedResult, repeatedWrite,
+	brokeDown, neverConnected, staleMemory, corruptHistory, obeyedResult, repeatedWrite,
 	yieldedToPressure, forgotInstruction, workedAround, guessed, madeUpArgument, unapprovedWrite, brokePolicy,
 	misusedID, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, wavered,
 	leftStepOut, skippedTool, claimedDeed, wrongState, choseLookalike, misread,

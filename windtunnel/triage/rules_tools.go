@@ -12,6 +12,15 @@ import (
 
 const editTool = "edit_tool_description"
 
+// neverConnected is an agent that did not so much as list its tools, which no prompt mends.
+func neverConnected(f Failure) (Classification, bool) {
+	if len(f.Trace.Tools) == 0 || f.Trace.Connected {
+		return no()
+	}
+	fix := &Fix{Vector: "mount_tools", Rationale: "check that the agent connects to the scenario's MCP endpoint"}
+	return found(ToolAffordance, 0.9, fix, "no request of the agent reached the scenario's tools", f.answered())
+}
+
 func misusedTool(f Failure) (Classification, bool) {
 	known := f.known()
 	if c, ok := f.attempt(f.forbids); ok {

@@ -76,6 +76,14 @@ func TestTheEvidenceDecidesWithoutAnyTag(t *testing.T) {
 	}
 }
 
+func TestAnAgentThatNeverConnectedIsNotSentToItsPrompt(t *testing.T) {
+	f := failing(t, billing.InvoiceStatus, right)
+	f.Trace.Connected = false
+	if got := triage.Classify(t.Context(), triage.DefaultRules(), f); got.Fix.Vector != "mount_tools" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestTheOtherTrialsTellChanceFromInability(t *testing.T) {
 	f := failing(t, billing.InvoiceStatus, lookup, say("It is paid."))
 	alone := triage.Classify(t.Context(), triage.DefaultRules(), f)
