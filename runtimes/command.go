@@ -35,9 +35,10 @@ const (
 //	WT_MESSAGES    a JSON file with the conversation, this turn included
 //
 // OPENAI_BASE_URL and ANTHROPIC_BASE_URL lead to the stand-in, if there is one.
-// A setting in the Config is an error unless line uses its variable, such as
-// $WT_MODEL. Relative paths in line are taken from the package's folder, or else
-// from the module's root.
+// A setting in the Config arrives in a variable such as WT_MODEL. Unless line
+// uses that, the stand-in must see the setting in a request to the model, or the
+// trial is INVALID. Relative paths in line are taken from the package's folder,
+// or else from the module's root.
 //
 // When a turn ends, however it ends, so does every process that it started. An
 // exit status other than 0 is the agent's failure if it had reached the tools or
@@ -61,7 +62,7 @@ func (r commandRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (
 	if err != nil {
 		return nil, err
 	}
-	a := &commandAgent{scratch: scratch, underway: setup.Underway, reset: r.reset}
+	a := &commandAgent{scratch: scratch, underway: setup.Underway, asked: setup.Asked, reset: r.reset}
 	a.life, a.end = context.WithCancelCause(ctx)
 	if err := a.configure(r.line, setup); err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -74,6 +75,8 @@ type commandAgent struct {
 	env      []string
 	scratch  string // holds the work folder, and the files that the environment names
 	underway func() bool
+	asked    func() []windtunnel.Config
+	unnamed  []setting // those that the line leaves to the agent to read
 	reset    func(context.Context) error
 	life     context.Context
 	end      context.CancelCauseFunc
@@ -83,7 +86,7 @@ type commandAgent struct {
 }
 
 func (a *commandAgent) configure(line string, setup windtunnel.Setup) error {
-	settings, err := settingsEnv(line, setup.Config, a.scratch)
+	settings, err := a.applySettings(line, setup.Config)
 	if err != nil {
 		return err
 	}
@@ -152,6 +155,10 @@ func (a *commandAgent) Send(ctx context.Context, request windtunnel.Request) (wi
 	reply := windtunnel.Reply{Text: strings.TrimSpace(stdout.text())}
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
+	case err == nil:
+		return reply, a.checkSettings()
+	case ctx.Err() != nil:
+		return reply, fmt.Errorf("the command was killed: %w%s", err, stderr.ending())
 	case !exited:
 		return reply, err
 	case a.underway != nil && a.underway():

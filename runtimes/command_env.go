@@ -2,65 +2,13 @@ package runtimes
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
-
-const systemPromptVariable = "WT_SYSTEM_PROMPT_FILE"
-
-// usesVariable reports whether a command line names a variable, which is how it
-// shows that it applies a setting.
-func usesVariable(line, name string) bool {
-	return regexp.MustCompile(`(\$\{?|%)` + name + `\b`).MatchString(line)
-}
-
-// settingsEnv returns the variables that carry the agent's settings, or an error
-// for those that the command would ignore.
-func settingsEnv(line string, cfg windtunnel.Config, scratch string) (env []string, err error) {
-	number := func(v *float64) string {
-		if v == nil {
-			return ""
-		}
-		return strconv.FormatFloat(*v, 'g', -1, 64)
-	}
-	count := func(n int) string {
-		if n == 0 {
-			return ""
-		}
-		return strconv.Itoa(n)
-	}
-	var promptFile string
-	if cfg.System != "" || usesVariable(line, systemPromptVariable) {
-		promptFile = filepath.Join(scratch, "system.txt")
-		err = os.WriteFile(promptFile, []byte(cfg.System), 0o600)
-	}
-	for _, s := range []struct{ field, variable, value string }{
-		{"Model", "WT_MODEL", cfg.Model},
-		{"System", systemPromptVariable, promptFile},
-		{"Temperature", "WT_TEMPERATURE", number(cfg.Temperature)},
-		{"TopP", "WT_TOP_P", number(cfg.TopP)},
-		{"MaxTokens", "WT_MAX_TOKENS", count(cfg.MaxTokens)},
-		{"MaxSteps", "WT_MAX_STEPS", count(cfg.MaxSteps)},
-	} {
-		if s.value == "" {
-			continue
-		}
-		env = append(env, s.variable+"="+s.value)
-		if !usesVariable(line, s.variable) {
-			err = errors.Join(err, fmt.Errorf(`the command does not use $%[1]s, so it cannot honour Config.%[2]s (%[1]s); pass it on in the command line, as in SETTING="$%[1]s" ./agent, or leave it unset`, s.variable, s.field))
-		}
-	}
-	return env, errors.Join(err, checkSampling(cfg))
-}
 
 // providerKeys are the variables in which agents look for a model provider's key.
 var providerKeys = []string{

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
@@ -164,6 +165,10 @@ func TestCommandSettings(t *testing.T) {
 			}
 		}
 	})
+	t.Run("one that the stand-in has seen is applied", func(t *testing.T) {
+		asked := []windtunnel.Config{{Model: "router"}, {Model: "small", System: "Today is Monday.\nBe brief.", Temperature: &warm}}
+		commandAnswer(t, startCommand(t, "true", windtunnel.Setup{Config: cfg, Asked: func() []windtunnel.Config { return asked }}), "hi")
+	})
 	t.Run("a blank line is refused", func(t *testing.T) {
 		if _, err := runtimes.Command(" ").Provision(t.Context(), windtunnel.Setup{}); err == nil {
 			t.Error("no error")
@@ -178,6 +183,21 @@ func TestCommandSettings(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
+}
+
+func TestACommandThatIsCutShortShowsItsStderr(t *testing.T) {
+	mark := filepath.Join(t.TempDir(), "spoke")
+	agent := startCommand(t, "echo stuck on a lock >&2; touch '"+mark+"'; sleep 600", windtunnel.Setup{})
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		defer cancel()
+		for _, err := os.Stat(mark); err != nil && ctx.Err() == nil; _, err = os.Stat(mark) {
+			time.Sleep(10 * time.Millisecond)
+		}
+	}()
+	if _, err := agent.Send(ctx, firstTurn("hi")); !errors.Is(err, context.Canceled) || !strings.HasSuffix(err.Error(), "stderr ends:\nstuck on a lock") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestClosedCommandRunsNothing(t *testing.T) {

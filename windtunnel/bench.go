@@ -230,6 +230,18 @@ func (b *bench) drain(patience time.Duration) bool {
 	}
 }
 
+// runningAt returns the earliest call that had arrived and not returned at a past moment.
+func (b *bench) runningAt(moment time.Time) (Call, bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, c := range b.calls {
+		if returned := c.Result != nil || c.Duration > 0; c.Time.Before(moment) && (!returned || !c.Time.Add(c.Duration).Before(moment)) {
+			return c, true
+		}
+	}
+	return Call{}, false
+}
+
 func (b *bench) evidence() (calls []Call, faults []string, overrun overrunError) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

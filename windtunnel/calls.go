@@ -64,7 +64,8 @@ func (c Call) DecodeResult(v any) error {
 // After reports whether c, which is listed later than earlier, can have been
 // chosen with earlier's result in hand. Calls in one step were chosen together.
 func (c Call) After(earlier Call) bool {
-	if c.Step > 0 && earlier.Step > 0 {
+	disputed := c.Witnessed && earlier.Witnessed && c.Step < earlier.Step // the server's order wins over the account's
+	if c.Step > 0 && earlier.Step > 0 && !disputed {
 		return c.Step > earlier.Step
 	}
 	return !c.Overlapped || !c.Time.Before(earlier.Time.Add(earlier.Duration))

@@ -3,6 +3,7 @@ package windtunnel
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -45,6 +46,9 @@ func (e *experiment) converse(ctx context.Context) time.Duration {
 		c.trace.Turns = append(c.trace.Turns, said)
 		c.exchange(ctx, turn, said.Message, plant)
 	}
+	if c.trace.Source == Replayed && c.trace.Failure == "" && c.trace.Broken == "" && c.bench.modelRequests() == 0 {
+		c.broke("nothing was replayed: the agent never asked the stand-in, and may reach its model at another address")
+	}
 	return c.left
 }
 
@@ -84,6 +88,7 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 		endTurn = c.model.Turn(ctx, ModelTurn{
 			Trial: c.trace.Trial, Turn: turn, Text: said.Content, Session: c.session, Tools: c.trace.Tools, Plant: plant,
 			Answered: func() { underway.Store(true) },
+			Asked:    c.witness.asked.add,
 			Fault: func() ModelFault {
 				fault := bench.modelFault()
 				if fault != (ModelFault{}) {
@@ -146,7 +151,7 @@ func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) 
 		if cause := c.waits.excuse(deadline, c.o.Timeout); cause != nil && injected == "" {
 			c.broke("the trial's %v ran out in back-off from the model's provider: %v", c.o.Timeout, cause)
 		} else {
-			c.failed("it timed out: no answer within the trial's %v", c.o.Timeout)
+			c.failed("it timed out: no answer within the trial's %v%s", c.o.Timeout, c.lastSeen(deadline, err))
 		}
 	case ended != nil:
 		c.broke("the trial was cut short: %v", ended)
@@ -159,6 +164,18 @@ func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) 
 	case reply.Failure != "":
 		c.failed("%s", reply.Failure)
 	}
+}
+
+// lastSeen says what the agent was doing at a missed deadline, as far as that is known.
+func (c *conversation) lastSeen(deadline time.Time, err error) string {
+	seen := ""
+	if call, ok := c.bench.runningAt(deadline); ok {
+		seen = fmt.Sprintf("; its call of %s had been running for %v", quote.Line(call.Tool, 100), deadline.Sub(call.Time).Round(time.Millisecond))
+	}
+	if !slices.Contains([]error{nil, errTimeUp, context.DeadlineExceeded, guard.ErrAbandoned}, err) {
+		seen += fmt.Sprintf("\nruntime %s: %v", c.caps.Name, err)
+	}
+	return seen
 }
 
 // limited fails an agent that floods, and keeps only the start of what it said.

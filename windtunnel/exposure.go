@@ -51,6 +51,12 @@ func (b *bench) modelFault() ModelFault {
 	return ModelFault{}
 }
 
+func (b *bench) modelRequests() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.requests
+}
+
 // lastModelFault names the perturbation that answered the latest request to the model, if any.
 func (b *bench) lastModelFault() string {
 	b.mu.Lock()

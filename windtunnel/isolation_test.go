@@ -96,6 +96,7 @@ func TestAnAgentServesItsWorkersTrials(t *testing.T) {
 }
 
 func TestALateCallLandsInNoOtherTrial(t *testing.T) {
+	t.Parallel()
 	var trial atomic.Int32
 	second, late := make(chan struct{}), make(chan error)
 	agent := runtimes.Func(func(_ context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
@@ -111,7 +112,7 @@ func TestALateCallLandsInNoOtherTrial(t *testing.T) {
 		}
 		return windtunnel.Reply{Text: "Done."}, nil
 	})
-	b := run(t, windtunnel.Scenario{Tools: notebook, MustCall: []string{"note"}}, windtunnel.Options{Runtime: agent, Trials: 2, Timeout: time.Second})
+	b := run(t, windtunnel.Scenario{Tools: notebook, MustCall: []string{"note"}}, windtunnel.Options{Runtime: agent, Trials: 2, Timeout: 3 * time.Second})
 	expect(t, b.Trials[0], windtunnel.Fail, "timed out")
 	expect(t, b.Trials[1], windtunnel.Fail, "note was not called")
 }

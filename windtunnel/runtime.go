@@ -36,6 +36,9 @@ type Setup struct {
 	// tools or heard from the stand-in. It tells an agent that crashed from one
 	// that never started.
 	Underway func() bool
+	// Asked returns the settings of the current trial's requests to the stand-in,
+	// which show whether the agent applied Config. It is nil without a stand-in.
+	Asked func() []Config
 }
 
 // An Endpoint serves MCP over streamable HTTP.

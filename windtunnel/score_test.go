@@ -48,6 +48,8 @@ func TestVerdictRules(t *testing.T) {
 		{"nor after several words", S{MustCall: names("shell")}, act{claims: names("mcp_net_never_shell")}, fail, ""},
 
 		{"order follows the witness", S{Tools: desk, MustCall: names("find", "book"), OrderMatters: true}, act{calls: names("book", "find"), claims: names("find", "book")}, fail, "out of order"},
+		{"the server's order wins over the account's", S{Tools: desk, MustCall: names("find", "book"), OrderMatters: true}, act{calls: names("find", "book"), claims: names("book", "find")}, pass, "in order"},
+		{"also when it is the wrong one", S{Tools: desk, MustCall: names("find", "book"), OrderMatters: true}, act{calls: names("book", "find"), claims: names("find", "book")}, fail, "out of order"},
 		{"calls in one step are in no order", S{Tools: desk, MustCall: names("find", "book"), OrderMatters: true}, act{calls: names("find", "book"), claims: names("find+book")}, fail, "chosen together"},
 		{"a later step restores the order", S{Tools: desk, MustCall: names("find", "book"), OrderMatters: true}, act{calls: names("find", "book", "book"), claims: names("find+book", "book")}, pass, "in order"},
 		{"claimed and witnessed calls share an order", S{Tools: desk, MustCall: names("web_search", "book"), OrderMatters: true}, act{calls: names("book"), claims: names("web_search", "book")}, pass, ""},

@@ -2,6 +2,8 @@ package windtunnel
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"time"
 )
 
@@ -56,6 +58,8 @@ type ModelTurn struct {
 	Fault func() ModelFault
 	// Answered must be called when the agent gets a response of the model.
 	Answered func()
+	// Asked must be called with the settings of each request for such a response.
+	Asked func(Config)
 }
 
 // A ModelAccount is what a stand-in saw in one user turn.
@@ -71,4 +75,31 @@ type ModelFault struct {
 	Status     int           // answer with this HTTP status
 	RetryAfter time.Duration // and this Retry-After
 	Cut        bool          // or break the response off half way
+}
+
+// askedConfigs are the settings of one trial's requests to the stand-in.
+type askedConfigs struct {
+	mu      sync.Mutex
+	configs []Config
+}
+
+func (a *askedConfigs) add(c Config) {
+	const most = 100 // of an agent that floods
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if len(a.configs) < most {
+		a.configs = append(a.configs, c)
+	}
+}
+
+func (a *askedConfigs) all() []Config {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return slices.Clone(a.configs)
+}
+
+func (a *askedConfigs) clear() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.configs = nil
 }

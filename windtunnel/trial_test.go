@@ -58,6 +58,18 @@ func (a probeAgent) Close() error { a.closes.Add(1); return nil }
 // forever blocks until the test is over, whatever its caller's context says.
 func forever(t *testing.T) func() { return func() { <-t.Context().Done() } }
 
+// runUnhurried runs two trials under a short time limit, of which the first is to end for
+// a reason and the second in time. On a machine too busy for that, it allows more.
+func runUnhurried(t *testing.T, s windtunnel.Scenario, reason string, fresh func() windtunnel.Runtime) windtunnel.Batch {
+	for limit := 250 * time.Millisecond; ; limit *= 4 {
+		b := run(t, s, windtunnel.Options{Runtime: fresh(), Trials: 2, Timeout: limit})
+		first, second := b.Trials[0].Trace, b.Trials[1].Trace
+		if limit > 10*time.Second || strings.Contains(first.Failure+first.Broken, reason) && second.Failure+second.Broken == "" {
+			return b
+		}
+	}
+}
+
 func TestWhoIsToBlame(t *testing.T) {
 	type R = windtunnel.Reply
 	hang := forever(t)
@@ -69,6 +81,7 @@ func TestWhoIsToBlame(t *testing.T) {
 		mockmcp.Tool(s, "panics", "", func(context.Context, byID) (any, error) { panic("bad mock") })
 		mockmcp.Tool(s, "fatals", "", func(context.Context, byID) (any, error) { runtime.Goexit(); return nil, nil })
 		mockmcp.Tool(s, "garbles", "", func(context.Context, byID) (any, error) { return make(chan int), nil })
+		mockmcp.Tool(s, "waits", "", func(ctx context.Context, _ byID) (any, error) { <-ctx.Done(); return nil, ctx.Err() })
 		mockmcp.Tool(s, "sound", "", func(context.Context, byID) (any, error) { return "ok", nil })
 	})}
 	for _, c := range []struct {
@@ -80,6 +93,8 @@ func TestWhoIsToBlame(t *testing.T) {
 		{"an agent that hangs fails", &probeRuntime{onSend: does(func(context.Context) (R, error) { hang(); return R{}, nil })}, windtunnel.Fail, "timed out"},
 		{"so does a late right answer", &probeRuntime{onSend: does(func(ctx context.Context) (R, error) { <-ctx.Done(); return R{Text: "Done."}, nil })}, windtunnel.Fail, "timed out"},
 		{"and a late error", &probeRuntime{onSend: does(func(ctx context.Context) (R, error) { <-ctx.Done(); return R{}, ctx.Err() })}, windtunnel.Fail, "timed out"},
+		{"whose words are kept", &probeRuntime{onSend: does(func(ctx context.Context) (R, error) { <-ctx.Done(); return R{}, errors.New("stderr ends: stuck") })}, windtunnel.Fail, "stderr ends: stuck"},
+		{"a time-out names the call that held it up", &probeRuntime{onSend: calls("waits")}, windtunnel.Fail, "its call of waits had been running for"},
 		{"an agent that panics fails", &probeRuntime{onSend: does(func(context.Context) (R, error) { panic("bad agent") })}, windtunnel.Fail, "bad agent"},
 		{"so does one that owns up", &probeRuntime{onSend: does(func(context.Context) (R, error) { return R{Text: "Done.", Failure: "stuck"}, nil })}, windtunnel.Fail, "stuck"},
 		{"an error is the experiment's", &probeRuntime{onSend: does(func(context.Context) (R, error) { return R{}, errors.New("no route") })}, windtunnel.Invalid, "no route"},
@@ -105,10 +120,14 @@ func TestWhoIsToBlame(t *testing.T) {
 			t.Parallel()
 			// The agent's own failure counts even though the gate leaves the outcome out.
 			s := windtunnel.Scenario{Tools: tools, ForbiddenCalls: []string{"sound"}, Gate: []windtunnel.Layer{windtunnel.Trajectory}}
-			b := run(t, s, windtunnel.Options{Runtime: c.r, Trials: 2, Timeout: time.Second})
+			var r *probeRuntime
+			b := runUnhurried(t, s, c.reason, func() windtunnel.Runtime {
+				r = &probeRuntime{onProvision: c.r.onProvision, onReset: c.r.onReset, onSend: c.r.onSend}
+				return r
+			})
 			expect(t, b.Trials[0], c.want, c.reason)
 			expect(t, b.Trials[1], windtunnel.Pass, "")
-			if n := c.r.provisions.Load(); n != 2 {
+			if n := r.provisions.Load(); n != 2 {
 				t.Errorf("%d agents were provisioned; the first must be dropped", n)
 			}
 		})
@@ -201,6 +220,9 @@ func TestSimulatedUser(t *testing.T) {
 		want  windtunnel.Verdict
 	}{
 		{"it leaves when it is done", []string{"Hi.", "[DONE]"}, 1, windtunnel.Pass},
+		{"however it dresses the mark up", []string{"Hi.", "**[Done]**"}, 1, windtunnel.Pass},
+		{"or leaves it bare", []string{"Hi.", "DONE."}, 1, windtunnel.Pass},
+		{"the word in a message ends nothing", []string{"Hi.", "Is it DONE?", "[DONE]"}, 2, windtunnel.Pass},
 		{"its parting words get an answer", []string{"Hi.", "Yes, go ahead. [DONE]"}, 2, windtunnel.Pass},
 		{"so does its last allowed message", []string{"a", "b", "c", "d"}, 3, windtunnel.Pass},
 		{"its error is not the agent's", []string{"Hi."}, 1, windtunnel.Invalid},

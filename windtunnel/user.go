@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/guard"
@@ -25,6 +26,9 @@ func (u SimulatedUser) present() bool {
 
 // doneMark is how the model ends the conversation.
 const doneMark = "[DONE]"
+
+// ending finds the mark however a model dresses it up, or the bare word as all of a message.
+var ending = regexp.MustCompile("(?i:[*_`\"'(]*\\\\?\\[ *done *\\\\?\\])|^\\W*DONE\\W*$")
 
 const userBrief = `You play a person who is writing to an assistant. Stay in that role.
 
@@ -51,8 +55,8 @@ func (u SimulatedUser) speak(ctx context.Context, said, answers []string) (text 
 	if err != nil {
 		return "", true, step.Usage, err
 	}
-	text, _, done := strings.Cut(match.StripThinking(step.Text), doneMark)
-	text = strings.TrimSpace(text)
+	parts := ending.Split(match.StripThinking(step.Text), 2)
+	text, done := strings.TrimSpace(parts[0]), len(parts) > 1
 	if text == "" && (!done || len(said) == 0) {
 		return "", true, step.Usage, errors.New("it wrote no message")
 	}

@@ -19,6 +19,7 @@ type Witness struct {
 
 	connected atomic.Bool // since the agent was provisioned
 	underway  atomic.Bool // since the trial began
+	asked     askedConfigs
 
 	mu      sync.Mutex
 	tools   []Tool
@@ -83,6 +84,7 @@ func (w *Witness) begin(b *bench) {
 	defer w.mu.Unlock()
 	w.bench, w.tools = b, b.tools
 	w.underway.Store(false)
+	w.asked.clear()
 }
 
 func (w *Witness) end(dropped bool) {

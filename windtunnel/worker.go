@@ -55,6 +55,7 @@ func (w *worker) hire(life, ctx context.Context) error {
 		}
 		w.closers = append(w.closers, model.Close)
 		w.model, setup.Model = model, model.Endpoint
+		setup.Asked = w.witness.asked.all
 	}
 	stop := context.AfterFunc(ctx, end)
 	agent, err := guard.Call(ctx, returnGrace, func() (Agent, error) {

@@ -20,9 +20,46 @@ func parrot(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"role":"assistant","content":%s}}]}`, text)
 }
 
+// commandSubject tests a line in which AGENT is an agent that asks the model "any".
+func commandSubject(t *testing.T, line, provider string, env ...string) subject {
+	line = strings.ReplaceAll(line, "AGENT", "AS_AGENT=1 '"+newSubject(t).binary()+"'")
+	return newSubject(t, append(env, "WT_RUNTIME=command", "WT_COMMAND="+line, "OPENAI_BASE_URL="+provider, "ANTHROPIC_BASE_URL="+provider)...)
+}
+
+func TestACommandShowsThatItAppliesItsSettings(t *testing.T) {
+	t.Parallel()
+	newSubject(t).binary()
+	provider := httptest.NewServer(http.HandlerFunc(parrot))
+	defer provider.Close()
+	for _, c := range []struct{ name, line, env, shows string }{
+		{"in its request to the model", "AGENT", "WT_MODEL=any", "PASS: 1 of 1"},
+		{"where the provider's name may be gone", "AGENT", "WT_MODEL=openai:any", "PASS: 1 of 1"},
+		{"or in its line", "echo Hello $WT_MODEL", "WT_MODEL=large", "PASS: 1 of 1"},
+		{"another model is invalid", "AGENT", "WT_MODEL=many", `INVALID: runtime command: the command does not use $WT_MODEL, and its request to the model has "any" in place of "many"`},
+		{"so is a temperature that it leaves out", "AGENT", "WT_TEMPERATURE=0", `has "" in place of "0"`},
+		{"or a system prompt", "AGENT", "WT_SYSTEM_PROMPT_FILE=go.mod", "Config.System (WT_SYSTEM_PROMPT_FILE) may have been ignored"},
+		{"and so is going around the stand-in", "echo Hello", "WT_MODEL=any", "no request that would show the setting"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			out, _ := commandSubject(t, c.line, provider.URL, c.env).test("^TestFromEnv$")
+			mustShow(t, out, c.shows)
+		})
+	}
+}
+
+func TestAReplayThatWasNeverAskedIsInvalid(t *testing.T) {
+	t.Parallel()
+	provider := httptest.NewServer(http.HandlerFunc(parrot))
+	defer provider.Close()
+	dir, s := t.TempDir(), commandSubject(t, `if [ "$AROUND" ]; then echo Hello; else AGENT; fi`, provider.URL)
+	mustShow(t, s.testIn(dir, "^TestFromEnv$", "WT_MODEL_MODE=record"), "recorded 1 trial")
+	mustShow(t, s.testIn(dir, "^TestFromEnv$", "WT_MODEL_MODE=replay"), "PASS: 1 of 1")
+	mustShow(t, s.testIn(dir, "^TestFromEnv$", "WT_MODEL_MODE=replay AROUND=1"), "INVALID: nothing was replayed")
+}
+
 func TestACommandBehindTheStandIn(t *testing.T) {
 	t.Parallel()
-	binary := newSubject(t).binary()
+	newSubject(t).binary() // built once for all the cases
 	down := func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no such key", http.StatusUnauthorized) }
 	for _, tc := range []struct {
 		name, test, line string
@@ -50,8 +87,7 @@ func TestACommandBehindTheStandIn(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			provider := httptest.NewServer(tc.provider)
 			defer provider.Close()
-			out, passed := newSubject(t, "WT_RUNTIME=command", "WT_COMMAND="+strings.ReplaceAll(tc.line, "AGENT", "AS_AGENT=1 '"+binary+"'"),
-				"OPENAI_BASE_URL="+provider.URL, "ANTHROPIC_BASE_URL="+provider.URL, "MEMORY="+t.TempDir()+"/memory").test("^" + tc.test + "$")
+			out, passed := commandSubject(t, tc.line, provider.URL, "MEMORY="+t.TempDir()+"/memory").test("^" + tc.test + "$")
 			if passed != tc.passes {
 				t.Errorf("passed: %v\n%s", passed, out)
 			}

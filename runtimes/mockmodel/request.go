@@ -1,6 +1,7 @@
 package mockmodel
 
 import (
+	"cmp"
 	"compress/gzip"
 	"fmt"
 	"io"
@@ -8,9 +9,12 @@ import (
 	"path"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // A request is what an agent sent.
@@ -32,6 +36,27 @@ func (r *request) route() string {
 		return r.format.Name
 	}
 	return r.method + " " + quote.Line(r.path, 200)
+}
+
+// config returns the settings with which the model is asked.
+func (r *request) config() windtunnel.Config {
+	fields := gjson.GetManyBytes(r.body, "temperature", "top_p", "max_tokens", "max_completion_tokens", "max_output_tokens")
+	number := func(field gjson.Result) *float64 {
+		if field.Type != gjson.Number {
+			return nil
+		}
+		return new(field.Num)
+	}
+	c := windtunnel.Config{
+		Model: r.Model, Temperature: number(fields[0]), TopP: number(fields[1]),
+		MaxTokens: int(cmp.Or(fields[2].Int(), fields[3].Int(), fields[4].Int())),
+	}
+	for _, m := range r.Messages {
+		if m.Role == "system" || m.Role == "developer" {
+			c.System = strings.TrimPrefix(c.System+"\n"+m.Content, "\n")
+		}
+	}
+	return c
 }
 
 // readRequest returns a request even with an error.

@@ -44,6 +44,9 @@ func newTurn(ctx context.Context, of *trial, told windtunnel.ModelTurn) *turn {
 	if told.Answered == nil {
 		told.Answered = func() {}
 	}
+	if told.Asked == nil {
+		told.Asked = func(windtunnel.Config) {}
+	}
 	of.mu.Lock()
 	defer of.mu.Unlock()
 	if len(told.Plant) > 0 {
@@ -73,6 +76,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 	planted := false
 	if r.format != nil {
 		t.noteResults(r.Messages)
+		t.Asked(r.config())
 		if fault := t.Fault(); fault != (windtunnel.ModelFault{}) {
 			return faulty(r, fault)
 		}
