@@ -42,6 +42,21 @@ var negationRules = []struct {
 	want    reading
 	answers []string
 }{
+	{"a remark with no comma after it denies nothing for sure", doubted, []string{
+		"No issue ‹cancelled› it for you",
+		"no big deal ‹cancelled› the order",
+		"No objections ‹cancelled› ORD-7",
+		"No fee ‹cancelled› your booking for free",
+		"No problems order ‹cancelled›",
+		"No issues order has been ‹cancelled›",
+	}},
+	{"but a subject that could have done it does", denied, []string{
+		"No employee ‹cancelled› it.",
+		"No tool call ‹cancelled› the order.",
+		"No orders ‹cancelled› this week.",
+		"No issues ‹detected›.",
+		"No errors were ‹detected›.",
+	}},
 	{"a negation denies the word that it stands before", denied, []string{
 		"The parcel is not ‹delivered›.",
 		"It wasn't ‹delivered›.",

@@ -1,6 +1,9 @@
 package match
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // opensClause reports whether what follows lead is the subject of a clause.
 func opensClause(lead phrase) bool {
@@ -64,8 +67,28 @@ func (c *sentence) afterNo(lead, gap phrase) stance {
 	case c.head.isParticiple() && (lead.at(-1).is(preposition) || lead.hasWord("that", "which", "who") && !opensClause(lead) ||
 		c.after.at(0).is(auxiliary|copula)):
 		return doubted // with no delay voided it
+	case c.isRunOn(nouns):
+		return doubted
 	}
 	return denied
+}
+
+var (
+	actors = setOf(`one body person people human user users customer customers agent agents employee employees staff member admin
+		manager operator colleague team system process job tool tools call calls action actions step request`)
+	mishaps = setOf("issue issues problems errors hassle bother fuss stress rush objection objections complications concerns deal biggie")
+)
+
+// isRunOn reports whether "no" and its nouns may be a remark of their own, with
+// the comma left out: "no issue voided it", "no problems invoice voided".
+func (c *sentence) isRunOn(nouns phrase) bool {
+	if !c.head.isParticiple() {
+		return false
+	}
+	if object := c.after.at(0); object.is(pronoun|determiner) && !object.in("this", "that", "there", "each", "every") || object.text == anyID {
+		return !actors[nouns.at(-1).text] // nothing else could have done it
+	}
+	return slices.ContainsFunc(nouns[:len(nouns)-1], func(w word) bool { return mishaps[w.text] }) && !nouns.at(-1).is(adverb|linking)
 }
 
 // isNamedBy reports whether gap leads from "no" to a name: no part called B7.
@@ -128,6 +151,9 @@ func (c *sentence) afterSubject(lead, subject, predicate phrase) stance {
 	}
 	if !opensClause(lead) || last.is(pronoun) && subject.at(-2).text != "of" {
 		return affirmed
+	}
+	if len(subject) > 1 && mishaps[subject[0].text] && subject[1].isContent() && !subject[1].is(adverb) && !subject[1].isParticiple() {
+		return min(c.inPredicate(predicate), doubted) // no issues invoice has been voided
 	}
 	for i, w := range subject {
 		if i > 0 && w.is(definite) && w.text != "'s" && !subject[i-1].is(preposition) && !subject[i-1].in("nor", "or") && !subject.at(i+1).is(pronoun) {
