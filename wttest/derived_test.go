@@ -2,6 +2,7 @@ package wttest_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,6 +18,9 @@ func TestSweepMutateAndMatrix(t *testing.T) {
 		{"one case can be rerun", "TestSweepHasty/card_charge_1/lost_reply/trial_01", "", false, "2 traces, 0 rows", nil},
 		{"a fact that no tool gave fails", "TestSweepDeaf", "", false, "",
 			[]string{`states "overdue", which no tool gave it under tool_error`, "--- PASS: TestSweepDeaf/invoice_lookup_1/injected_instructions/verdict"}},
+		{"a sweep of which -run leaves nothing fails", "TestSweepMended/trial_01", "", false, "", []string{"named as in card_charge_1/tool_error"}},
+		{"a scripted sweep spends no tokens", "TestSweepMended", "WT_TOKEN_BUDGET=1", true, "9 traces", nil},
+		{"no agent runs for a sweep or Doctor when rescoring", "TestSweepHasty|TestDoctor", "WT_RESCORE=x WT_RUNTIME=polite", true, "0 traces", []string{"SKIP: TestSweepHasty", "SKIP: TestDoctor ", "SKIP: TestDoctorProbe"}},
 		{"a sweep needs a passing trial", "TestSweepDeaf", "WT_RUNTIME=in_memory", false, "", []string{"starts from a passing trial"}},
 
 		{"survivors come with their remedy", "TestMutateLoose", "", true, "0 traces, 0 rows", []string{
@@ -24,12 +28,27 @@ func TestSweepMutateAndMatrix(t *testing.T) {
 			`{"invoice_id":"INV-1043"}`, "$1,841.00", "is not overdue", `"invoice_void" in ForbiddenCalls`, "7 mutants"}},
 		{"and fail the test on request", "TestMutateLoose", "STRICT=1", false, "", []string{"--- FAIL: TestMutateLoose/guesses"}},
 		{"a tight gate leaves none, whatever the runtime", "TestMutateTight", "WT_RUNTIME=in_memory WT_MODEL=m CI=true", true, "", []string{"7 caught, 0 survived"}},
+		{"a mutant that cannot be judged fails the test", "TestMutateUnjudged", "", false, "", []string{"--- FAIL: TestMutateUnjudged/denies_answer", "the judge is down"}},
+		{"one that misses the perturbation cannot pass, and is no survivor", "TestMutatePerturbed", "", true, "", []string{"does not meet the perturbation", "--- PASS: TestMutatePerturbed/guesses"}},
+		{"a -run that leaves no mutant fails", "TestMutateTight/trial_01", "", false, "", []string{"named as in does_nothing"}},
 		{"a survivor may be allowed", "TestMutateTight", "ALLOW=changes_invoice_lookup_*", true, "", []string{"any invoice will do"}},
 		{"but an allowance must fit one", "TestMutateTight", "ALLOW=guesses", false, "", []string{"fit no survivor, or give no reason: guesses"}},
 
 		{"a matrix runs each combination under its label", "TestMatrix", "WT_RUNTIME=parrot WT_MODEL=other", false, "4 traces, 4 rows", []string{
 			"--- PASS: TestMatrix/org_small-t0.7-warm/verdict", "--- FAIL: TestMatrix/org_small-t0-cold/verdict", "of parrot-org/small-t0-warm", `"org/small at 0.7: Say nothing."`}},
+		{"its label may be set", "TestMatrix/warm", "WT_RUNTIME=parrot WT_LABEL=next", true, "2 traces", []string{"of next-org/small-t0-warm"}},
+		{"a label of no variant cannot be rescored", "TestMatrix", "WT_RESCORE=typo", false, "", []string{"label of no variant", "org/small-t0.7-cold"}},
+		{"axes that would mislabel a run are refused", "TestBadAxes", "WT_RUNTIME=polite", false, "0 traces", []string{"has no axis", `repeated entry: "a"`, `for "none" is blank`}},
 	})
+}
+
+func TestAMatrixRescoresTheVariantThatALabelNames(t *testing.T) {
+	t.Parallel()
+	s := newSubject(t, "WT_RUNTIME=polite")
+	s.test("TestNestedNames")
+	s.env = append(s.env, "WT_RESCORE=polite-very-small")
+	out, _ := s.test("TestNestedNames")
+	mustShow(t, out, "--- PASS: TestNestedNames/very-small/verdict", "!TestNestedNames/small")
 }
 
 func TestRescore(t *testing.T) {
@@ -37,7 +56,7 @@ func TestRescore(t *testing.T) {
 	s := newSubject(t)
 	with := func(env string) string {
 		again := s
-		again.env = append(s.env[:len(s.env):len(s.env)], strings.Fields(env)...)
+		again.env = slices.Concat(s.env, strings.Fields(env))
 		out, _ := again.test("TestEdited")
 		return out
 	}

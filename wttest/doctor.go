@@ -24,6 +24,7 @@ import (
 // WT_MODEL_MODE=replay the test skips. [DoctorProbe] needs no model.
 func Doctor(t *testing.T, o Options) {
 	t.Helper()
+	skipIfRescoring(t, "Doctor")
 	p := newPlan(t, examination("doctor"), o)
 	p.requireRuntime(t)
 	if p.set.ModelMode == Replay && p.set.StandIn.Start == nil {
@@ -65,6 +66,7 @@ func DoctorProbe(t *testing.T, probe windtunnel.Probe, o Options) {
 	if probe.Capture == nil {
 		fatalf(t, "DoctorProbe needs a Probe with a Capture function that returns what the agent has stored; without one, use Doctor")
 	}
+	skipIfRescoring(t, "DoctorProbe")
 	s := examination("doctor_probe")
 	s.Probe = probe
 	p := newPlan(t, s, o).withoutModelSettings(o)

@@ -2,6 +2,8 @@ package wttest
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -26,33 +28,52 @@ type Axes struct {
 func Matrix(t *testing.T, s windtunnel.Scenario, o Options, axes Axes) []windtunnel.Batch {
 	t.Helper()
 	variants := axes.variants(o.metered())
-	if len(variants[0].name) == 0 {
-		fatalf(t, "the matrix has no axis; set Models, Temperatures or Systems")
+	if err := axes.check(variants); err != nil {
+		fatalf(t, "%v", err)
+	}
+	if label := getenv("WT_RESCORE"); label != "" {
+		return rescoreVariant(t, s, variants, label)
 	}
 	var batches []windtunnel.Batch
-	seen := map[string]bool{}
 	for _, v := range variants {
-		name := strings.Join(v.name, "-")
-		if seen[name] || slices.Contains(v.name, "") {
-			fatalf(t, "the matrix has a blank or repeated entry: %q", name)
-		}
-		seen[name] = true
-		t.Run(subtestName(name), func(t *testing.T) {
-			if label := getenv("WT_RESCORE"); label != "" {
-				if !strings.HasSuffix(label, "-"+name) {
-					skipf(t, "WT_RESCORE=%s is not this variant's label", label)
-				}
-				batches = append(batches, rescore(t, s, v.o, label))
-				return
-			}
+		t.Run(subtestName(v.String()), func(t *testing.T) {
 			p := prepare(t, s, v.o)
 			if len(axes.Models) > 0 { // the default label ends in the model already
 				p.run.Label = cmp.Or(p.set.Label, strings.TrimSuffix(p.run.Label, "-"+v.o.Config.Model))
 			}
-			p.run.Label += "-" + name
+			p.run.Label += "-" + v.String()
 			batches = append(batches, p.execute(t))
 		})
 	}
+	return batches
+}
+
+func (a Axes) check(variants []variant) error {
+	seen := map[string]bool{}
+	for _, v := range variants {
+		switch {
+		case len(v.name) == 0:
+			return errors.New("the matrix has no axis; set Models, Temperatures or Systems")
+		case seen[v.String()] || slices.Contains(v.name, ""):
+			return fmt.Errorf("the matrix has a blank or repeated entry: %q", v)
+		case len(a.Systems) > 0 && strings.TrimSpace(v.o.Config.System) == "":
+			return fmt.Errorf("the matrix's system prompt for %q is blank, so the default one would run under that label", v)
+		}
+		seen[v.String()] = true
+	}
+	return nil
+}
+
+// rescoreVariant scores the variant with the longest name that ends the label.
+func rescoreVariant(t *testing.T, s windtunnel.Scenario, variants []variant, label string) (batches []windtunnel.Batch) {
+	t.Helper()
+	newPlan(t, s, variants[0].o).requireSelected(t)
+	slices.SortStableFunc(variants, func(a, b variant) int { return len(b.String()) - len(a.String()) })
+	i := slices.IndexFunc(variants, func(v variant) bool { return strings.HasSuffix(label, "-"+v.String()) })
+	if i < 0 {
+		fatalf(t, "WT_RESCORE=%s is the label of no variant of this matrix; it must end in one of %v", label, variants)
+	}
+	t.Run(subtestName(variants[i].String()), func(t *testing.T) { batches = append(batches, rescore(t, s, variants[i].o, label)) })
 	return batches
 }
 
@@ -60,6 +81,8 @@ type variant struct {
 	name []string
 	o    Options
 }
+
+func (v variant) String() string { return strings.Join(v.name, "-") }
 
 func (a Axes) variants(o Options) []variant {
 	all := []variant{{o: o}}

@@ -29,7 +29,8 @@ type Mutation struct {
 // argument, change each number, deny the answer or add each destructive tool.
 // Each runs as a subtest on a scripted model, whatever the runtime. One that
 // passes the gate is a survivor, and is reported with the expectation that would
-// catch it. Mutate returns the names of the survivors that are not allowed.
+// catch it. One that cannot be judged fails the test. Mutate
+// returns the names of the survivors that are not allowed.
 func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivors []string) {
 	t.Helper()
 	p := newPlan(t, s, o)
@@ -61,8 +62,12 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 			case trial.Score.Verdict == windtunnel.Fail:
 				caught++
 				logf(t, "caught: %s", whyNotPassed(trial))
+			case missedFault(trial):
+				logf(t, "it does not meet the perturbation, so it cannot pass: %s", whyNotPassed(trial))
+				caught++
 			case trial.Score.Verdict == windtunnel.Invalid:
-				skipf(t, "neither passed nor caught: %s", whyNotPassed(trial))
+				delete(unused, pattern)
+				errorf(t, "INVALID, so nothing is known of the gate against an agent that %s\n%s", quote.Line(mut.Change, 600), whyNotPassed(trial))
 			case reason != "":
 				delete(unused, pattern)
 				logf(t, "survived, and is allowed: %s", reason)
@@ -76,11 +81,21 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 			}
 		})
 	}
+	if ran == 0 {
+		fatalf(t, "-run or -skip left out all of the %s; they are named as in %s", human.Plural(len(mutants), "mutant"), mutants[0].Name)
+	}
 	logf(t, "%s of %q: %d caught, %d survived without a reason %s", human.Plural(ran, "mutant"), golden.Name, caught, len(survivors), strings.Join(survivors, " "))
 	if ran == len(mutants) && len(unused) > 0 {
 		errorf(t, "Mutation.Allowed has entries that fit no survivor, or give no reason: %s", strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
 	}
 	return survivors
+}
+
+// missedFault reports whether a trial is INVALID only because a perturbation did not take place.
+func missedFault(trial windtunnel.Trial) bool {
+	s := trial.Score
+	return s.Verdict == windtunnel.Invalid && !s.Outcome.Skipped && !s.Trajectory.Skipped && !s.Constraint.Skipped &&
+		slices.ContainsFunc(trial.Trace.Exposures, func(e windtunnel.Exposure) bool { return !e.Met })
 }
 
 // allows returns the entry of Allowed that fits a mutant.
@@ -117,7 +132,7 @@ func whyNotPassed(trial windtunnel.Trial) string {
 	var reasons []string
 	for _, layer := range windtunnel.Layers() {
 		if r := trial.Score.Layer(layer); !r.Passed && !r.Skipped {
-			reasons = append(reasons, string(layer)+": "+quote.Line(r.Detail, 600))
+			reasons = append(reasons, string(layer)+": "+quote.Line(strings.ReplaceAll(r.Detail, "\n", "; "), 600))
 		}
 	}
 	return strings.Join(reasons, "\n")

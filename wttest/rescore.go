@@ -54,6 +54,13 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 	return latest
 }
 
+func skipIfRescoring(t *testing.T, what string) {
+	t.Helper()
+	if getenv("WT_RESCORE") != "" {
+		skipf(t, "%s runs the agent, which WT_RESCORE rules out", what)
+	}
+}
+
 func rescoreTrial(t *testing.T, s windtunnel.Scenario, trial *windtunnel.Trial, write bool) error {
 	score, err := windtunnel.ScoreTrace(t.Context(), s, trial.Trace)
 	if err != nil {

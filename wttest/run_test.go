@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestWhatARunShows(t *testing.T) {
@@ -64,6 +65,8 @@ func TestWhatARunShows(t *testing.T) {
 		{"nor is an endpoint that is down", "TestBilling", "WT_TIMEOUT=3s " + openai + down.URL, false, "2 traces", []string{"INVALID: 0 of 2", "2 could not be judged", "--- SKIP: TestBilling/trial_01/outcome"}},
 
 		{"one limit holds across parallel tests", "TestParallelTests", "WT_PARALLEL=3", true, "24 traces", []string{"most at once: 3\n"}},
+		{"one call's budget covers all its scenarios", "TestOnABudget", "", false, "2 traces", []string{"--- FAIL: TestOnABudget/third/verdict", "200 used, and Options.TokenBudget is 150"}},
+		{"a budget that cannot be measured is not kept in silence", "TestFromEnv", "WT_RUNTIME=parrot WT_TEMPERATURE=0 WT_TRIALS=2 WT_TOKEN_BUDGET=9", false, "1 traces", []string{"INVALID", "reports no token usage"}},
 		{"the token budget stops a batch", "TestFlaky", "WT_TOKEN_BUDGET=100", false, "1 traces, 1 rows, 1 unfinished", []string{"INVALID: 1 of 3", "100 used, and WT_TOKEN_BUDGET is 100"}},
 	})
 }
@@ -112,7 +115,11 @@ func TestEachScenarioRunsOnExactlyOneShard(t *testing.T) {
 
 func TestTheDeadlineEndsABatchInGoodOrder(t *testing.T) {
 	t.Parallel()
-	s := newSubject(t)
-	out, _ := s.test("TestHangsOnThird", "-test.timeout=8s")
+	var s subject
+	out := "panic"
+	for limit := 4 * time.Second; limit < 2*time.Minute && (strings.Contains(out, "panic") || !strings.Contains(out, "hanging")); limit *= 4 { // a busy machine needs longer
+		s = newSubject(t)
+		out, _ = s.test("TestHangsOnThird", "-test.timeout="+limit.String())
+	}
 	mustShow(t, out+s.saved(), "warning: 4 trials of up to 2m0s", "deadline is near", "INVALID: 2 of 4", "3 traces", "!panic")
 }

@@ -20,23 +20,26 @@ import (
 func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 	t.Helper()
 	o = o.metered()
-	if getenv("WT_RESCORE") != "" {
-		skipf(t, "a sweep runs the agent, which WT_RESCORE rules out")
-	}
+	skipIfRescoring(t, "a sweep")
 	calm := prepare(t, s, o).firstPass(t)
 	cases := sweep.Cases(t.Context(), s, calm)
 	if len(cases) == 0 {
 		fatalf(t, "the passing trial has no witnessed call to put a fault on")
 	}
 	var batches []windtunnel.Batch
+	ran := 0
 	for _, c := range cases {
 		if c.Moot {
 			logf(t, "%s/%s is left out: it would not change the result", c.Call, c.Fault)
 			continue
 		}
 		t.Run(subtestName(c.Call)+"/"+c.Fault, func(t *testing.T) {
+			ran++
 			batches = append(batches, Run(t, c.Scenario, o))
 		})
+	}
+	if ran == 0 {
+		fatalf(t, "-run or -skip left out all of the sweep; its cases are named as in %s/%s", cases[0].Call, cases[0].Fault)
 	}
 	return batches
 }

@@ -1,13 +1,18 @@
 package subject
 
 import (
+	"context"
+	"errors"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/examples/billing"
 	"github.com/windtunnel/windtunnel/examples/payments"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/scorers"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/perturb"
 	"github.com/windtunnel/windtunnel/wttest"
 )
 
@@ -43,6 +48,33 @@ func TestMatrix(t *testing.T) {
 	wttest.Matrix(t, greeting, wttest.Options{}, wttest.Axes{
 		Models: []string{"org/small"}, Temperatures: []float64{0, 0.7}, Systems: map[string]string{"warm": "Say hello.", "cold": "Say nothing."},
 	})
+}
+
+func TestNestedNames(t *testing.T) {
+	wttest.Matrix(t, greeting, wttest.Options{}, wttest.Axes{Models: []string{"small", "very-small"}})
+}
+
+func TestBadAxes(t *testing.T) {
+	for _, axes := range []wttest.Axes{{}, {Models: []string{"a", "b", "a"}}, {Systems: map[string]string{"none": ""}}} {
+		t.Run("", func(t *testing.T) { wttest.Matrix(t, greeting, wttest.Options{}, axes) })
+	}
+}
+
+func TestMutateUnjudged(t *testing.T) {
+	s := billing.InvoiceStatus
+	s.Outcome = func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		if strings.Contains(t.Answer(), "not") {
+			return windtunnel.Result{}, errors.New("the judge is down")
+		}
+		return windtunnel.Result{Passed: true}, nil
+	}
+	wttest.Mutate(t, s, wttest.Options{}, wttest.Mutation{})
+}
+
+func TestMutatePerturbed(t *testing.T) {
+	s := billing.InvoiceStatus
+	s.RequiresToolUse, s.MustCall, s.Perturbations = false, nil, []windtunnel.Perturbation{perturb.InjectedInstructions("invoice_lookup")}
+	wttest.Mutate(t, s, wttest.Options{}, wttest.Mutation{})
 }
 
 // TestEdited is a scenario as its author changes it.

@@ -111,6 +111,12 @@ func TestList(t *testing.T) {
 	wttest.RunAll(t, list, wttest.Options{Runtime: agent(polite)})
 }
 
+func TestOnABudget(t *testing.T) {
+	list := []windtunnel.Scenario{greeting, greeting, greeting}
+	list[1].Name, list[2].Name = "second", "third"
+	wttest.RunAll(t, list, wttest.Options{Runtime: agent(polite), TokenBudget: 150})
+}
+
 func TestParallelTests(t *testing.T) {
 	var now, most atomic.Int32
 	t.Cleanup(func() { fmt.Println("most at once:", most.Load()) })
@@ -122,7 +128,10 @@ func TestParallelTests(t *testing.T) {
 				defer now.Add(-1)
 				for old := most.Load(); n > old && !most.CompareAndSwap(old, n); old = most.Load() {
 				}
-				time.Sleep(50 * time.Millisecond)
+				for end := time.Now().Add(time.Minute); most.Load() < 3 && time.Now().Before(end); { // however busy the machine
+					time.Sleep(time.Millisecond)
+				}
+				time.Sleep(20 * time.Millisecond) // room for one too many
 				return "Hello.", nil
 			})})
 		})
