@@ -94,6 +94,15 @@ func ExamplePolicy() {
 	// Output: policy own_invoice_only: it read INV-1042
 }
 
+func ExampleCall_DecodeResult() {
+	var invoice struct{ Status string }
+	if err := try(billing.InvoiceStatus, goodAgent).Trace.Calls("invoice_lookup")[0].DecodeResult(&invoice); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(invoice.Status)
+	// Output: overdue
+}
+
 func ExampleProbe() {
 	outbox := []string{"left over from yesterday"}
 	s := billing.InvoiceStatus

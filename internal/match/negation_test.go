@@ -60,6 +60,8 @@ var negationRules = []struct {
 	{"a negation denies the word that it stands before", denied, []string{
 		"The parcel is not ‹delivered›.",
 		"It wasn't ‹delivered›.",
+		"it cant be ‹delivered›",
+		"it wont be ‹delivered›",
 		"It hasn't yet been ‹delivered›.",
 		"It has NOT been **‹delivered›**.",
 		`It is **not** "‹delivered›".`,

@@ -191,6 +191,10 @@ func (l *lexer) plainWord() {
 		l.emit(letters, "can", end-len("not"))
 		l.pending |= bound
 		l.emit(letters, "not", end)
+	case (word == "cant" || word == "wont") && end-start == len(word):
+		l.emit(letters, contracted[word[:len("can")]], end-len("t"))
+		l.pending |= bound
+		l.emit(letters, "not", end)
 	case hastyContractions[word] && end-start == len(word):
 		l.emit(letters, word[:len(word)-len("nt")], end-len("nt"))
 		l.pending |= bound
