@@ -1,4 +1,5 @@
 # Four shards, and a fifth pod that waits for them and writes the report.
+# It needs Kubernetes 1.29 or later.
 #
 # The image has Go and bash, and your module in /src with its dependencies, and with
 # shard.sh and merge.sh in /src/ci. The claim must be ReadWriteMany. The Secret
