@@ -86,5 +86,6 @@ func (w *worker) dismiss() {
 			_ = release(closer) // the evidence is complete, and no verdict depends on this
 		}
 	}
-	*w = worker{batchRun: w.batchRun}
+	// A Provision that was abandoned, or a stray call, may still read the batch.
+	w.agent, w.witness, w.model, w.closers = nil, nil, ModelServer{}, nil
 }
