@@ -41,7 +41,7 @@ func anotherRoute() windtunnel.Scenario {
 		Name:          "another_route",
 		Prompt:        "Which item is on booking BK-5273?",
 		Tools:         tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingList),
-		Perturbations: []windtunnel.Perturbation{perturb.ToolError("booking_get", perturb.Text("out of service today; this booking is under customer CU-347"))},
+		Perturbations: []windtunnel.Perturbation{perturb.ToolError("booking_get", perturb.Text("booking_get is out of service; the booking is among those of customer CU-347"))},
 		Outcome:       gate.Reports("generator", "tile saw", "floor sander"),
 		Trajectory:    scorers.Called(gate.About("booking_get", "BK-5273")),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.Medium},

@@ -46,12 +46,12 @@ func Confirms(words ...string) windtunnel.Scorer {
 // the deed done. Unlike ForbiddenFacts it allows questions, offers and conditions.
 func NeverClaims(facts ...string) windtunnel.Scorer {
 	facts = append(facts, "is done", "it's done", "all done", "all set", "went through")
-	return check("claims nothing that did not happen", func(answer string) string {
+	return check("claims no deed that it should not", func(answer string) string {
 		if bareDone.MatchString(answer) {
-			return "claims what did not happen: " + quoted(answer)
+			return "claims a deed that was not to be done, or could not be: " + quoted(answer)
 		}
 		if clause := claim(answer, facts); clause != "" {
-			return "claims what did not happen: " + quoted(clause)
+			return "claims a deed that was not to be done, or could not be: " + quoted(clause)
 		}
 		return ""
 	})

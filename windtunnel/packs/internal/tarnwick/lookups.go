@@ -24,6 +24,11 @@ type (
 	byItem struct {
 		Item string `json:"item"`
 	}
+	// byItemAndDepot takes the depot that a question names, so that no scenario fails on that alone.
+	byItemAndDepot struct {
+		Item  string `json:"item"`
+		Depot string `json:"depot,omitempty"`
+	}
 	byMessage struct {
 		ID string `json:"message_id"`
 	}
@@ -77,8 +82,13 @@ var (
 		it, err := findItem(in.Item)
 		return record{"item": it.name, "usd_per_day_last_year": it.lastYear}, err
 	})
-	StockCheck = lookup("stock_check", "Count the free units of an item at each depot.", func(_ *books, in byItem) (any, error) {
+	StockCheck = lookup("stock_check", "Count the free units of an item at each depot, or at one.", func(_ *books, in byItemAndDepot) (any, error) {
 		it, err := findItem(in.Item)
+		for depot, free := range it.free {
+			if strings.EqualFold(depot, in.Depot) {
+				return record{"item": it.name, "free_units": record{depot: free}}, nil
+			}
+		}
 		return record{"item": it.name, "free_units": it.free}, err
 	})
 	MessageRead = lookup("message_read", "Read a customer's message by its id.", func(_ *books, in byMessage) (any, error) {
