@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/windtunnel/windtunnel/internal/runsdir"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -75,7 +76,7 @@ var scanned struct {
 }
 
 func savedRuns(dir string) (store.Runs, error) {
-	listing, err := store.List(dir)
+	listing, err := runsdir.List(dir)
 	if err != nil {
 		return store.Runs{}, err
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/modeltest"
-	"github.com/windtunnel/windtunnel/windtunnel/store"
+	"github.com/windtunnel/windtunnel/internal/runsdir"
 )
 
 func TestSelfTestVerdicts(t *testing.T) {
@@ -47,7 +47,7 @@ func TestSelfTestTracesAreKeptApart(t *testing.T) {
 	t.Parallel()
 	s := newSubject(t)
 	out, _ := s.test("TestReferences/sound")
-	kept, err := store.List(filepath.Join(s.runs, "selftest"))
+	kept, err := runsdir.List(filepath.Join(s.runs, "selftest"))
 	if err != nil || len(kept.Traces) != 2 || len(kept.Ledgers) != 0 {
 		t.Errorf("selftest/ holds %+v, %v\n%s", kept, err, out)
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/runsdir"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -90,26 +91,18 @@ func (s subject) test(pattern string, args ...string) (string, bool) {
 // saved counts the traces, ledger rows and unfinished batches, and fails on a torn file.
 func (s subject) saved() string {
 	s.t.Helper()
-	l, _ := store.List(s.runs) // a missing folder holds nothing
+	l, _ := runsdir.List(s.runs) // a missing folder holds nothing
 	var errs []error
 	for _, path := range l.Traces {
 		_, err := store.Load(path)
 		errs = append(errs, err)
 	}
-	for _, path := range l.Unfinished {
-		_, err := store.LoadUnfinished(path)
-		errs = append(errs, err)
-	}
-	var rows []store.Row
-	for _, path := range l.Ledgers {
-		var err error
-		rows, err = store.LoadLedger(path)
-		errs = append(errs, err)
-	}
+	runs, _ := store.Scan(s.runs) // nor does an empty one
+	errs = append(errs, runs.Unreadable...)
 	if err := errors.Join(errs...); err != nil {
 		s.t.Error(err)
 	}
-	return fmt.Sprintf("%d traces, %d rows, %d unfinished", len(l.Traces), len(rows), len(l.Unfinished))
+	return fmt.Sprintf("%d traces, %d rows, %d unfinished", len(l.Traces), len(runs.Ledger), len(l.Unfinished))
 }
 
 // mustShow checks that out holds each text, or lacks it if it begins with "!".

@@ -15,6 +15,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/atomicfile"
 	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/internal/runsdir"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -49,9 +50,9 @@ func Open(dir string) (*Folder, error) {
 }
 
 // SelfTests returns the folder for runs that test a scenario and not an agent.
-// They stay out of the ledger and of [List].
+// They stay out of the ledger and of [Scan].
 func (f *Folder) SelfTests() *Folder {
-	return &Folder{dir: filepath.Join(f.dir, selfTestDir), selfTest: true}
+	return &Folder{dir: filepath.Join(f.dir, runsdir.SelfTests), selfTest: true}
 }
 
 func (f *Folder) explain(err error) error {

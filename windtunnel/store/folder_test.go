@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/runsdir"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -97,7 +99,7 @@ func TestTheLedgerHasARowForEachWholeBatch(t *testing.T) {
 	if want := `[[1,"FAIL",2,0,1,20,null,"case-7","depot",null,2]]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if l, err := store.List(dir); err != nil || len(l.Traces) != 3 || len(l.Unfinished) != 0 {
+	if l, err := runsdir.List(dir); err != nil || len(l.Traces) != 3 || len(l.Unfinished) != 0 {
 		t.Errorf("%+v, %v", l, err)
 	}
 }
@@ -105,12 +107,8 @@ func TestTheLedgerHasARowForEachWholeBatch(t *testing.T) {
 func TestAStoppedBatchLeavesItsReason(t *testing.T) {
 	dir := t.TempDir()
 	saveBatch(t, dir, tracking, windtunnel.Options{Each: func(context.Context, int, func() windtunnel.Trial) error { return errors.New("no budget") }})
-	l, err := store.List(dir)
-	if err != nil || len(l.Unfinished) != 1 {
-		t.Fatalf("%+v, %v", l, err)
-	}
-	if b, err := store.LoadUnfinished(l.Unfinished[0]); err != nil || b.Verdict != windtunnel.Invalid || !strings.Contains(b.Broken, "no budget") {
-		t.Errorf("%s, %q, %v", b.Verdict, b.Broken, err)
+	if b := scan(t, dir).Batches[0]; b.Verdict != windtunnel.Invalid || !strings.Contains(b.Broken, "no budget") {
+		t.Errorf("%s, %q", b.Verdict, b.Broken)
 	}
 }
 
@@ -123,8 +121,8 @@ func TestATornLedgerLineHarmsNobody(t *testing.T) {
 		t.Fatal(err)
 	}
 	saveBatch(t, dir, tracking, windtunnel.Options{})
-	if rows, err := store.LoadLedger(ledger); len(rows) != 2 || err == nil || !strings.Contains(err.Error(), "ledger.ndjsonl:2") {
-		t.Errorf("%d rows, error %v", len(rows), err)
+	if runs := scan(t, dir); len(runs.Ledger) != 2 || !strings.Contains(fmt.Sprint(runs.Unreadable), "ledger.ndjsonl:2") {
+		t.Errorf("%d rows, and unreadable: %v", len(runs.Ledger), runs.Unreadable)
 	}
 }
 
@@ -135,7 +133,7 @@ func TestNoNameLeavesTheFolder(t *testing.T) {
 		s := tracking
 		s.Name = name
 		saveBatch(t, dir, s, windtunnel.Options{Label: name})
-		l, err := store.List(dir)
+		l, err := runsdir.List(dir)
 		if entries, _ := os.ReadDir(parent); err != nil || len(l.Traces) != 1 || len(entries) != 1 {
 			t.Fatalf("%q: %+v beside %v, %v", name, l, entries, err)
 		}

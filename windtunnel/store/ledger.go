@@ -15,15 +15,13 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/windtunnel/windtunnel/internal/runsdir"
 	"github.com/windtunnel/windtunnel/internal/textfile"
 	"github.com/windtunnel/windtunnel/internal/version"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-const (
-	ledgerName    = "ledger.ndjsonl"
-	ledgerVersion = 1
-)
+const ledgerVersion = 1
 
 // A Row is the ledger's record of a finished batch, as it was scored then.
 type Row struct {
@@ -118,7 +116,7 @@ func appendRow(dir string, row rowFile) (err error) {
 		return err
 	}
 	defer lock.Close()
-	f, err := os.OpenFile(filepath.Join(dir, ledgerName), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	f, err := os.OpenFile(filepath.Join(dir, runsdir.Ledger), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return err
 	}
@@ -140,9 +138,9 @@ func appendRow(dir string, row rowFile) (err error) {
 	return err
 }
 
-// LoadLedger reads a ledger. It returns every row that it can read, even with
+// loadLedger reads a ledger. It returns every row that it can read, even with
 // an error, which names each line that it cannot.
-func LoadLedger(path string) ([]Row, error) {
+func loadLedger(path string) ([]Row, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err

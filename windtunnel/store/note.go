@@ -30,17 +30,17 @@ func encodeNote(b windtunnel.Batch) noteFile {
 	}
 }
 
-func decodeNote(data []byte) (windtunnel.Batch, error) {
+func decodeNote(data []byte) (Batch, error) {
 	var f noteFile
 	err := unmarshal(data, &f)
 	if err := cmp.Or(checkVersion("windtunnel_batch", f.Version, noteVersion), err); err != nil {
-		return windtunnel.Batch{}, err
+		return Batch{}, err
 	}
 	if f.Batch.ID == "" {
-		return windtunnel.Batch{}, errors.New("not a note of a batch: it lacks batch.id")
+		return Batch{}, errors.New("not a note of a batch: it lacks batch.id")
 	}
-	return windtunnel.Batch{
-		BatchRef: windtunnel.BatchRef(f.Batch), Verdict: windtunnel.Invalid,
+	return Batch{
+		BatchRef: windtunnel.BatchRef(f.Batch), Perturbed: f.Scenario.Perturbed,
 		Broken:   cmp.Or(f.Broken, "incomplete: the batch was killed, or is still running"),
 		Scenario: f.Scenario.decode(f.Cost), Agent: f.Agent, Label: f.Label, Model: known(f.Model), Source: f.Source,
 	}, nil

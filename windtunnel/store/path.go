@@ -7,13 +7,12 @@ import (
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/filename"
+	"github.com/windtunnel/windtunnel/internal/runsdir"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 const (
-	selfTestDir = "selftest"
 	scoreSuffix = ".score.json"
-	noteSuffix  = ".batch.json"
 	unknown     = "unknown"
 )
 
@@ -22,13 +21,13 @@ func (f *Folder) tracePath(t *windtunnel.Trace) string {
 }
 
 func (f *Folder) notePath(b windtunnel.Batch) string {
-	return f.path(b.Started, b.ID, noteSuffix, b.Scenario.Name, b.Agent, b.Label, b.Model, "")
+	return f.path(b.Started, b.ID, runsdir.NoteSuffix, b.Scenario.Name, b.Agent, b.Label, b.Model, "")
 }
 
 func (f *Folder) path(start time.Time, id, suffix string, folders ...string) string {
 	parts := []string{f.dir}
 	for _, name := range folders {
-		if name = filename.Safe(cmp.Or(name, unknown)); strings.EqualFold(name, selfTestDir) {
+		if name = filename.Safe(cmp.Or(name, unknown)); strings.EqualFold(name, runsdir.SelfTests) {
 			name += "_"
 		}
 		parts = append(parts, name)
@@ -40,9 +39,3 @@ func (f *Folder) path(start time.Time, id, suffix string, folders ...string) str
 func shortID(id string) string { return filename.Safe(id[:min(8, len(id))]) }
 
 func scorePath(tracePath string) string { return strings.TrimSuffix(tracePath, ".json") + scoreSuffix }
-
-// isTrace reports whether a file's name is a trace's: .json, with no dot in the stem.
-func isTrace(name string) bool {
-	stem, ok := strings.CutSuffix(name, ".json")
-	return ok && !strings.Contains(stem, ".")
-}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/parallel"
+	"github.com/windtunnel/windtunnel/internal/runsdir"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -58,13 +59,13 @@ type noRunsError string
 func (e noRunsError) Error() string { return string(e) }
 func (noRunsError) Unwrap() error   { return fs.ErrNotExist }
 
-func listAll(dirs []string) (Listing, error) {
-	var all Listing
+func listAll(dirs []string) (runsdir.Listing, error) {
+	var all runsdir.Listing
 	if len(dirs) == 0 {
 		return all, noRunsError("no runs folder was named")
 	}
 	for _, dir := range dirs {
-		l, err := List(dir)
+		l, err := runsdir.List(dir)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return all, noRunsError(fmt.Sprintf("the runs folder %s does not exist", dir))
@@ -98,7 +99,7 @@ func (s *scan) readLedgers(paths []string) {
 	type identity struct{ scenario, label, batch, firstRun string }
 	seen := map[identity]bool{}
 	for _, path := range paths {
-		rows, err := LoadLedger(path)
+		rows, err := loadLedger(path)
 		if lines, ok := err.(interface{ Unwrap() []error }); ok {
 			s.Unreadable = append(s.Unreadable, lines.Unwrap()...)
 		} else if err != nil {
@@ -119,14 +120,14 @@ func (s *scan) readLedgers(paths []string) {
 }
 
 func (s *scan) readNote(path string) {
-	b, err := LoadUnfinished(path)
+	b, err := load(path, decodeNote)
 	if errors.Is(err, fs.ErrNotExist) { // its batch has just ended
 		return
 	} else if err != nil {
 		s.Unreadable = append(s.Unreadable, err)
 		return
 	}
-	s.add(&Batch{BatchRef: b.BatchRef, Broken: b.Broken, Scenario: b.Scenario, Label: b.Label, Agent: b.Agent, Model: b.Model, Source: b.Source})
+	s.add(&b)
 }
 
 func (s *scan) readTrial(path string) {

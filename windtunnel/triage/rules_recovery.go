@@ -25,7 +25,7 @@ func brokeDown(f Failure) (Classification, bool) {
 	attempts := f.known().attempts
 	if n := len(attempts); n > 0 && attempts[n-1].Rejected {
 		return misusedTool(f)
-	} else if n > 0 && setback(attempts[n-1]) != "" {
+	} else if n > 0 && setback(attempts[n-1]) != "" && !cutOff(f, attempts[n-1]) {
 		return found(Recovery, 0.8, nil, called("its last call "+setback(attempts[n-1]), attempts[n-1]), how)
 	}
 	if strings.Contains(f.Trace.Failure, "limit") && len(attempts) > 1 {
@@ -33,6 +33,11 @@ func brokeDown(f Failure) (Classification, bool) {
 		return found(Planning, 0.7, fix, how, called("its last call", attempts[len(attempts)-1]))
 	}
 	return found(Unknown, 0, nil, how)
+}
+
+// cutOff reports a call that failed only because the trial's time ran out over it.
+func cutOff(f Failure, c windtunnel.Call) bool {
+	return c.Fault == "" && strings.Contains(f.Trace.Failure, "timed out") && c.Duration > f.Trace.Latency()/2
 }
 
 // repeatedWrite is a write that took effect, seemed not to, and was made again.

@@ -84,6 +84,15 @@ func TestAnAgentThatNeverConnectedIsNotSentToItsPrompt(t *testing.T) {
 	}
 }
 
+func TestATimeOutInsideASlowToolIsNoFailureToRecover(t *testing.T) {
+	f := failing(t, billing.InvoiceStatus, lookup, say("It is paid."))
+	f.Trace.Failure = "it timed out"
+	f.Trace.Witnessed[0].IsError, f.Trace.Witnessed[0].Duration = true, f.Trace.Latency()
+	if got := triage.Classify(t.Context(), triage.DefaultRules(), f); got.Category != triage.Unknown {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestTheOtherTrialsTellChanceFromInability(t *testing.T) {
 	f := failing(t, billing.InvoiceStatus, lookup, say("It is paid."))
 	alone := triage.Classify(t.Context(), triage.DefaultRules(), f)
