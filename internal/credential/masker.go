@@ -7,8 +7,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
+	"github.com/windtunnel/windtunnel/internal/parallel"
 	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
@@ -32,17 +34,23 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 	for i, text := range texts {
 		suspectText[i] = collect(*text, found)
 	}
-	for i, raw := range values {
+	var mu sync.Mutex
+	parallel.For(len(values), func(i int) {
+		raw := values[i]
 		if !hinted([]byte(*raw)) {
-			continue
+			return
 		}
+		own := map[string]bool{}
 		for s := range scalars(unsafe.String(&(*raw)[0], len(*raw))) { // a hint is never empty, and nothing writes to raw
 			if s.class.holds(s.text) {
-				found[s.text], suspectValue[i] = true, true
+				own[s.text], suspectValue[i] = true, true
 			}
-			suspectValue[i] = collect(s.text, found) || suspectValue[i]
+			suspectValue[i] = collect(s.text, own) || suspectValue[i]
 		}
-	}
+		mu.Lock()
+		defer mu.Unlock()
+		maps.Copy(found, own)
+	})
 	m.learn(found)
 	known := secret.Known()
 	everywhere := m.echoes != nil || len(m.Patterns) > 0

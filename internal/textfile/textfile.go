@@ -35,34 +35,29 @@ var (
 // Read returns a file's text as UTF-8, without a byte-order mark. Every error
 // is an [*os.PathError], and so names the file.
 func Read(path string) (string, error) {
-	text, err := ReadBytes(path)
-	return unsafe.String(unsafe.SliceData(text), len(text)), err // nothing else has these bytes
-}
-
-// ReadBytes is [Read] for decoders that take bytes.
-func ReadBytes(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if info.Size() > MaxSize {
-		return nil, refuse(path, errTooLarge)
+		return "", refuse(path, errTooLarge)
 	}
 	raw := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	if _, err := raw.ReadFrom(io.LimitReader(f, MaxSize+1)); err != nil { // a pipe has no size
-		return nil, err
+		return "", err
 	}
 	if raw.Len() > MaxSize {
-		return nil, refuse(path, errTooLarge)
+		return "", refuse(path, errTooLarge)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw.Bytes())
-	if err != nil || !utf8.Valid(text) {
-		return nil, refuse(path, errEncoding)
+	// Nothing else has these bytes, and a large file must not be in memory twice.
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(raw.Bytes()), raw.Len()))
+	if err != nil || !utf8.ValidString(text) {
+		return "", refuse(path, errEncoding)
 	}
 	return text, nil
 }

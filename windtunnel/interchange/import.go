@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/atomicfile"
 	"github.com/windtunnel/windtunnel/internal/credential"
@@ -66,7 +67,8 @@ func Import(trace, dir string, o ImportOptions) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	stamp := newStamp(text, o)
+	stamp := sync.OnceValue(func() stamp { return newStamp(text, o) })
+	go stamp() // while the trace is parsed
 	files, err := filesToWrite(dir, stamp, o)
 	if err != nil || len(files) == 0 {
 		return Imported{}, err
@@ -76,7 +78,7 @@ func Import(trace, dir string, o ImportOptions) (Imported, error) {
 		return Imported{}, &InvalidError{File: trace, Faults: faults}
 	}
 	d := newDraft(e, filepath.Base(trace), &credential.Masker{Patterns: o.Redact})
-	d.Stamp, d.Fixture.Stamp, d.Runtime = stamp.String(), stamp.String(), runtime
+	d.Stamp, d.Fixture.Stamp, d.Runtime = stamp().String(), stamp().String(), runtime
 	d.place(absolute, files)
 	if err := atomicfile.WriteAll(dir, files, d.render); err != nil {
 		return Imported{}, fmt.Errorf("writing %s: %w", dir, err)

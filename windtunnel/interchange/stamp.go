@@ -53,7 +53,7 @@ func stampIn(dir string) stamp {
 }
 
 // filesToWrite returns what an import may write in dir, or why it may not.
-func filesToWrite(dir string, want stamp, o ImportOptions) ([]string, error) {
+func filesToWrite(dir string, want func() stamp, o ImportOptions) ([]string, error) {
 	files := []string{fixtureFile, scenarioFile, scorerFile, guideFile}
 	if o.Runtime != "" {
 		files = append(files, runtimeFile)
@@ -69,9 +69,9 @@ func filesToWrite(dir string, want stamp, o ImportOptions) ([]string, error) {
 	switch has := stampIn(dir); {
 	case has == stamp{}:
 		return nil, fmt.Errorf("%s is not empty; choose another folder, or write into it with --force", dir)
-	case has.trace != want.trace:
+	case has.trace != want().trace:
 		return nil, fmt.Errorf("%s is not empty: it has the import of a different trace; %s", dir, advice)
-	case has != want:
+	case has != want():
 		return nil, fmt.Errorf("%s is not empty: it has this trace, imported with another --conversation or --redact; %s", dir, advice)
 	case o.Runtime != "" && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == runtimeFile }):
 		return []string{runtimeFile}, nil

@@ -29,11 +29,11 @@ func LoadScore(tracePath string) (windtunnel.Score, error) {
 }
 
 func load[T any](path string, decode func([]byte) (T, error)) (v T, err error) {
-	text, err := textfile.ReadBytes(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return v, err
 	}
-	if v, err = decode(text); err != nil {
+	if v, err = decode([]byte(text)); err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return v, err
