@@ -7,16 +7,25 @@ import (
 	"sync/atomic"
 )
 
-// For calls f for each number below n, and returns when all calls have.
+// For calls f for each number below n, and returns when all calls have. A worker
+// takes several numbers in a row, since neighbours often wait for the same thing.
 func For(n int, f func(int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				f(i)
+	workers := min(n, runtime.GOMAXPROCS(0))
+	var taken atomic.Int64
+	var all sync.WaitGroup
+	for range workers {
+		stride := max(1, min(16, n/workers/8))
+		all.Go(func() {
+			for {
+				end := int(taken.Add(int64(stride)))
+				for i := end - stride; i < min(end, n); i++ {
+					f(i)
+				}
+				if end >= n {
+					return
+				}
 			}
 		})
 	}
-	workers.Wait()
+	all.Wait()
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 	"unicode/utf8"
 	"unsafe"
 
@@ -34,8 +35,14 @@ var (
 
 // Read returns a file's text as UTF-8, without a byte-order mark. Every error
 // is an [*os.PathError], and so names the file.
-func Read(path string) (string, error) {
-	f, err := os.Open(path)
+func Read(path string) (string, error) { return read(path, 0) }
+
+// ReadPlain is [Read] for a file that is no pipe. It spares four system calls in
+// ten, which tells over many thousands of small files.
+func ReadPlain(path string) (string, error) { return read(path, syscall.O_NONBLOCK) }
+
+func read(path string, flag int) (string, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|flag, 0)
 	if err != nil {
 		return "", err
 	}

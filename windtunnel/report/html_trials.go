@@ -46,7 +46,7 @@ func (v *view) chooseTrials() {
 // few are ever in memory, here and in the browser.
 func (v *view) Details() iter.Seq[map[string]detail] {
 	return func(yield func(map[string]detail) bool) {
-		for chunk := range slices.Chunk(v.jobs, 64) {
+		for chunk := range slices.Chunk(v.jobs, 256) {
 			opened, byID := make([]detail, len(chunk)), map[string]detail{}
 			parallel.For(len(chunk), func(i int) { opened[i] = chunk[i].open(chunk[i].trial) })
 			for i, j := range chunk {

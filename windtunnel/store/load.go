@@ -29,7 +29,7 @@ func LoadScore(tracePath string) (windtunnel.Score, error) {
 }
 
 func load[T any](path string, decode func([]byte) (T, error)) (v T, err error) {
-	text, err := textfile.Read(path)
+	text, err := textfile.ReadPlain(path)
 	if err != nil {
 		return v, err
 	}

@@ -74,8 +74,7 @@ func listAll(dirs []string) (runsdir.Listing, error) {
 		case len(l.Traces)+len(l.Unfinished) == 0:
 			return all, noRunsError(fmt.Sprintf("the folder %s holds no saved runs", dir))
 		}
-		all.Traces, all.Unfinished = append(all.Traces, l.Traces...), append(all.Unfinished, l.Unfinished...)
-		all.Ledgers = append(all.Ledgers, l.Ledgers...)
+		all.Add(l)
 	}
 	return all, nil
 }
