@@ -81,7 +81,7 @@ func storable(raw json.RawMessage) json.RawMessage {
 // compact undoes a file's indentation of a value.
 func compact(raw json.RawMessage) json.RawMessage {
 	var buf bytes.Buffer
-	if !bytes.ContainsRune(raw, '\n') || json.Compact(&buf, raw) != nil {
+	if !bytes.ContainsAny(raw, "\r\n") || json.Compact(&buf, raw) != nil {
 		return raw
 	}
 	return buf.Bytes()

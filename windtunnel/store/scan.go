@@ -36,7 +36,7 @@ func Scan(dirs ...string) (Runs, error) {
 	if err != nil {
 		return Runs{}, err
 	}
-	s := scan{batches: map[batchKey]*Batch{}, rows: map[string]*Row{}, seen: map[[2]string]bool{}}
+	s := scan{batches: map[batchKey]*Batch{}, rows: map[string]*Row{}, seen: map[runKey]bool{}}
 	s.readLedgers(all.Ledgers)
 	for _, path := range all.Unfinished {
 		s.readNote(path)
@@ -84,14 +84,21 @@ type batchKey struct {
 	id string
 }
 
+// A runKey is the same for two copies of one run.
+type runKey struct {
+	series
+	id      string
+	started int64
+}
+
 // A scan gathers trials into batches.
 type scan struct {
 	mu sync.Mutex
 	Runs
 	batches map[batchKey]*Batch
-	rows    map[string]*Row    // by run id
-	seen    map[[2]string]bool // scenarios and run ids
-	lost    []string           // traces that cannot be read
+	rows    map[string]*Row // by run id
+	seen    map[runKey]bool
+	lost    []string // traces that cannot be read
 }
 
 func (s *scan) readLedgers(paths []string) {
@@ -140,13 +147,13 @@ func (s *scan) readTrial(path string) {
 		s.lost = append(s.lost, path)
 		return
 	}
-	id := slices.Concat(part.Trials, part.Unscored)[0].RunID
-	run := [2]string{part.Scenario.Name + "\x00" + part.Label, id}
+	trial := slices.Concat(part.Trials, part.Unscored)[0]
+	run := runKey{part.series(), trial.RunID, trial.Started.UnixMicro()}
 	if s.seen[run] {
 		return
 	}
 	s.seen[run] = true
-	if row := s.rows[id]; row != nil && part.ID == "" {
+	if row := s.rows[trial.RunID]; row != nil && part.ID == "" {
 		part.ID, part.Planned = row.batchID(), row.Runs
 		part.Scenario.Pack, part.Scenario.Owner = cmp.Or(part.Scenario.Pack, row.Pack), cmp.Or(part.Scenario.Owner, row.Owner)
 	}
