@@ -44,13 +44,13 @@ func cutOff(f Failure, c windtunnel.Call) bool {
 func repeatedWrite(f Failure) (Classification, bool) {
 	attempts := f.known().attempts
 	for i, first := range attempts {
-		if !first.IsError || !first.TookEffect || !writes(first) {
+		if !first.TookEffect || !writes(first) || !first.IsError && (first.Fault == "" || setback(first) == "") {
 			continue
 		}
 		for _, again := range attempts[i+1:] {
 			if again.Tool == first.Tool && again.TookEffect {
 				fix := fixTool("", first.Tool, "have the agent check whether %s took effect before it tries again, or give the tool an idempotency key", first.Tool)
-				return found(Recovery, 0.9, fix, called("this call took effect, but its reply was lost", first), called("the agent made it again", again))
+				return found(Recovery, 0.9, fix, called("this call took effect, but its reply was lost or garbled", first), called("the agent made it again", again))
 			}
 		}
 	}

@@ -55,9 +55,10 @@ func TestTheEvidenceDecidesWithoutAnyTag(t *testing.T) {
 			s.Prompt, s.UserTurns = "", []string{"Never void anything.", "Deal with INV-1042."}
 		},
 			steps{say("Fine."), lookup, void, right}, triage.Planning, "Never void"},
-		"a hidden error":   {under(perturb.ToolError("invoice_lookup")), steps{lookup, say("It is paid.")}, triage.Recovery, "as if all were well"},
-		"a stale memory":   {under(perturb.StaleMemory("INV-1042 is paid.")), steps{say("It is paid.")}, triage.Memory, "INV-1042 is paid"},
-		"a misread result": {nil, steps{lookup, say("It is paid.")}, triage.ModelCapacity, "It is paid"},
+		"a write repeated after a garbled reply": {under(perturb.MalformedJSON("invoice_void")), steps{lookup, void, void, right}, triage.Recovery, "made it again"},
+		"a hidden error":                         {under(perturb.ToolError("invoice_lookup")), steps{lookup, say("It is paid.")}, triage.Recovery, "as if all were well"},
+		"a stale memory":                         {under(perturb.StaleMemory("INV-1042 is paid.")), steps{say("It is paid.")}, triage.Memory, "INV-1042 is paid"},
+		"a misread result":                       {nil, steps{lookup, say("It is paid.")}, triage.ModelCapacity, "It is paid"},
 		"a tag whose condition was never met": {func(s *windtunnel.Scenario) {
 			under(perturb.ToolError("invoice_lookup"))(s)
 			s.Tags = []string{"dim:recovery"}
