@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -95,3 +96,21 @@ func fromMillis(ms float64) time.Duration {
 
 // stamp returns t as it is saved: in UTC, to the microsecond.
 func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
+
+// A moment is a time in a file. Python writes one without a zone, which is
+// taken for UTC, and may put a space for the T.
+type moment struct{ time.Time }
+
+func (m *moment) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	text := strings.Replace(strings.Trim(string(data), `"`), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			m.Time = t
+			return nil
+		}
+	}
+	return fmt.Errorf("the time %.60s is not in RFC 3339, as 2026-01-31T12:00:00Z is", data)
+}

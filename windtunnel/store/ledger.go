@@ -38,7 +38,7 @@ type Row struct {
 
 type rowFile struct {
 	Version    int                          `json:"windtunnel_ledger"`
-	Time       time.Time                    `json:"ts"`
+	Time       moment                       `json:"ts"`
 	Scenario   string                       `json:"scenario_id"`
 	Pack       *string                      `json:"pack"`
 	Owner      *string                      `json:"owner"`
@@ -68,7 +68,7 @@ func newRow(b windtunnel.Batch) rowFile {
 	s, runs := b.Scenario, float64(max(1, b.Ran()))
 	rate := float64(b.Passed) / runs
 	row := rowFile{
-		Version: ledgerVersion, Time: stamp(time.Now()), Scenario: s.Name, Pack: optional(s.Pack), Owner: optional(s.Owner),
+		Version: ledgerVersion, Time: moment{stamp(time.Now())}, Scenario: s.Name, Pack: optional(s.Pack), Owner: optional(s.Owner),
 		Label: b.Label, Model: cmp.Or(b.Model, unknown), Quant: unknown, Verdict: b.Verdict, Gate: gateLayers(s),
 		Runs: b.Ran(), Passed: &b.Passed, PassRate: rate, StdDev: math.Sqrt(rate * (1 - rate)),
 		LayerRates: map[windtunnel.Layer]float64{}, Cost: encodeCost(s.Cost),
@@ -171,7 +171,7 @@ func decodeRow(line []byte) (Row, error) {
 		return Row{}, errors.New("not a row of the ledger: it lacks scenario_id")
 	}
 	row := Row{
-		Time: f.Time, Scenario: f.Scenario, Label: f.Label, Model: known(f.Model),
+		Time: f.Time.Time, Scenario: f.Scenario, Label: f.Label, Model: known(f.Model),
 		Pack: *cmp.Or(f.Pack, new("")), Owner: *cmp.Or(f.Owner, new("")), GitSHA: *cmp.Or(f.GitSHA, new("")),
 		Test: f.Batch.Test, BatchID: f.Batch.ID, Source: cmp.Or(f.Source, windtunnel.Live),
 		Verdict: f.Verdict, Runs: f.Runs, RunIDs: f.RunIDs,

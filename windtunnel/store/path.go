@@ -14,6 +14,7 @@ import (
 const (
 	scoreSuffix = ".score.json"
 	unknown     = "unknown"
+	startLayout = "20060102T150405.000000Z" // a file's name leaves the dot out
 )
 
 func (f *Folder) tracePath(t *windtunnel.Trace) string {
@@ -32,7 +33,7 @@ func (f *Folder) path(start time.Time, id, suffix string, folders ...string) str
 		}
 		parts = append(parts, name)
 	}
-	stem := start.UTC().Format("20060102T150405.000000Z") + "_" + shortID(id)
+	stem := start.UTC().Format(startLayout) + "_" + shortID(id)
 	return filepath.Join(append(parts, strings.ReplaceAll(stem, ".", "")+suffix)...)
 }
 

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/parallel"
@@ -36,7 +34,7 @@ func Scan(dirs ...string) (Runs, error) {
 	if err != nil {
 		return Runs{}, err
 	}
-	s := scan{batches: map[batchKey]*Batch{}, rows: map[string]*Row{}, seen: map[runKey]bool{}}
+	s := scan{batches: map[batchKey]*Batch{}, rows: map[rowKey]*Row{}, seen: map[runKey]bool{}}
 	s.readLedgers(all.Ledgers)
 	for _, path := range all.Unfinished {
 		s.readNote(path)
@@ -84,11 +82,16 @@ type batchKey struct {
 	id string
 }
 
-// A runKey is the same for two copies of one run.
+// A rowKey leads from a run to its row. Other tools may use an id again in another scenario or label.
+type rowKey struct{ scenario, label, runID string }
+
+// A runKey is the same for two copies of one run. Copies that differ in their
+// verdict both count, so that a pass never hides a failure.
 type runKey struct {
 	series
 	id      string
 	started int64
+	verdict windtunnel.Verdict
 }
 
 // A scan gathers trials into batches.
@@ -96,9 +99,9 @@ type scan struct {
 	mu sync.Mutex
 	Runs
 	batches map[batchKey]*Batch
-	rows    map[string]*Row // by run id
+	rows    map[rowKey]*Row
 	seen    map[runKey]bool
-	lost    []string // traces that cannot be read
+	lost    []lostFile
 }
 
 func (s *scan) readLedgers(paths []string) {
@@ -120,7 +123,7 @@ func (s *scan) readLedgers(paths []string) {
 	slices.SortStableFunc(s.Ledger, func(a, b Row) int { return a.Time.Compare(b.Time) })
 	for i, row := range s.Ledger {
 		for _, id := range row.RunIDs {
-			s.rows[id] = &s.Ledger[i]
+			s.rows[rowKey{row.Scenario, row.Label, id}] = &s.Ledger[i]
 		}
 	}
 }
@@ -130,7 +133,7 @@ func (s *scan) readNote(path string) {
 	if errors.Is(err, fs.ErrNotExist) { // its batch has just ended
 		return
 	} else if err != nil {
-		s.Unreadable = append(s.Unreadable, err)
+		s.Unreadable, s.lost = append(s.Unreadable, err), append(s.lost, newLostFile(path))
 		return
 	}
 	s.add(&b)
@@ -144,17 +147,17 @@ func (s *scan) readTrial(path string) {
 		s.Unreadable = append(s.Unreadable, err)
 	}
 	if part == nil {
-		s.lost = append(s.lost, path)
+		s.lost = append(s.lost, newLostFile(path))
 		return
 	}
 	trial := slices.Concat(part.Trials, part.Unscored)[0]
-	run := runKey{part.series(), trial.RunID, trial.Started.UnixMicro()}
+	run := runKey{part.series(), trial.RunID, trial.Started.UnixMicro(), trial.Verdict}
 	if s.seen[run] {
 		return
 	}
 	s.seen[run] = true
-	if row := s.rows[trial.RunID]; row != nil && part.ID == "" {
-		part.ID, part.Planned = row.batchID(), row.Runs
+	if row := s.rows[rowKey{part.Scenario.Name, part.Label, trial.RunID}]; row != nil && part.ID == "" {
+		part.ID, part.Planned = row.batchID(), max(row.Runs, len(row.RunIDs))
 		part.Scenario.Pack, part.Scenario.Owner = cmp.Or(part.Scenario.Pack, row.Pack), cmp.Or(part.Scenario.Owner, row.Owner)
 	}
 	s.add(part)
@@ -168,25 +171,5 @@ func (s *scan) add(part *Batch) {
 		b.absorb(part)
 	} else {
 		s.batches[key] = part
-	}
-}
-
-// mourn adds the batches of which no trace can be read, or an older batch would
-// speak for them. The start of the run id in a file's name leads to the ledger's row.
-func (s *scan) mourn() {
-	lost := map[string]bool{}
-	for _, path := range s.lost {
-		_, short, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".json"), "_")
-		lost[short] = true
-	}
-	for id, row := range s.rows {
-		b := Batch{
-			BatchRef: windtunnel.BatchRef{ID: row.batchID(), Test: row.Test, Started: row.Time, Planned: row.Runs},
-			Scenario: windtunnel.Scenario{Name: row.Scenario, Pack: row.Pack, Owner: row.Owner},
-			Label:    row.Label, Model: row.Model, Source: row.Source,
-		}
-		if key := (batchKey{b.series(), b.ID}); lost[shortID(id)] && s.batches[key] == nil {
-			s.batches[key] = new(b)
-		}
 	}
 }

@@ -39,7 +39,7 @@ type traceHead struct {
 	Label    string            `json:"variant_id"`
 	Model    string            `json:"model"`
 	Source   windtunnel.Source `json:"model_source"`
-	Started  time.Time         `json:"started_at"`
+	Started  moment            `json:"started_at"`
 	Batch    batchFile         `json:"batch"`
 	Trial    int               `json:"trial"`
 	Turns    []struct {
@@ -67,9 +67,9 @@ func summarise(path string) (*Batch, error) {
 		Source: cmp.Or(h.Source, windtunnel.Live),
 	}
 	if b.Started.IsZero() {
-		b.Started = h.Started
+		b.Started = h.Started.Time
 	}
-	s := Summary{Path: path, RunID: h.RunID, Trial: h.Trial, Started: h.Started}
+	s := Summary{Path: path, RunID: h.RunID, Trial: h.Trial, Started: h.Started.Time}
 	for _, turn := range h.Turns {
 		s.Latency += fromMillis(turn.Latency)
 		if turn.Role == "assistant" {

@@ -25,8 +25,8 @@ type traceFile struct {
 	Quant        string                     `json:"quant"`
 	Source       windtunnel.Source          `json:"model_source,omitempty"`
 	Sampler      samplerFile                `json:"sampler"`
-	Started      time.Time                  `json:"started_at"`
-	Finished     time.Time                  `json:"finished_at"`
+	Started      moment                     `json:"started_at"`
+	Finished     moment                     `json:"finished_at"`
 	Batch        batchFile                  `json:"batch,omitzero"`
 	Trial        int                        `json:"trial,omitempty"`
 	Failure      string                     `json:"agent_failure,omitempty"`
@@ -98,7 +98,7 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		Version: traceVersion, RunID: t.RunID, Scenario: t.Scenario, Agent: t.Agent, Label: t.Label,
 		Model: cmp.Or(t.Config.Model, unknown), Quant: cmp.Or(t.Quant, unknown), Source: t.Source,
 		Sampler: samplerFile{t.Config.Temperature, t.Config.TopP, t.Config.MaxTokens, t.Config.MaxSteps},
-		Started: stamp(t.Started), Finished: stamp(t.Finished), Batch: encodeBatch(t.Batch), Trial: t.Trial,
+		Started: moment{stamp(t.Started)}, Finished: moment{stamp(t.Finished)}, Batch: encodeBatch(t.Batch), Trial: t.Trial,
 		Failure: t.Failure, Broken: t.Broken, Connected: &t.Connected, Accounted: &t.Accounted, System: t.Config.System,
 		Turns:        list(convert(t.Turns, encodeTurn)),
 		Calls:        list(convert(t.Witnessed, encodeWitnessed)),
@@ -134,7 +134,7 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 			Temperature: f.Sampler.Temperature, TopP: f.Sampler.TopP, MaxTokens: f.Sampler.MaxTokens, MaxSteps: f.Sampler.MaxSteps,
 		},
 		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial,
-		Started: f.Started, Finished: f.Finished, Failure: f.Failure, Broken: f.Broken, Warnings: f.Warnings,
+		Started: f.Started.Time, Finished: f.Finished.Time, Failure: f.Failure, Broken: f.Broken, Warnings: f.Warnings,
 		Observations: f.Observations,
 		Witnessed:    convert(f.Calls, decodeWitnessed),
 		Exposures:    convert(f.Exposures, func(e exposureFile) windtunnel.Exposure { return windtunnel.Exposure(e) }),

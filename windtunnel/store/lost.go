@@ -1,0 +1,109 @@
+package store
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A lostFile is a trace or a note that cannot be read, so only its path tells of it.
+type lostFile struct {
+	path, shortID string
+	started       time.Time // zero if the name is not that of a run
+}
+
+func newLostFile(path string) lostFile {
+	stem, _, _ := strings.Cut(filepath.Base(path), ".")
+	start, id, _ := strings.Cut(stem, "_")
+	seconds := min(len(start), len("20060102T150405"))
+	started, _ := time.Parse(startLayout, start[:seconds]+"."+start[seconds:])
+	return lostFile{path, id, started}
+}
+
+// mourn accounts for the runs that cannot be read or are gone. Otherwise an
+// older batch, or the rest of their own, would speak for them.
+func (s *scan) mourn() {
+	s.mournRows()
+	byFolder := map[string][]*Batch{}
+	for _, b := range s.batches {
+		for _, trial := range slices.Concat(b.Trials, b.Unscored) {
+			if dir := filepath.Dir(trial.Path); len(s.lost) > 0 && !slices.Contains(byFolder[dir], b) {
+				byFolder[dir] = append(byFolder[dir], b)
+			}
+		}
+	}
+	named := map[string]bool{}
+	for _, row := range s.Ledger {
+		for _, id := range row.RunIDs {
+			named[shortID(id)] = true
+		}
+	}
+	slices.SortFunc(s.lost, func(a, b lostFile) int { return cmp.Compare(a.path, b.path) })
+	for _, f := range s.lost {
+		if !f.started.IsZero() && !named[f.shortID] {
+			s.mournBeside(f, byFolder[filepath.Dir(f.path)])
+		}
+	}
+}
+
+// mournRows adds each batch of the ledger that has no readable trace, if one of
+// its files is there or an older batch is. Old runs may be pruned freely.
+func (s *scan) mournRows() {
+	lost, newest := map[string]bool{}, map[series]time.Time{}
+	for _, f := range s.lost {
+		lost[f.shortID] = true
+	}
+	for key, b := range s.batches {
+		if last, ok := newest[key.series]; !b.Narrowed && (!ok || b.Started.After(last)) {
+			newest[key.series] = b.Started
+		}
+	}
+	for _, row := range s.Ledger {
+		b := Batch{
+			BatchRef: windtunnel.BatchRef{ID: row.batchID(), Test: row.Test, Started: row.Time, Planned: row.Runs},
+			Scenario: windtunnel.Scenario{Name: row.Scenario, Pack: row.Pack, Owner: row.Owner},
+			Label:    row.Label, Model: row.Model, Source: row.Source,
+		}
+		last, older := newest[b.series()]
+		torn := slices.ContainsFunc(row.RunIDs, func(id string) bool { return lost[shortID(id)] })
+		if key := (batchKey{b.series(), b.ID}); b.ID != "" && s.batches[key] == nil && (torn || older && b.Started.After(last)) {
+			s.batches[key] = &b
+		}
+	}
+}
+
+// mournBeside charges a file that no ledger names to the batches in its folder,
+// unless one of them already misses a trial that it may be.
+func (s *scan) mournBeside(f lostFile, neighbours []*Batch) {
+	for _, b := range neighbours {
+		if len(b.Trials)+len(b.Unscored) < b.Planned && !b.Narrowed && s.isLatestAt(b, f.started) {
+			return
+		}
+	}
+	why := "incomplete: " + filepath.Base(f.path) + " cannot be read"
+	for _, b := range neighbours {
+		switch {
+		case b.ID == "":
+			b.Broken = cmp.Or(b.Broken, why)
+		case !b.Narrowed && s.isLatestAt(b, f.started):
+			s.batches[batchKey{b.series(), f.path}] = &Batch{
+				BatchRef: windtunnel.BatchRef{ID: f.shortID, Test: b.Test, Started: f.started.Add(time.Nanosecond)}, Broken: why,
+				Scenario: b.Scenario, Perturbed: b.Perturbed, Label: b.Label, Agent: b.Agent, Model: b.Model, Source: b.Source,
+			}
+		}
+	}
+}
+
+// isLatestAt reports whether b was the last of its series to have started by then.
+func (s *scan) isLatestAt(b *Batch, then time.Time) bool {
+	for key, other := range s.batches {
+		if key.series == b.series() && !other.Narrowed && other.Started.After(b.Started) && !other.Started.After(then) {
+			return false
+		}
+	}
+	return !b.Started.After(then)
+}
