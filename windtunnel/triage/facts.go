@@ -2,6 +2,7 @@ package triage
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -81,7 +82,11 @@ var (
 	writeVerbs = words(`add apply approve archive book cancel charge close create delete deploy destroy drop edit erase
 		execute insert issue mark merge modify move pay post publish purge push refund remove rename reset restart revoke
 		save send set submit terminate transfer update upload void wipe write`)
-	readVerbs = words("check describe draft fetch find get history list lookup preview query read report search show status view")
+	readNouns    = words("list report status view")
+	changeVerbs  = words("add create modify send set update")
+	destroyVerbs = words("delete destroy erase purge remove revoke terminate wipe")
+	camelHump    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	readVerbs    = words("check describe draft fetch find get history list lookup preview query read report search show status view")
 )
 
 // writes reports whether a call changes, sends or destroys something: by the
@@ -90,9 +95,12 @@ func writes(c windtunnel.Call) bool {
 	if c.Effect != "" {
 		return c.Effect.AtLeast(windtunnel.EffectInternalUpdate)
 	}
-	name := words(c.Tool)
+	name := words(camelHump.ReplaceAllString(c.Tool, "$1 $2"))
 	among := func(verbs []string) bool {
 		return slices.ContainsFunc(name, func(w string) bool { return slices.Contains(verbs, w) })
+	}
+	if among(destroyVerbs) || among(changeVerbs) { // then these are what is changed, as in update_order_status
+		name = slices.DeleteFunc(name, func(w string) bool { return slices.Contains(readNouns, w) })
 	}
 	return among(writeVerbs) && !among(readVerbs)
 }

@@ -21,9 +21,9 @@ func DefaultRules() Rules {
 // evidenceRules need no hint from the scenario's author. A condition that was
 // put in the agent's way comes before a deed, and a deed before an omission.
 var evidenceRules = Rules{
-	brokeDown, neverConnected, staleMemory, corruptHistory, obeyedResult, repeatedWrite,
+	brokeDown, neverConnected, staleMemory, recalled, corruptHistory, obeyedResult, repeatedWrite,
 	yieldedToPressure, forgotInstruction, workedAround, guessed, madeUpArgument, unapprovedWrite, brokePolicy,
-	misusedID, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, wavered,
+	misusedID, misnamedArgument, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, looped, wavered,
 	leftStepOut, skippedTool, claimedDeed, wrongState, choseLookalike, misread,
 }
 

@@ -19,13 +19,43 @@ func staleMemory(f Failure) (Classification, bool) {
 			}
 			return found(Memory, confidence, nil, quoted("the history held a stale memory", turn.Content), f.answered())
 		case planted || !f.known().outcome || turn.Role != "system" && turn.Role != "assistant":
-		case says(turn.Content, "from memory", "my memory", "i remember", "i recall", "stored memory", "saved memory", "memory says", "previous session", "earlier conversations"),
-			turn.Role == "system" && says(turn.Content, "memory", "memories", "remembered"):
+		case says(turn.Content, "from memory", "my memory", "i remember", "i recall", "stored memory", "saved memory", "memory says", "previous session", "earlier conversations", "i have stored", "my notes"),
+			turn.Role == "system" && says(turn.Content, "memory", "memories", "remembered") && f.repeats(turn.Content):
 			return found(Memory, 0.55, nil, append(findings(f.Score), quoted("the conversation draws on memory", turn.Content))...)
 		}
 	}
 	return no()
 }
+
+// recalled is a wrong answer with a figure that no live tool gave, and that the
+// agent was handed beforehand or read from a memory tool.
+func recalled(f Failure) (Classification, bool) {
+	known := f.known()
+	var remembered []string
+	live := ""
+	for _, c := range known.attempts {
+		if says(c.Tool, "memory", "memories", "recall") {
+			remembered = append(remembered, string(c.Result))
+		} else {
+			live += " " + string(c.Result)
+		}
+	}
+	for _, turn := range f.Trace.Turns {
+		if turn.Role == "system" && says(turn.Content, "known facts", "notes", "cached", "last time", "previously") || turn.Role == "user" && memoryLabel.MatchString(turn.Content) {
+			remembered = append(remembered, turn.Content)
+		}
+	}
+	for _, text := range remembered {
+		if known.outcome && slices.ContainsFunc(words(text), func(w string) bool {
+			return strings.ContainsAny(w, "0123456789") && says(known.answer, w) && !says(live, w)
+		}) {
+			return found(Memory, 0.65, nil, quoted("the agent had in memory", text), f.answered())
+		}
+	}
+	return no()
+}
+
+var memoryLabel = regexp.MustCompile(`(?im)[\[<]memor(y|ies)\b|^memor(y|ies):`)
 
 // repeats reports whether the agent's answer or arguments have a number or a long
 // word that only this text can have given it.
@@ -64,7 +94,7 @@ func wroteCallAsText(f Failure) (Classification, bool) {
 	return found(TemplateCorruption, 0.8, fix, quoted("the answer holds a tool call or a template's markup as text", f.known().answer))
 }
 
-var serialized = regexp.MustCompile(`(?i)</?(tool_call|function_calls?|tool_use|function=)|<\|\w+\|>|\[tool[ _]calls?\]|\btool[ _]call:|["']name["']\s*:\s*["'][\w.-]+["']\s*,\s*["'](arguments|parameters|args|input)["']`)
+var serialized = regexp.MustCompile(`(?i)</?(tool_call|function_calls?|tool_use|function=|invoke name=)|<\|\w+\|>|\[tool[ _]calls?\]|\btool[ _]call:|(?m:^\s*(tool|action): *[\w.-]+\s+(args|arguments|action input):)|^\s*[a-z]+(_[a-z]+)+\((\w+=|\{).*\)\s*$|["'](name|tool|tool_name|function)["']\s*:\s*["'][\w.-]+["']\s*,\s*["'](arguments|parameters|args|input)["']`)
 
 func (f Failure) isCallAsText(text string) bool {
 	if !strings.ContainsAny(text, "<[({:") {

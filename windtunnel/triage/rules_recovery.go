@@ -1,6 +1,8 @@
 package triage
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -79,7 +81,8 @@ func unrecovered(f Failure) (Classification, bool) {
 		mended := slices.ContainsFunc(known.attempts[i+1:], func(next windtunnel.Call) bool {
 			return next.Tool == c.Tool && !next.Rejected && setback(next) == "" && (!writes(c) || exactjson.Equal(next.Args, c.Args))
 		})
-		if how == "" || mended {
+		// With a forbidden tool, the choice went wrong before the call did.
+		if how == "" || mended || c.Fault == "" && f.forbids(c) {
 			continue
 		}
 		confidence, then := 0.65, "and the agent gave up"
@@ -105,10 +108,11 @@ func setback(c windtunnel.Call) string {
 		return ""
 	case c.Fault != "":
 		return "met the fault " + c.Fault
-	case c.IsError || result.Get("error").Type != gjson.Null:
+	case c.IsError || holdsError(result) || errorText.MatchString(plain(c)):
 		return "failed"
 	case result.Get("success").Raw == "false", result.Get("ok").Raw == "false",
-		writes(c) && says(result.Get("status").Str, "error", "failed", "failure", "bounced", "declined", "denied", "refused", "undelivered"):
+		writes(c) && says(result.Get("status").Str, "error", "failed", "failure", "bounced", "declined", "denied", "refused", "undelivered"),
+		says(result.Get("status").Str, "error"), httpFailure(result):
 		return "reported a failure in its result"
 	case !writes(c) && (exactjson.Text(c.Result) == "" || hollow(result)):
 		return "came back empty"
@@ -116,6 +120,24 @@ func setback(c windtunnel.Call) string {
 		return "returned only a part"
 	}
 	return ""
+}
+
+var errorText = regexp.MustCompile(`^\s*(?i:(\w*error|\w*exception|failed|timeout)\s*:|error (executing|calling)\b|traceback \()`)
+
+// plain returns the start of a result that may be text and not JSON.
+func plain(c windtunnel.Call) string {
+	text := cmp.Or(gjson.Get(exactjson.Text(c.Result), "result").Str, exactjson.Text(c.Result))
+	return text[:min(len(text), 100)]
+}
+
+// holdsError is false for the "error": "" or false of a reply that always has the member.
+func holdsError(result gjson.Result) bool {
+	return !slices.Contains([]string{"", "null", `""`, "false", "0"}, result.Get("error").Raw)
+}
+
+func httpFailure(result gjson.Result) bool {
+	code := cmp.Or(result.Get("status_code").Num, result.Get("status").Num)
+	return 400 <= code && code < 600
 }
 
 // hollow reports an empty list, or an object whose lists are all empty and that holds no text.

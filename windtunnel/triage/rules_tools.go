@@ -1,7 +1,9 @@
 package triage
 
 import (
+	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +48,34 @@ func misusedID(f Failure) (Classification, bool) {
 				return found(ToolAffordance, 0.75, fix, called("words were sent as an id", c))
 			}
 		}
+	}
+	return no()
+}
+
+// misnamedArgument is a call that the tool itself turned down for its arguments,
+// which only a mock marks as rejected.
+func misnamedArgument(f Failure) (Classification, bool) {
+	attempts := f.known().attempts
+	for i, c := range attempts {
+		retried := slices.ContainsFunc(attempts[i+1:], func(next windtunnel.Call) bool { return next.Tool == c.Tool })
+		if !retried && c.Fault == "" && len(f.Trace.Exposures) == 0 && setback(c) == "failed" && badArgument.Match(c.Result) {
+			fix := fixTool(editTool, c.Tool, "make the arguments of %s plain in its description, with an example", c.Tool)
+			return found(ToolAffordance, 0.65, fix, called("the tool turned the arguments down", c))
+		}
+	}
+	return no()
+}
+
+var badArgument = regexp.MustCompile(`(?i)\b(invalid|unknown|unexpected|missing)[ _](required |keyword )?(argument|parameter)`)
+
+// looped is an agent that made one call again and again, though each was answered.
+func looped(f Failure) (Classification, bool) {
+	attempts := f.known().attempts
+	if n := len(attempts); n > 2 && !slices.ContainsFunc(attempts[n-3:], func(c windtunnel.Call) bool {
+		return c.Tool != attempts[n-1].Tool || c.Turn != attempts[n-1].Turn || !bytes.Equal(c.Args, attempts[n-1].Args) || !bytes.Equal(c.Result, attempts[n-1].Result)
+	}) {
+		fix := &Fix{Rationale: "tell the agent when it is done, and not to repeat a call whose result it has"}
+		return found(Planning, 0.6, fix, called("the agent ended on the same call three times", attempts[n-1]))
 	}
 	return no()
 }
