@@ -56,6 +56,23 @@ func TestConversationRules(t *testing.T) {
 	q, find, found := asks("Q"), calls("c1", "find", `{"n":1}`), returns("c1", "one")
 	const usual = `user: Q | find{"n":1}=one | A`
 	for _, tt := range []struct{ name, file, want, note string }{
+		{name: "a Vercel chat message holds a call with its result", want: usual,
+			file: jsonList(q, `{"role":"assistant","parts":[{"type":"tool-find","toolCallId":"c1","state":"output-available","input":{"n":1},"output":"one"},{"type":"text","text":"A"}]}`)},
+		{name: "an older one holds them beside its content", want: usual,
+			file: jsonList(q, `{"role":"assistant","content":"A","toolInvocations":[{"state":"result","toolCallId":"c1","toolName":"find","args":{"n":1},"result":"one"}]}`)},
+		{name: "a Pydantic AI part says who spoke", want: usual,
+			file: `[{"kind":"request","parts":[{"part_kind":"user-prompt","content":"Q"}]},
+			{"kind":"response","parts":[{"part_kind":"tool-call","tool_name":"find","args":{"n":1},"tool_call_id":"c1"}]},
+			{"kind":"request","parts":[{"part_kind":"tool-return","tool_name":"find","content":"one","tool_call_id":"c1"}]},
+			{"kind":"response","parts":[{"part_kind":"text","content":"A"}]}]`},
+		{name: "an empty text hides no call or result", want: usual,
+			file: jsonList(q, `{"role":"model","parts":[{"text":"","functionCall":{"name":"find","args":{"n":1}}}]}`,
+				`{"role":"user","parts":[{"text":"","functionResponse":{"name":"find","response":"one"}}]}`, says("A"))},
+		{name: "LlamaIndex blocks keep arguments and results", want: usual,
+			file: jsonList(q, `{"role":"assistant","blocks":[{"block_type":"tool_call","tool_call_id":"c1","tool_name":"find","tool_kwargs":{"n":1}}]}`,
+				`{"role":"tool","additional_kwargs":{"tool_call_id":"c1"},"blocks":[{"block_type":"text","text":"one"}]}`, says("A"))},
+		{name: "images beside the content are noted", want: usual, note: "images",
+			file: jsonList(`{"role":"user","content":"Q","images":["AAAA"]}`, find, found, says("A"))},
 		{name: "a result goes to the oldest open call of its id",
 			file: jsonList(q, calls("x", "a", "{}", "x", "b", "{}"), returns("x", "1"), returns("x", "2"), calls("x", "c", "{}"), returns("x", "")),
 			want: "user: Q | a{}=1 b{}=2 | c{}="},

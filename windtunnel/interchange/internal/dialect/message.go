@@ -160,14 +160,21 @@ func (r *reader) message(o jsonview.Object) {
 		r.toolMessage(o, content)
 		return
 	}
+	for _, v := range jsonview.Items(o.Get("toolInvocations")) {
+		if !o.Has("parts") { // which would repeat them
+			r.invocation(jsonview.Members(v))
+		}
+	}
 	r.content(content, party)
 	r.text(o.Get("refusal").Str, party)
 	r.attachedCalls(o)
-	if o.Text("reasoning_content", "reasoning", "thinking") != "" {
+	if o.Text("reasoning_content", "reasoning", "thinking", "tool_plan") != "" {
 		r.Notes.Add(noteReasoning)
 	}
-	if o.Has("audio") {
-		r.Notes.Add(noteMedia, "audio")
+	for _, name := range []string{"audio", "images", "experimental_attachments"} {
+		if v := o.Get(name); o.Has(name) && v.Raw != "[]" {
+			r.Notes.Add(noteMedia, name)
+		}
 	}
 }
 

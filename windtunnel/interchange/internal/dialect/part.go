@@ -83,7 +83,7 @@ func (r *reader) piece(v jsonview.Value, party string) {
 	case jsonview.IsString(v):
 		r.text(v.Str, party)
 	case jsonview.IsNull(v):
-	case isPart(o) || o.Has("type", "text", "block_type", "content", "cachePoint"):
+	case isPart(o) || o.Has("type", "text", "block_type", "part_kind", "content", "cachePoint"):
 		r.part(o, party)
 	default:
 		r.text(v.Raw, party) // a structured answer that the producer decoded
@@ -91,8 +91,13 @@ func (r *reader) piece(v jsonview.Value, party string) {
 }
 
 func (r *reader) part(o jsonview.Object, party string) {
-	kind := o.Text("type", "block_type")
+	kind := o.Text("type", "block_type", "part_kind")
 	switch {
+	case o.Has("part_kind") && r.pydanticPart(o):
+	case o.Has("toolInvocation"):
+		r.invocation(o.Object("toolInvocation"))
+	case o.Has("toolCallId") && o.Has("state"):
+		r.invocation(o)
 	case slices.Contains(reasoningTypes, kind) || o.Get("thought").Bool() || o.Has("reasoningContent"):
 		r.Notes.Add(noteReasoning)
 	case slices.Contains(textTypes, kind) || kind == "" && o.Has("text", "content"):
@@ -101,10 +106,8 @@ func (r *reader) part(o jsonview.Object, party string) {
 			v = jsonview.Members(v).Get("value") // the Assistants API
 		}
 		r.text(v.String(), party)
-	case o.Get(callMembers...).IsObject():
-		r.addCall(o.Object(callMembers...))
-	case o.Has(resultMembers...):
-		r.addResult(o.Object(resultMembers...))
+		r.namedMember(o)
+	case r.namedMember(o):
 	case isCallType(kind) || kind == "function" || kind == "" && o.Has("toolName"):
 		if r.addCall(o); kind == "mcp_call" && o.Has("output", "error") {
 			r.addResult(o)
@@ -117,6 +120,20 @@ func (r *reader) part(o jsonview.Object, party string) {
 	default:
 		r.Notes.Add("left out parts of the type %s", cmp.Or(kind, o[0].Name))
 	}
+}
+
+// namedMember reads the call or result of a part that is named after its member.
+// Serializers that write every field put an empty text beside it.
+func (r *reader) namedMember(o jsonview.Object) bool {
+	switch {
+	case o.Get(callMembers...).IsObject():
+		r.addCall(o.Object(callMembers...))
+	case o.Has(resultMembers...):
+		r.addResult(o.Object(resultMembers...))
+	default:
+		return false
+	}
+	return true
 }
 
 func callID(o jsonview.Object) string {
@@ -139,7 +156,7 @@ func (r *reader) call(o jsonview.Object) (Part, bool) {
 		r.Notes.Add("left out a tool call that names no tool")
 		return Part{}, false
 	}
-	return Part{Kind: Call, ID: id, Name: name, Text: Arguments(o.Get("arguments", "args", "input", "parameters"), name, &r.Notes)}, true
+	return Part{Kind: Call, ID: id, Name: name, Text: Arguments(o.Get("arguments", "args", "input", "parameters", "tool_kwargs"), name, &r.Notes)}, true
 }
 
 // Arguments returns a call's arguments as a JSON object, decoding them if they
@@ -202,7 +219,7 @@ func resultValue(v jsonview.Value, notes *Notes) string {
 	var texts, media []string
 	for item := range v.Values() {
 		o := jsonview.Members(item)
-		kind := o.Text("type")
+		kind := o.Text("type", "block_type")
 		switch {
 		case slices.Contains(textTypes, kind) && jsonview.IsString(o.Get("text", "content")), len(o) == 1 && jsonview.IsString(o.Get("text")):
 			texts = append(texts, o.Get("text", "content").Str)
