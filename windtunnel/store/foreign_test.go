@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/runstest"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 type files = map[string]string
@@ -65,6 +66,18 @@ func TestRunsOfOtherToolsNeverPassForWantOfAFile(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestATurnsContentMayBeAnyValue(t *testing.T) {
+	for content, want := range map[string]string{
+		`null`: "", `"a\n"`: "a\n", `{"n":9007199254740993}`: `{"n":9007199254740993}`, `[1,2]`: "[1,2]",
+		`[{"type":"text","text":"a"},{"type":"text","text":"b"}]`: "a\nb",
+	} {
+		trace, err := store.DecodeTrace([]byte(`{"run_id":"r","scenario_id":"s","turns":[{"role":"tool","content":` + content + `}]}`))
+		if err != nil || trace.Turns[0].Content != want {
+			t.Errorf("%s: got %+v and %v, want %q", content, trace, err, want)
+		}
 	}
 }
 

@@ -3,8 +3,10 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 	"time"
 
+	fastjson "github.com/segmentio/encoding/json"
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -13,7 +15,7 @@ import (
 
 type turnFile struct {
 	Role       string            `json:"role"`
-	Content    string            `json:"content"`
+	Content    content           `json:"content"`
 	Calls      []toolCallFile    `json:"tool_calls"`
 	Results    []json.RawMessage `json:"tool_results"`
 	Latency    float64           `json:"latency_ms"`
@@ -22,6 +24,25 @@ type turnFile struct {
 	Step       bool              `json:"step,omitempty"`
 	Planted    bool              `json:"planted,omitempty"`
 	Usage      usageFile         `json:"usage,omitzero"`
+}
+
+// content is a turn's text. Other tools may leave a list of text parts there, or a tool's result as JSON.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' || data[0] == 'n' {
+		return fastjson.Unmarshal(data, (*string)(c))
+	}
+	var texts []string
+	for _, part := range gjson.ParseBytes(data).Array() {
+		if part.Get("type").Str != "text" || data[0] != '[' {
+			*c = content(compact(data))
+			return nil
+		}
+		texts = append(texts, part.Get("text").Str)
+	}
+	*c = content(strings.Join(texts, "\n"))
+	return nil
 }
 
 type usageFile struct {
@@ -44,7 +65,7 @@ type toolCallFile struct {
 
 func encodeTurn(t windtunnel.Turn) turnFile {
 	return turnFile{
-		Role: t.Role, Content: t.Content, Results: []json.RawMessage{}, Latency: millis(t.Latency),
+		Role: t.Role, Content: content(t.Content), Results: []json.RawMessage{}, Latency: millis(t.Latency),
 		ToolCallID: t.ToolCallID, IsError: t.IsError, Step: t.Step, Planted: t.Planted, Usage: usageFile(t.Usage),
 		Calls: list(convert(t.ToolCalls, func(c windtunnel.ToolCall) toolCallFile {
 			f := toolCallFile{ID: c.ID, Type: "function", Rejected: c.Rejected}
@@ -59,7 +80,7 @@ func encodeTurn(t windtunnel.Turn) turnFile {
 func decodeTurn(f turnFile, foreign bool) []windtunnel.Turn {
 	turns := []windtunnel.Turn{{
 		Message: windtunnel.Message{
-			Role: f.Role, Content: f.Content, ToolCallID: f.ToolCallID, IsError: f.IsError,
+			Role: f.Role, Content: string(f.Content), ToolCallID: f.ToolCallID, IsError: f.IsError,
 			ToolCalls: convert(f.Calls, decodeToolCall),
 		},
 		Step: f.Step || foreign && f.Role == "assistant", Planted: f.Planted,
