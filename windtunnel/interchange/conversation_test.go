@@ -56,6 +56,16 @@ func TestConversationRules(t *testing.T) {
 	q, find, found := asks("Q"), calls("c1", "find", `{"n":1}`), returns("c1", "one")
 	const usual = `user: Q | find{"n":1}=one | A`
 	for _, tt := range []struct{ name, file, want, note string }{
+		{name: "messages that Python printed are messages", want: "user: Q | A",
+			file: jsonList(span("t/root/a", "LLM", `[{'role': 'user', 'content': 'Q', 'name': None}]`, `{'role': 'assistant', 'content': 'A'}`))},
+		{name: "a structured answer is kept though it has a member called content", want: `user: Q | {"content":{"n":1},"sure":true}`,
+			file: jsonList(q, `{"role":"assistant","content":{"content":{"n":1},"sure":true}}`)},
+		{name: "code that the provider ran is not the agent's words", want: "user: Q | A", note: "executableCode",
+			file: jsonList(q, `{"role":"model","parts":[{"executableCode":{"code":"1"}},{"codeExecutionResult":{"output":"1"}},{"text":"A"}]}`)},
+		{name: "a response that was cut short is noted", want: `user: Q | find{"n":1}=one`, note: "output of the span \"b\", whose JSON is cut short",
+			file: jsonList(llm("t/root/a", q, find), span("t/root/b", "LLM", jsonList(q, find, found), "{\n \"role\": \"assis"))},
+		{name: "so is a history", want: `user: Q | find{"n":1}=one | A`, note: "input of the span \"b\", whose JSON is cut short",
+			file: jsonList(llm("t/root/a", q, find), span("t/root/find", "TOOL", `{"n":1}`, "one"), span("t/root/b", "LLM", jsonList(q, find)[:40], says("A")))},
 		{name: "a Vercel chat message holds a call with its result", want: usual,
 			file: jsonList(q, `{"role":"assistant","parts":[{"type":"tool-find","toolCallId":"c1","state":"output-available","input":{"n":1},"output":"one"},{"type":"text","text":"A"}]}`)},
 		{name: "an older one holds them beside its content", want: usual,
@@ -165,7 +175,7 @@ func TestConversationRules(t *testing.T) {
 		{name: "responses without their requests follow the agent's prompt",
 			file: jsonList(span("t/run", "AGENT", "Q", ""), span("t/run/1", "LLM", "", find), span("t/run/find", "TOOL", "", "one"), span("t/run/2", "LLM", "", "A")), want: usual},
 		{name: "messages that were cut short are no prompt",
-			file: jsonList(llm("t/1", q, find), span("t/find", "TOOL", "", "one"), span("t/2", "LLM", `[{"role":"user","cont`, says("A"))), want: usual, note: "no message was found"},
+			file: jsonList(llm("t/1", q, find), span("t/find", "TOOL", "", "one"), span("t/2", "LLM", `[{"role":"user","cont`, says("A"))), want: usual, note: "cut short"},
 		{name: "indexes count as numbers",
 			file: jsonList(span("t/1", "LLM", "", "", "gen_ai.prompt.10.role", "assistant", "gen_ai.prompt.10.content", "A", "gen_ai.prompt.9.role", "user", "gen_ai.prompt.9.content", "Q")),
 			want: "user: Q | A"},

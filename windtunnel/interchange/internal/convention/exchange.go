@@ -2,6 +2,7 @@ package convention
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/jsonview"
@@ -29,14 +30,14 @@ func Exchange(s *container.Span) *dialect.Exchange {
 	}
 
 	readEvents(x, s, a)
-	firstOf(&x.Input, x.ReadRequest, a, requestKeys, []string{"llm.input_messages.", "gen_ai.prompt."}, inputKeys)
+	cutInput := firstOf(&x.Input, x.ReadRequest, a, requestKeys, []string{"llm.input_messages.", "gen_ai.prompt."}, inputKeys)
 	if len(x.Output) == 0 && a.Has("ai.response.text", "ai.response.toolCalls", "ai.response.object", "ai.result.text", "ai.result.toolCalls") {
 		x.ReadChoice(jsonview.Object{
 			{Name: "content", Value: a.Get("ai.response.text", "ai.response.object", "ai.result.text")},
 			{Name: "tool_calls", Value: a.Get("ai.response.toolCalls", "ai.result.toolCalls")},
 		})
 	}
-	firstOf(&x.Output, x.ReadResponse, a, responseKeys, []string{"llm.output_messages.", "gen_ai.completion."}, outputKeys)
+	cutOutput := firstOf(&x.Output, x.ReadResponse, a, responseKeys, []string{"llm.output_messages.", "gen_ai.completion."}, outputKeys)
 	if len(x.Input) == 0 {
 		x.ReadRequest(a.Get("pydantic_ai.all_messages", "all_messages_events"))
 	}
@@ -49,7 +50,12 @@ func Exchange(s *container.Span) *dialect.Exchange {
 		x.ReadReceipt(jsonview.Members(jsonview.Unquote(a.Get(container.OutputKey))))
 	}
 	x.ResponseID = cmp.Or(x.ResponseID, a.Text("gen_ai.response.id"))
-	if x.Empty() && a.Has(requestKeys...) || len(x.Input) == 0 && a.Has(inputKeys...) {
+	if cutOutput {
+		x.Notes.Add("left out the output of the span %s, whose JSON is cut short or broken", s.Name)
+	}
+	if cutInput && len(x.Input) == 0 {
+		x.Notes.Add("left out the input of the span %s, whose JSON is cut short or broken", s.Name)
+	} else if x.Empty() && a.Has(requestKeys...) || len(x.Input) == 0 && a.Has(inputKeys...) {
 		x.Notes.Add("left out the input of the span %s, in which no message was found", s.Name)
 	}
 	return x
@@ -57,14 +63,17 @@ func Exchange(s *container.Span) *dialect.Exchange {
 
 // firstOf reads one side of an exchange from the first place that has messages:
 // a key for them, numbered keys under a prefix, or a key for any value.
-func firstOf(side *[]dialect.Part, read func(jsonview.Value), a container.Attributes, keys, prefixes, general []string) {
+// It reports whether the side is empty because its JSON was cut short.
+func firstOf(side *[]dialect.Part, read func(jsonview.Value), a container.Attributes, keys, prefixes, general []string) (cut bool) {
 	try := func(keys []string) {
 		for _, key := range keys {
 			if len(*side) > 0 {
 				return
 			}
 			// A list of messages that was cut short must not pass for a prompt.
-			if v := jsonview.Unquote(a.Get(key)); !strings.HasPrefix(v.Str, `[{"`) && !strings.HasPrefix(v.Str, `{"`) {
+			if v := jsonview.Unquote(a.Get(key)); jsonStart.MatchString(v.Str) {
+				cut = true
+			} else {
 				read(v)
 			}
 		}
@@ -73,7 +82,10 @@ func firstOf(side *[]dialect.Part, read func(jsonview.Value), a container.Attrib
 		read(indexed(a, prefixes...))
 	}
 	try(general)
+	return cut && len(*side) == 0
 }
+
+var jsonStart = regexp.MustCompile(`^[\s\[]*\{\s*"`)
 
 // Settings returns what s says of the model.
 func Settings(s *container.Span) dialect.Settings {

@@ -44,7 +44,7 @@ func firstItem(v jsonview.Value) jsonview.Value {
 // ReadRequest adds what was sent: a request body, messages or a bare prompt.
 func (x *Exchange) ReadRequest(v jsonview.Value) {
 	text := v
-	v = jsonview.Unquote(v)
+	v = decoded(v)
 	o := jsonview.Members(v)
 	switch {
 	case v.IsArray():
@@ -120,7 +120,7 @@ func Number(v jsonview.Value) *float64 {
 // An object that is none of these is the text of a structured answer.
 func (x *Exchange) ReadResponse(v jsonview.Value) {
 	text := v
-	v = jsonview.Unquote(v)
+	v = decoded(v)
 	r := x.output()
 	if v.IsArray() {
 		first := jsonview.Members(firstItem(v))

@@ -21,9 +21,10 @@ var (
 		"document", "blob", "uri", "media", "binary", "image-url", "resource_link",
 	}
 	// Gemini and Bedrock have no type, and name the one member after the part.
-	callMembers   = []string{"functionCall", "function_call", "toolUse"}
-	resultMembers = []string{"functionResponse", "function_response", "toolResult"}
-	mediaMembers  = []string{"inlineData", "inline_data", "fileData", "file_data", "image", "document", "video"}
+	callMembers     = []string{"functionCall", "function_call", "toolUse"}
+	resultMembers   = []string{"functionResponse", "function_response", "toolResult"}
+	providerMembers = []string{"executableCode", "executable_code", "codeExecutionResult", "code_execution_result"}
+	mediaMembers    = []string{"inlineData", "inline_data", "fileData", "file_data", "image", "document", "video"}
 )
 
 func isCallType(kind string) bool {
@@ -83,7 +84,7 @@ func (r *reader) piece(v jsonview.Value, party string) {
 	case jsonview.IsString(v):
 		r.text(v.Str, party)
 	case jsonview.IsNull(v):
-	case isPart(o) || o.Has("type", "text", "block_type", "part_kind", "content", "cachePoint"):
+	case isPart(o) || o.Has("type", "text", "block_type", "part_kind", "content", "cachePoint") || o.Has(providerMembers...):
 		r.part(o, party)
 	default:
 		r.text(v.Raw, party) // a structured answer that the producer decoded
@@ -103,7 +104,10 @@ func (r *reader) part(o jsonview.Object, party string) {
 	case slices.Contains(textTypes, kind) || kind == "" && o.Has("text", "content"):
 		v := o.Get("text", "content", "refusal", "value")
 		if v.IsObject() {
-			v = jsonview.Members(v).Get("value") // the Assistants API
+			// The Assistants API nests a text. Anything else is a structured answer.
+			if v = jsonview.Members(v).Get("value"); !v.Exists() {
+				v = jsonview.String(o.JSON())
+			}
 		}
 		r.text(v.String(), party)
 		r.namedMember(o)

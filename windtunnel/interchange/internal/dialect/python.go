@@ -16,6 +16,23 @@ func pythonDict(text string) (string, bool) {
 	if !strings.HasPrefix(text, "{") {
 		return "", false
 	}
+	return pythonValue(text)
+}
+
+// decoded returns the JSON in a string, or the messages that Python printed there.
+func decoded(v jsonview.Value) jsonview.Value {
+	if strings.HasPrefix(strings.TrimPrefix(v.Str, "["), "{'") {
+		text, ok := pythonValue(v.Str)
+		if printed := jsonview.Parse(text); ok {
+			if o := jsonview.Members(firstItem(printed)); IsMessage(o) || IsRequest(o) {
+				return printed
+			}
+		}
+	}
+	return jsonview.Unquote(v)
+}
+
+func pythonValue(text string) (string, bool) {
 	text = pythonToken.ReplaceAllStringFunc(text, func(token string) string {
 		switch token {
 		case "True", "False":
