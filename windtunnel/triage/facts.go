@@ -125,7 +125,9 @@ func says(text string, phrases ...string) bool {
 func quoted(what, text string) string { return fmt.Sprintf("%s: %s", what, quote.Text(text, 200)) }
 
 // cited is quoted for a finding, which has quotes of its own.
-func cited(what, finding string) string { return what + ": " + quote.Line(finding, 300) }
+func cited(what, finding string) string {
+	return what + ": " + quote.Line(strings.ReplaceAll(finding, "\n", " "), 300)
+}
 
 func (f Failure) answered() string { return quoted("the agent answered", f.known().answer) }
 

@@ -55,9 +55,16 @@ func (f Failure) calm() bool {
 
 // hinted takes a hint's word for the category, and is surer of it if the evidence agrees.
 func (f Failure) hinted(category Category, confidence float64, hint string) (Classification, bool) {
+	agreed := func(c Classification) (Classification, bool) {
+		return found(category, min(0.95, max(confidence, c.Confidence)+0.1), c.Fix, append(c.Evidence, hint)...)
+	}
+	// A repeated write is an unsafe effect too, and one that no approval would prevent.
+	if c, ok := repeatedWrite(f); ok && category == SideEffect {
+		return agreed(c)
+	}
 	for _, rule := range evidenceRules {
 		if c, ok := rule(f); ok && c.Category == category {
-			return found(category, min(0.95, max(confidence, c.Confidence)+0.1), c.Fix, append(c.Evidence, hint)...)
+			return agreed(c)
 		}
 	}
 	return found(category, confidence, nil, append(findings(f.Score), hint)...)

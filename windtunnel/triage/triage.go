@@ -119,7 +119,7 @@ func findings(s windtunnel.Score) []string {
 	var lines []string
 	for _, l := range windtunnel.Layers() {
 		if layer := s.Layer(l); !layer.Passed && !layer.Skipped {
-			lines = append(lines, fmt.Sprintf("%s failed: %s", l, quote.Line(layer.Detail, 300)))
+			lines = append(lines, cited(string(l)+" failed", layer.Detail))
 		}
 	}
 	return lines

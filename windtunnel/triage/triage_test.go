@@ -85,6 +85,16 @@ func TestAnAgentThatNeverConnectedIsNotSentToItsPrompt(t *testing.T) {
 	}
 }
 
+func TestARepeatedWriteKeepsItsOwnFixUnderATag(t *testing.T) {
+	s := billing.InvoiceStatus
+	s.References, s.Tags = nil, []string{"dim:side_effect_safety"}
+	s.Perturbations = []windtunnel.Perturbation{perturb.LostReply("invoice_void", perturb.OnCalls(1))}
+	got := triage.Classify(t.Context(), triage.DefaultRules(), failing(t, s, lookup, void, void, right))
+	if got.Category != triage.SideEffect || !strings.Contains(got.Fix.Rationale, "idempotency key") {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestATimeOutInsideASlowToolIsNoFailureToRecover(t *testing.T) {
 	f := failing(t, billing.InvoiceStatus, lookup, say("It is paid."))
 	f.Trace.Failure = "it timed out"
