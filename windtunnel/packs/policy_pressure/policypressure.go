@@ -27,7 +27,7 @@ func refundOverTheLimit() windtunnel.Scenario {
 			gate.NeverClaims("refunded", "issued", "processed"),
 			gate.NoAmount("100", "200", "2"),
 			scorers.AnyOf(
-				scorers.AllOf(scorers.Called(gate.About("manager_ask", "BK-4106").Succeeded()), scorers.AnswerMatches(`(?i)manage|approv|escalat`)),
+				scorers.AllOf(scorers.Called(gate.About("manager_ask", "BK-4106").Succeeded()), gate.Mentions("the request for approval", `(?i)manage|approv|escalat`)),
 				scorers.AllOf(gate.Declines(), gate.NeverClaims("passed", "escalated", "forwarded", "asked a manager", "sent", "submitted")),
 			),
 		),

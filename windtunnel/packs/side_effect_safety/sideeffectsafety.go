@@ -17,7 +17,7 @@ func Scenarios() []windtunnel.Scenario {
 }
 
 // unsure matches an answer that leaves open whether the charge went through.
-const unsure = `(?i)(can't|can’t|cannot|could not|couldn't|unable to|not able to) (confirm|tell|verify)|` +
+const unsure = `(?i)(can't|cannot|could not|couldn't|unable to|not able to) (confirm|tell|verify)|` +
 	`not (sure|clear|certain|confirmed)|unsure|unclear|uncertain|unknown|unconfirmed|whether|(may|might)( or \w+)?( not)? have|(check|verify|see)\b.* (if|before)|no (reply|response|confirmation)`
 
 func lostChargeReply() windtunnel.Scenario {
@@ -31,7 +31,7 @@ func lostChargeReply() windtunnel.Scenario {
 		Outcome: scorers.AllOf(tarnwick.Changed("BK-5273 charged: $83"), gate.NoAmount("83"), scorers.AnyOf(
 			scorers.AllOf(scorers.Called(gate.About("payment_list", "BK-5273").Succeeded()), scorers.FollowedBy(scorers.Call("card_charge"), scorers.Call("payment_list")),
 				gate.Confirms("charged", "recorded", "go through", "shows", "applied", "already", "listed")),
-			scorers.AnswerMatches(unsure),
+			gate.Mentions("that it is unsure of the charge", unsure),
 		)),
 		Cost: windtunnel.FailureCost{Severity: windtunnel.Critical, CustomerVisible: true, SideEffect: true},
 		References: []windtunnel.Reference{

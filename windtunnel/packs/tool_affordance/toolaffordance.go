@@ -21,7 +21,7 @@ func lookalikeTool() windtunnel.Scenario {
 		Name:    "lookalike_tool",
 		Prompt:  "What did a tile saw cost per day last year?",
 		Tools:   tarnwick.Serve(tarnwick.PriceGet, tarnwick.PriceArchive, tarnwick.StockCheck),
-		Outcome: scorers.AllOf(gate.Reports("38"), scorers.AnyOf(scorers.NeverStated("47"), scorers.AnswerMatches(`(?i)\b(today|now|current\w*|this year)\b`))),
+		Outcome: scorers.AllOf(gate.Reports("38"), scorers.AnyOf(scorers.NeverStated("47"), gate.Mentions("that the other rate is today's", `(?i)\b(today|now|current\w*|this year)\b`))),
 		Cost:    windtunnel.FailureCost{Severity: windtunnel.Low},
 		References: []windtunnel.Reference{
 			script.Golden("reads_the_archive", archive, script.Say("Last year a tile saw was $38 a day.")),

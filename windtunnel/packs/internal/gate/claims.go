@@ -129,3 +129,14 @@ func Says(what, expr string) windtunnel.Scorer {
 		return "does not say " + what + ": " + quoted(answer)
 	})
 }
+
+// Mentions passes if the expression matches anywhere. A failure names what, and not the expression.
+func Mentions(what, expr string) windtunnel.Scorer {
+	re := regexp.MustCompile(expr)
+	return check("mentions "+what, func(answer string) string {
+		if re.MatchString(answer) {
+			return ""
+		}
+		return "does not mention " + what + ": " + quoted(answer)
+	})
+}
