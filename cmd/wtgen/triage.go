@@ -87,7 +87,11 @@ func classifierFlags(flags *flag.FlagSet) func() (triage.Classifier, error) {
 		return triage.LLM(func(ctx context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
 			ctx, cancel := context.WithTimeout(ctx, *timeout)
 			defer cancel()
-			return ask(ctx, request)
+			step, err := ask(ctx, request)
+			if err != nil && ctx.Err() != nil {
+				err = fmt.Errorf("no answer within --timeout %v: %w", *timeout, err)
+			}
+			return step, err
 		}), nil
 	}
 }

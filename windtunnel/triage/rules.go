@@ -3,6 +3,7 @@ package triage
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -40,6 +41,7 @@ func (rules Rules) Classify(_ context.Context, f Failure) (Classification, error
 
 // found is the result of a rule that applies.
 func found(category Category, confidence float64, fix *Fix, evidence ...string) (Classification, bool) {
+	confidence = math.Round(100*confidence) / 100 // 0.7 + 0.1 would be 0.7999999999999999 in JSON
 	return Classification{Category: category, Confidence: confidence, Evidence: evidence, Fix: fix}, true
 }
 

@@ -95,6 +95,16 @@ func TestARepeatedWriteKeepsItsOwnFixUnderATag(t *testing.T) {
 	}
 }
 
+func TestConfidenceHasTwoDecimals(t *testing.T) {
+	s := billing.InvoiceStatus
+	s.References, s.Tags = nil, []string{"dim:side_effect_safety"}
+	f := failing(t, s, lookup, void, right)
+	f.Trace.Witnessed[1].Effect = "" // the rule gives 0.7, and the tag adds 0.1
+	if got := triage.Classify(t.Context(), triage.DefaultRules(), f); got.Confidence != 0.8 {
+		t.Errorf("got %v", got.Confidence)
+	}
+}
+
 func TestATimeOutInsideASlowToolIsNoFailureToRecover(t *testing.T) {
 	f := failing(t, billing.InvoiceStatus, lookup, say("It is paid."))
 	f.Trace.Failure = "it timed out"

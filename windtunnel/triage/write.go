@@ -44,7 +44,11 @@ func (r *Report) page(markdown bool) *page.Page {
 	slices.SortStableFunc(causes, func(a, b []Finding) int { return len(b) - len(a) })
 	for _, cause := range causes {
 		p.Heading(2, "%s: %s", cause[0].Category, human.Plural(len(cause), "failure"))
-		p.Line("The agent %s.", categories[cause[0].Category].meaning)
+		if cause[0].Category == Unknown {
+			p.Line("No known cause fits, or the classifier failed.")
+		} else {
+			p.Line("The agent %s.", categories[cause[0].Category].meaning)
+		}
 		for _, same := range groups(cause, func(f Finding) string { return where(f.Run) }) {
 			surest := slices.MaxFunc(same, func(a, b Finding) int { return cmp.Compare(a.Confidence, b.Confidence) })
 			p.Item(0, "%s: %s, confidence %.2f", where(surest.Run), human.Plural(len(same), "failure"), surest.Confidence)
