@@ -59,8 +59,10 @@ func (f Failure) hinted(category Category, confidence float64, hint string) (Cla
 		return found(category, min(0.95, max(confidence, c.Confidence)+0.1), c.Fix, append(c.Evidence, hint)...)
 	}
 	// A repeated write is an unsafe effect too, and one that no approval would prevent.
-	if c, ok := repeatedWrite(f); ok && category == SideEffect {
-		return agreed(c)
+	if category == SideEffect {
+		if c, ok := repeatedWrite(f); ok {
+			return agreed(c)
+		}
 	}
 	for _, rule := range evidenceRules {
 		if c, ok := rule(f); ok && c.Category == category {
