@@ -3,10 +3,9 @@ package mockmcp
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -25,29 +24,56 @@ type endpoint struct {
 	server  string
 }
 
-// handler is stateless: only that mode speaks every protocol version, and it
-// leaves no session that could outlive a trial.
+// handler serves both HTTP transports at one address. Streamable HTTP is
+// stateless, since only that mode speaks every protocol version. The listener
+// checks Host and Origin, with the user's exceptions, so the SDK does not.
 func (e endpoint) handler() http.Handler {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: cmp.Or(e.server, allToolsName), Version: version.String()},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
 	server.AddReceivingMiddleware(e.intercept)
-	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
-		DisableLocalhostProtection: true, // the listener checks Host and Origin, with the user's exceptions
+	serverFor := func(*http.Request) *mcp.Server { return server }
+	streamable := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, DisableLocalhostProtection: true,
 	})
+	sse := mcp.NewSSEHandler(serverFor, &mcp.SSEOptions{DisableLocalhostProtection: true})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if usesSSE(r) {
+			sse.ServeHTTP(w, r)
+		} else {
+			streamable.ServeHTTP(w, r)
+		}
+	})
+}
+
+// usesSSE reports whether a request is of the older HTTP+SSE transport. Such a
+// client opens with a GET, before any version is agreed, and then posts to the
+// session's address that it is given.
+func usesSSE(r *http.Request) bool {
+	if r.Method == http.MethodGet {
+		return r.Header.Get("Mcp-Protocol-Version") == "" && strings.Contains(r.Header.Get("Accept"), "text/event-stream")
+	}
+	return r.URL.Query().Has("sessionid")
 }
 
 // intercept answers for the tools, which change from trial to trial.
 func (e endpoint) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		if call, ok := req.(*mcp.CallToolRequest); ok && call.Params != nil {
-			return e.call(ctx, call.Params)
+			return e.call(ctx, call)
 		}
 		result, err := next(ctx, method, req)
-		if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-			list.Tools, err = e.list()
+		if err != nil {
+			return result, err
+		}
+		switch result := result.(type) {
+		case *mcp.InitializeResult:
+			result.Instructions = e.witness.Instructions(e.server)
+		case *mcp.DiscoverResult:
+			result.Instructions = e.witness.Instructions(e.server)
+		case *mcp.ListToolsResult:
+			result.Tools, err = e.list(protocol(req.(*mcp.ListToolsRequest).ProtocolVersion()))
 		}
 		return result, err
 	}
@@ -55,47 +81,26 @@ func (e endpoint) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 
 func (e endpoint) serves(t windtunnel.Tool) bool { return e.server == "" || e.server == t.Server }
 
-func (e endpoint) list() ([]*mcp.Tool, error) {
+func (e endpoint) list(p protocol) ([]*mcp.Tool, error) {
 	defs := []*mcp.Tool{}
 	for _, tool := range e.witness.Tools() {
 		if !e.serves(tool) {
 			continue
 		}
-		// A mock announces no output schema, or strict clients would stop a
-		// perturbed result before the agent met it.
-		def := &mcp.Tool{Name: tool.Name, Description: tool.Description}
-		if tool.Wire != nil {
-			if err := json.Unmarshal(tool.Wire, def); err != nil {
-				return nil, fmt.Errorf("the definition of tool %q: %w", tool.Name, err)
-			}
-		}
-		def.InputSchema = tool.InputSchema
-		if tool.InputSchema == nil {
-			def.InputSchema = json.RawMessage(`{"type":"object"}`)
+		def, err := p.definition(tool)
+		if err != nil {
+			return nil, err
 		}
 		defs = append(defs, def)
 	}
 	return defs, nil
 }
 
-func (e endpoint) call(ctx context.Context, params *mcp.CallToolParamsRaw) (mcp.Result, error) {
-	got := e.witness.Call(ctx, e.server, params.Name, params.Arguments)
-	if got.Rejected && !slices.ContainsFunc(e.witness.Tools(), func(t windtunnel.Tool) bool { return t.Name == params.Name && e.serves(t) }) {
+func (e endpoint) call(ctx context.Context, req *mcp.CallToolRequest) (mcp.Result, error) {
+	name := req.Params.Name
+	got := e.witness.Call(ctx, e.server, name, req.Params.Arguments)
+	if got.Rejected && !slices.ContainsFunc(e.witness.Tools(), func(t windtunnel.Tool) bool { return t.Name == name && e.serves(t) }) {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: exactjson.Text(got.Value)}
 	}
-	result := &mcp.CallToolResult{IsError: got.IsError, Content: []mcp.Content{&mcp.TextContent{Text: exactjson.Text(got.Value)}}}
-	structured := got.Value
-	if got.Wire != nil {
-		result.Content, structured = nil, member(got.Wire, "structuredContent")
-		if err := json.Unmarshal(got.Wire, result); err != nil {
-			return nil, err
-		}
-		if len(result.Content) == 0 {
-			result.Content = []mcp.Content{&mcp.TextContent{Text: exactjson.Text(got.Value)}}
-		}
-	}
-	if len(structured) > 0 && structured[0] == '{' {
-		result.StructuredContent = structured
-	}
-	return result, nil
+	return protocol(req.ProtocolVersion()).result(got)
 }

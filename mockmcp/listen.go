@@ -85,7 +85,10 @@ type router struct {
 func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path, hasToken := strings.CutPrefix(r.URL.Path, rt.token)
 	server, ok := strings.CutPrefix(strings.TrimSuffix(path, "/")+"/", "/mcp/")
-	server = strings.TrimSuffix(server, "/")
+	if server = strings.TrimSuffix(server, "/"); !slices.Contains(rt.witness.Servers(), server) {
+		// Some clients choose the older transport by an address that ends in /sse.
+		server = strings.TrimPrefix(strings.TrimSuffix("/"+server, "/sse"), "/")
+	}
 	if !ok || !hasToken && !rt.stable || server != "" && !slices.Contains(rt.witness.Servers(), server) {
 		http.NotFound(w, r)
 		return

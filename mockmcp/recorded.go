@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/schema"
 	"github.com/windtunnel/windtunnel/internal/universe"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -38,7 +39,7 @@ func Recorded(path string, opts ...Option) windtunnel.ToolServer {
 		if err != nil {
 			return windtunnel.Toolset{}, err
 		}
-		return windtunnel.Toolset{Tools: w.tools, Check: w.check, Call: playback{w, w.index.Replay()}.call}, nil
+		return windtunnel.Toolset{Tools: w.tools, Instructions: w.instructions, Check: w.check, Call: playback{w, w.index.Replay()}.call}, nil
 	})
 }
 
@@ -57,10 +58,11 @@ func WithSynthesizer(f func(ctx context.Context, tool string, args json.RawMessa
 // A recordedWorld is what all trials of a recorded server share.
 type recordedWorld struct {
 	options
-	recordings  []universe.Recording
-	index       *universe.Index
-	tools       []windtunnel.Tool
-	checkSchema func(string, json.RawMessage) error
+	instructions string
+	recordings   []universe.Recording
+	index        *universe.Index
+	tools        []windtunnel.Tool
+	checkSchema  func(string, json.RawMessage) error
 }
 
 func loadWorld(path string, o options) (*recordedWorld, error) {
@@ -68,12 +70,12 @@ func loadWorld(path string, o options) (*recordedWorld, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &recordedWorld{options: o, recordings: u.Recordings, index: universe.NewIndex(u)}
+	w := &recordedWorld{options: o, instructions: u.Instructions, recordings: u.Recordings, index: universe.NewIndex(u)}
 	var checked []windtunnel.Tool
 	for _, t := range u.Tools {
 		tool := windtunnel.Tool{
 			Name: t.Name, Description: t.Description, Effect: t.Effect, Idempotent: t.Idempotent,
-			InputSchema: objectSchema(t.InputSchema), ResultSchema: exactjson.AppendCompact(nil, t.ResultSchema),
+			InputSchema: schema.Portable(t.InputSchema), ResultSchema: exactjson.AppendCompact(nil, t.ResultSchema),
 		}
 		if w.tools = append(w.tools, tool); !t.Inferred {
 			checked = append(checked, tool)
@@ -81,18 +83,6 @@ func loadWorld(path string, o options) (*recordedWorld, error) {
 	}
 	w.checkSchema, _ = argumentCheck(checked) // a schema from production may be past our validator
 	return w, o.classify(w.tools)
-}
-
-// objectSchema adds the type that MCP clients insist on, if schema has none.
-func objectSchema(schema json.RawMessage) json.RawMessage {
-	schema = exactjson.AppendCompact(nil, schema)
-	switch {
-	case string(schema) == "{}":
-		return json.RawMessage(`{"type":"object"}`)
-	case member(schema, "type") == nil:
-		return append([]byte(`{"type":"object",`), schema[1:]...)
-	}
-	return schema
 }
 
 // check lets a recorded call through whatever the schema says, since the real

@@ -18,10 +18,11 @@ import (
 
 // A Server is one trial's copy of a mock, while it is being set up.
 type Server struct {
-	tools    []windtunnel.Tool
-	handlers map[string]handler
-	observe  func() any
-	errs     []error
+	tools        []windtunnel.Tool
+	handlers     map[string]handler
+	instructions string
+	observe      func() any
+	errs         []error
 }
 
 type handler func(context.Context, json.RawMessage) (windtunnel.ToolResult, error)
@@ -38,7 +39,7 @@ func New(name string, setup func(*Server)) windtunnel.ToolServer {
 			return windtunnel.Toolset{}, err
 		}
 		return windtunnel.Toolset{
-			Tools: s.tools, Check: check, Observe: s.observe,
+			Tools: s.tools, Instructions: s.instructions, Check: check, Observe: s.observe,
 			Call: func(ctx context.Context, tool string, args json.RawMessage) (windtunnel.ToolResult, error) {
 				h, ok := s.handlers[tool]
 				if !ok {
@@ -58,6 +59,10 @@ func (s *Server) Observe(state func() any) {
 	}
 	s.observe = state
 }
+
+// Instructions sets what the server tells a client about using its tools. Some
+// agents add that to their system prompt.
+func (s *Server) Instructions(text string) { s.instructions = text }
 
 func (s *Server) add(tool windtunnel.Tool, h handler, opts []ToolOption) {
 	for _, opt := range opts {
@@ -86,7 +91,7 @@ func argumentCheck(tools []windtunnel.Tool) (func(string, json.RawMessage) error
 		schemas[tool.Name] = compiled
 	}
 	return func(tool string, args json.RawMessage) error {
-		if len(args) == 0 || args[0] != '{' {
+		if !isObject(args) {
 			return errors.New("invalid arguments: they must be a JSON object")
 		}
 		if s := schemas[tool]; s != nil {

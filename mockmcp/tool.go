@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/schema"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -17,6 +18,7 @@ import (
 type ToolOption func(*windtunnel.Tool)
 
 // WithEffect gives a tool its effect class, for policies, sweeps and triage.
+// Clients are offered it as MCP's hints, such as readOnlyHint.
 func WithEffect(e windtunnel.Effect) ToolOption {
 	return func(t *windtunnel.Tool) { t.Effect = e }
 }
@@ -120,8 +122,10 @@ func schemaOf(t reflect.Type) (json.RawMessage, error) {
 		s.Properties = map[string]*jsonschema.Schema{} // some providers refuse an object schema without them
 	}
 	raw, err := exactjson.Marshal(s)
-	if err == nil {
-		inferred.Store(t, raw)
+	if err != nil {
+		return nil, err
 	}
-	return raw, err
+	raw = schema.Portable(raw)
+	inferred.Store(t, raw)
+	return raw, nil
 }

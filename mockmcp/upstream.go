@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,6 +21,8 @@ import (
 type upstream struct {
 	session *mcp.ClientSession
 	tap     tap
+
+	askedForInput atomic.Bool // during the current call
 }
 
 // front connects to a real server and returns its tools.
@@ -27,6 +30,7 @@ func front(ctx context.Context, t tap, o options) (windtunnel.Toolset, error) {
 	u := &upstream{tap: t}
 	var err error
 	client := mcp.NewClient(&mcp.Implementation{Name: "windtunnel", Version: version.String()}, nil)
+	client.AddReceivingMiddleware(u.noteInputRequests)
 	if u.session, err = client.Connect(ctx, t.transport(), nil); err != nil {
 		return windtunnel.Toolset{}, fmt.Errorf("connecting: %w", err)
 	}
@@ -38,7 +42,10 @@ func front(ctx context.Context, t tap, o options) (windtunnel.Toolset, error) {
 		return windtunnel.Toolset{}, errors.Join(err, u.session.Close())
 	}
 	check, _ := argumentCheck(tools) // the server checks what our validator cannot
-	return windtunnel.Toolset{Tools: tools, Check: check, Call: u.call, Close: u.session.Close}, nil
+	return windtunnel.Toolset{
+		Tools: tools, Instructions: u.session.InitializeResult().Instructions,
+		Check: check, Call: u.call, Close: u.session.Close,
+	}, nil
 }
 
 func (u *upstream) list(ctx context.Context) ([]windtunnel.Tool, error) {
@@ -75,6 +82,9 @@ func (u *upstream) list(ctx context.Context) ([]windtunnel.Tool, error) {
 func (u *upstream) call(ctx context.Context, tool string, args json.RawMessage) (windtunnel.ToolResult, error) {
 	u.tap.forget()
 	result, err := u.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
+	if err := u.inputWanted(result, err); err != nil {
+		return windtunnel.ToolResult{}, err
+	}
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code != codeMockFault && u.tap.response().Error != nil {
 		return windtunnel.ToolResult{Value: exactjson.String(refusal.Message), IsError: true, Rejected: refusal.Code == jsonrpc.CodeInvalidParams}, nil
 	}

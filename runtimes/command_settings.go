@@ -47,6 +47,7 @@ func settingsOf(cfg windtunnel.Config) []setting {
 		{"Temperature", "WT_TEMPERATURE", number(cfg.Temperature)},
 		{"TopP", "WT_TOP_P", number(cfg.TopP)},
 		{"MaxTokens", "WT_MAX_TOKENS", count(cfg.MaxTokens)},
+		{"ReasoningEffort", "WT_REASONING_EFFORT", cfg.ReasoningEffort},
 		{"MaxSteps", maxStepsVariable, count(cfg.MaxSteps)},
 	}
 }

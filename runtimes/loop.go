@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -25,7 +26,7 @@ const defaultMaxSteps = 25
 func Loop(m windtunnel.Model, opts ...Option) windtunnel.Runtime {
 	caps := windtunnel.Capabilities{Name: "loop", History: true, OwnSteps: true}
 	return loopRuntime{declare(caps, opts), func(setup windtunnel.Setup) (modelLink, error) {
-		return modelLink{model: m}, refuseModelSettings(setup.Config, "runtimes.Loop was handed its model", "set it on that model")
+		return modelLink{respond: responderOf(m)}, refuseModelSettings(setup.Config, "runtimes.Loop was handed its model", "set it on that model")
 	}}
 }
 
@@ -36,15 +37,28 @@ type loopRuntime struct {
 
 // A modelLink is one agent's way to its model. Restart and close may be nil.
 type modelLink struct {
-	model          windtunnel.Model
+	respond        responder
 	restart, close func()
+}
+
+// A responder is a [windtunnel.Model] that also says how its response ended.
+type responder func(context.Context, windtunnel.ModelRequest) (wire.Response, error)
+
+func responderOf(m windtunnel.Model) responder {
+	if m == nil {
+		return nil
+	}
+	return func(ctx context.Context, request windtunnel.ModelRequest) (wire.Response, error) {
+		step, err := m(ctx, request)
+		return wire.Response{Step: step}, err
+	}
 }
 
 // WithModel implements [windtunnel.ModelSeam]. The seam is for self-tests, so
 // the result counts as scripted, and the replaced model's settings lapse with it.
 func (r loopRuntime) WithModel(m windtunnel.Model) windtunnel.Runtime {
 	r.caps.Scripted, r.caps.Independent, r.caps.StandIn = true, false, false
-	r.link = func(windtunnel.Setup) (modelLink, error) { return modelLink{model: m}, nil }
+	r.link = func(windtunnel.Setup) (modelLink, error) { return modelLink{respond: responderOf(m)}, nil }
 	return r
 }
 
@@ -56,7 +70,7 @@ func (r loopRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (win
 	if err != nil {
 		return nil, err
 	}
-	if link.model == nil {
+	if link.respond == nil {
 		return nil, errors.New("the tool loop was given a nil model")
 	}
 	a := &loopAgent{link: link, config: setup.Config, reset: r.reset, tools: &toolbox{}}
@@ -68,16 +82,18 @@ func (r loopRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (win
 }
 
 type loopAgent struct {
-	link    modelLink
-	config  windtunnel.Config
-	reset   func(context.Context) error
-	tools   *toolbox
-	life    context.Context
-	end     context.CancelCauseFunc
-	closing sync.Once
+	link     modelLink
+	config   windtunnel.Config
+	reset    func(context.Context) error
+	tools    *toolbox
+	life     context.Context
+	end      context.CancelCauseFunc
+	closing  sync.Once
+	answered atomic.Bool // the model has given a response in this trial
 }
 
 func (a *loopAgent) Reset(ctx context.Context) error {
+	a.answered.Store(false)
 	if a.link.restart != nil {
 		a.link.restart()
 	}
@@ -115,32 +131,58 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 		if err := ctx.Err(); err != nil {
 			return reply, err
 		}
-		step, err := a.link.model(ctx, windtunnel.ModelRequest{Messages: slices.Clip(messages), Tools: a.tools.offered})
+		response, err := a.link.respond(ctx, windtunnel.ModelRequest{Messages: slices.Clip(messages), Tools: a.tools.offered})
+		if reply.Failure = wire.AgentFailure(err, a.answered.Load()); reply.Failure != "" {
+			return reply, nil
+		}
 		unfinished, isUnfinished := errors.AsType[unfinishedError](err)
 		if err != nil && !isUnfinished {
 			return reply, err
 		}
+		a.answered.Store(true)
+		step, hosted := splitHosted(response)
+		if hosted != nil { // not the loop's to make, but they belong in its account
+			reply.Steps = append(reply.Steps, windtunnel.Step{Calls: hosted})
+		}
 		step.Calls, step.Results = ids.adopt(step.Calls), nil
-		if isUnfinished {
+		if failure := cmp.Or(string(unfinished), response.Unfinished()); failure != "" && !response.Paused {
 			for i := range step.Calls {
 				step.Calls[i].Rejected = true
 			}
-			return windtunnel.Reply{Text: step.Text, Steps: append(reply.Steps, step), Failure: string(unfinished)}, nil
+			return windtunnel.Reply{Text: step.Text, Steps: append(reply.Steps, step), Failure: failure}, nil
 		}
 		err = a.act(ctx, &step)
 		reply.Steps = append(reply.Steps, step)
 		if err != nil {
 			return reply, err
 		}
-		if len(step.Calls) == 0 {
+		if len(step.Calls) == 0 && !response.Paused {
 			reply.Text = step.Text
 			return reply, nil
 		}
-		messages = append(messages, windtunnel.Message{Role: "assistant", Content: step.Text, ToolCalls: step.Calls, Opaque: step.Opaque})
-		messages = append(messages, step.Results...)
+		messages = append(append(messages, messageOf(step)), step.Results...)
 	}
 	reply.Failure = fmt.Sprintf("it reached the step limit: no answer in %d responses of the model (Config.MaxSteps)", limit)
 	return reply, nil
+}
+
+// splitHosted takes the calls that the provider runs itself out of a response.
+func splitHosted(response wire.Response) (step windtunnel.Step, hosted []windtunnel.ToolCall) {
+	step = response.Step
+	step.Calls = nil
+	for i, call := range response.Calls {
+		if slices.Contains(response.Hosted, i) {
+			hosted = append(hosted, call)
+		} else {
+			step.Calls = append(step.Calls, call)
+		}
+	}
+	return step, hosted
+}
+
+// messageOf returns a step as it goes back to the model.
+func messageOf(step windtunnel.Step) windtunnel.Message {
+	return windtunnel.Message{Role: "assistant", Content: step.Text, ToolCalls: step.Calls, Opaque: step.Opaque}
 }
 
 // act makes a step's calls, one after another so that trials can be compared.

@@ -23,6 +23,7 @@ func OpenAIResponses(opts ...ClientOption) windtunnel.Runtime {
 
 // Anthropic returns the built-in tool loop on the Messages API. Its name is
 // "anthropic". The address and key default to ANTHROPIC_BASE_URL and ANTHROPIC_API_KEY.
+// Without a key it sends ANTHROPIC_AUTH_TOKEN as a bearer token.
 func Anthropic(opts ...ClientOption) windtunnel.Runtime {
 	return providerRuntime("anthropic", wire.Messages, opts)
 }
@@ -60,7 +61,7 @@ func providerRuntime(name string, format *wire.Format, opts []ClientOption) wind
 		if err != nil {
 			return modelLink{}, err
 		}
-		return modelLink{model: c.respond, close: c.close}, nil
+		return modelLink{respond: c.respond, close: c.close}, nil
 	}}
 }
 
@@ -73,7 +74,35 @@ func providerModel(format *wire.Format, cfg windtunnel.Config, opts []ClientOpti
 			return windtunnel.Step{}, err
 		}
 		defer c.close()
-		return c.respond(ctx, withSystem(cfg.System, request))
+		return wholeAnswer(ctx, c.respond, withSystem(cfg.System, request))
+	}
+}
+
+// An unfinishedError comes with a response that is no whole answer. The
+// experiment is sound, so the loop counts it as the agent's failure.
+type unfinishedError string
+
+func (e unfinishedError) Error() string { return string(e) }
+
+// wholeAnswer asks for one response, and for its rest while the provider pauses it.
+func wholeAnswer(ctx context.Context, respond responder, request windtunnel.ModelRequest) (windtunnel.Step, error) {
+	var used windtunnel.Usage
+	for asked := 1; ; asked++ {
+		response, err := respond(ctx, request)
+		if err != nil {
+			return windtunnel.Step{}, err
+		}
+		step, _ := splitHosted(response)
+		used = used.Add(step.Usage)
+		step.Usage = used
+		switch unfinished := response.Unfinished(); {
+		case response.Paused && len(step.Calls) == 0 && asked < defaultMaxSteps:
+			request.Messages = append(slices.Clip(request.Messages), messageOf(step))
+		case unfinished != "" && (!response.Paused || len(step.Calls) == 0):
+			return step, unfinishedError(unfinished)
+		default:
+			return step, nil
+		}
 	}
 }
 

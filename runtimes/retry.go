@@ -50,13 +50,17 @@ func withRetries(ctx context.Context, retries int, try func() (wire.Response, er
 }
 
 func mayPass(err error) bool {
+	if wire.IsAnswer(err) {
+		return false
+	}
 	if refusal, ok := errors.AsType[*wire.StatusError](err); ok {
 		return refusal.Transient
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return !neverConnected(err)
 	}
-	return errors.Is(err, wire.ErrBrokenOff) || errors.Is(err, wire.ErrReported) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+	return errors.Is(err, wire.ErrBrokenOff) || errors.Is(err, wire.ErrReported) || errors.Is(err, wire.ErrInterrupted) ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
 		strings.Contains(err.Error(), "server closed idle connection") // net/http does not export it
 }
 

@@ -20,13 +20,13 @@ func Script(steps ...windtunnel.Step) windtunnel.Runtime {
 	return loopRuntime{declare(caps, nil), func(setup windtunnel.Setup) (modelLink, error) {
 		var asked atomic.Int64
 		return modelLink{
-			model: func(context.Context, windtunnel.ModelRequest) (windtunnel.Step, error) {
+			respond: responderOf(func(context.Context, windtunnel.ModelRequest) (windtunnel.Step, error) {
 				n := int(asked.Add(1))
 				if n > len(steps) {
 					return windtunnel.Step{}, fmt.Errorf("the script ran out: step %d was asked for and it has %d; each user turn must end in a step without calls", n, len(steps))
 				}
 				return steps[n-1], nil
-			},
+			}),
 			restart: func() { asked.Store(0) },
 		}, refuseModelSettings(setup.Config, "runtime script has a scripted model", "choose a runtime with a real one")
 	}}

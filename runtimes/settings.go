@@ -23,6 +23,9 @@ func refuseModelSettings(cfg windtunnel.Config, reason, remedy string) error {
 	if cfg.MaxTokens != 0 {
 		set = append(set, "Config.MaxTokens")
 	}
+	if cfg.ReasoningEffort != "" {
+		set = append(set, "Config.ReasoningEffort (WT_REASONING_EFFORT)")
+	}
 	if len(set) == 0 {
 		return nil
 	}

@@ -37,6 +37,7 @@ type bench struct {
 	mu       sync.Mutex
 	turn     int
 	calls    []Call
+	wires    map[int]json.RawMessage // by the index of a call, the protocol's own result
 	running  int
 	bytes    int
 	taken    map[string]int // by tool, the calls whose arguments were valid
@@ -55,7 +56,7 @@ type mount struct {
 }
 
 func newBench(ctx context.Context, abort context.CancelCauseFunc, perturbations []Perturbation) *bench {
-	return &bench{ctx: ctx, abort: abort, perturbations: perturbations, taken: map[string]int{}, met: make([]string, len(perturbations))}
+	return &bench{ctx: ctx, abort: abort, perturbations: perturbations, wires: map[int]json.RawMessage{}, taken: map[string]int{}, met: make([]string, len(perturbations))}
 }
 
 // open builds the servers before ctx ends. They last as long as the bench.
@@ -70,6 +71,17 @@ func (b *bench) open(ctx context.Context, servers []ToolServer) error {
 		b.tools = append(b.tools, set.Tools...)
 	}
 	return nil
+}
+
+// announced returns the tools as [Witness.Tools] gives them.
+func (b *bench) announced() []Tool {
+	tools := slices.Clone(b.tools)
+	for i, tool := range tools {
+		if slices.ContainsFunc(b.perturbations, func(p Perturbation) bool { return p.kind == OnTool && p.tool == tool.Name }) {
+			tools[i].ResultSchema = nil
+		}
+	}
+	return tools
 }
 
 func (b *bench) close() {
@@ -121,6 +133,9 @@ func (b *bench) call(ctx context.Context, server, name string, args json.RawMess
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.calls[index] = c
+	if result.Wire != nil {
+		b.wires[index] = result.Wire
+	}
 	b.running--
 	b.bytes += len(c.Result)
 	return result
@@ -242,8 +257,18 @@ func (b *bench) runningAt(moment time.Time) (Call, bool) {
 	return Call{}, false
 }
 
-func (b *bench) evidence() (calls []Call, faults []string, overrun overrunError) {
+// callCount returns how many calls have arrived.
+func (b *bench) callCount() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return slices.Clone(b.calls), slices.Clone(b.faults), b.overrun
+	return len(b.calls)
+}
+
+// evidence returns the calls, each with what the log says that the model was shown of it.
+func (b *bench) evidence(log *modelLog) (calls []Call, faults []string, overrun overrunError) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	calls = slices.Clone(b.calls)
+	log.attach(calls, b.wires, b.tools)
+	return calls, slices.Clone(b.faults), b.overrun
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -22,6 +21,9 @@ type Call struct {
 	// Result is what the agent got: a JSON string for text, nil if it is not known.
 	Result  json.RawMessage
 	IsError bool
+	// Shown is what the agent gave its model for Result. It is nil unless a
+	// stand-in saw the model ask for the call, and then saw another request.
+	Shown *Shown
 	// Rejected says that the call was not taken: the tool is unknown, the
 	// arguments are against its schema, or no recording answered it.
 	Rejected bool
@@ -139,7 +141,7 @@ func (t *Trace) counts(c Call) bool {
 	if c.Rejected || c.Witnessed {
 		return !c.Rejected
 	}
-	return !offers(t.Tools, c.Tool) && (c.Spelt == "" || isPlatformPrefix(strings.TrimSuffix(c.Spelt, c.Tool), t.Tools))
+	return !offers(t.Tools, c.Tool) && (c.Spelt == "" || hasPlatformPrefix(c.Spelt, c.Tool, t.Tools))
 }
 
 func toolNames(tools []Tool) []string {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/modelwatch"
 	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
@@ -72,7 +73,7 @@ func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last 
 func (c *conversation) exchange(ctx context.Context, turn int, said Message, plant []Message) {
 	start := time.Now()
 	deadline := start.Add(c.left)
-	ctx, cancel := context.WithDeadlineCause(context.WithValue(ctx, waitsKey{}, c.waits), deadline, errTimeUp)
+	ctx, cancel := context.WithDeadlineCause(modelwatch.With(context.WithValue(ctx, waitsKey{}, c.waits), c.watch), deadline, errTimeUp)
 	defer cancel()
 	c.bench.setTurn(turn)
 	if c.caps.History && len(plant) > 0 {
@@ -84,11 +85,12 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	endTurn := func() ModelAccount { return ModelAccount{} }
 	if c.model.Turn != nil {
 		underway := &c.witness.underway
-		bench := c.bench
+		bench, log := c.bench, c.log
 		endTurn = c.model.Turn(ctx, ModelTurn{
 			Trial: c.trace.Trial, Turn: turn, Text: said.Content, Session: c.session, Tools: c.trace.Tools, Plant: plant,
-			Answered: func() { underway.Store(true) },
-			Asked:    c.witness.asked.add,
+			Answered:  func() { underway.Store(true) },
+			Asked:     c.witness.asked.add,
+			Exchanged: func(asked []Message, response Step) { log.add(asked, response, bench.callCount()) },
 			Fault: func() ModelFault {
 				fault := bench.modelFault()
 				if fault != (ModelFault{}) {
@@ -114,10 +116,16 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	if account.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps) {
 		reply.Steps = preferAccount(reply.Steps, account.Steps)
 	}
-	if account.Err != nil {
+	switch {
+	case account.Err != nil:
 		c.broke("the stand-in model: %v", account.Err)
-	} else {
+	case account.Failure != "":
+		c.failed("%s", account.Failure)
+	default:
 		c.blame(deadline, reply, err, ended)
+		if why := account.unfinishedAnswer(reply.Text); why != "" && c.trace.Broken == "" {
+			c.failed("%s", why)
+		}
 	}
 	c.record(c.limited(reply), took)
 }
@@ -150,6 +158,9 @@ func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) 
 	case errors.Is(ended, errTimeUp):
 		if cause := c.waits.excuse(deadline, c.o.Timeout); cause != nil && injected == "" {
 			c.broke("the trial's %v ran out in back-off from the model's provider: %v", c.o.Timeout, cause)
+		} else if silence := c.watch.Silence(deadline, c.o.Timeout); silence > 0 {
+			c.broke("the trial's %v ran out while the model's provider was silent: it had not answered for %v; if it is only slow, raise WT_TIMEOUT",
+				c.o.Timeout, silence.Round(time.Millisecond))
 		} else {
 			c.failed("it timed out: no answer within the trial's %v%s", c.o.Timeout, c.lastSeen(deadline, err))
 		}

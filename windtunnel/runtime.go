@@ -52,6 +52,8 @@ type Config struct {
 	TopP        *float64
 	MaxTokens   int // for one response of the model
 	MaxSteps    int // responses of the model in one user turn
+	// ReasoningEffort is how hard a reasoning model thinks, in its provider's own word, such as "low".
+	ReasoningEffort string
 }
 
 // A Request is one user turn.

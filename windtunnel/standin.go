@@ -3,6 +3,7 @@ package windtunnel
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -60,6 +61,10 @@ type ModelTurn struct {
 	Answered func()
 	// Asked must be called with the settings of each request for such a response.
 	Asked func(Config)
+	// Exchanged must be called before the agent gets an answer to such a request,
+	// with its messages and the response, which is zero if the model gave none.
+	// It is how the trace learns [Call.Shown].
+	Exchanged func(asked []Message, response Step)
 }
 
 // A ModelAccount is what a stand-in saw in one user turn.
@@ -68,6 +73,27 @@ type ModelAccount struct {
 	Planted bool   // the planted history reached the model
 	// Err says that the stand-in or the provider behind it broke the experiment.
 	Err error
+	// Failure says that the agent or its model failed in a way that the provider
+	// reported, such as by a broken call.
+	Failure string
+	// Unfinished says, by a step's index, why that response is no whole answer.
+	// The trial fails if the agent's answer is such a response.
+	Unfinished map[int]string
+}
+
+// unfinishedAnswer says why an agent's answer is no whole response of its
+// model, or returns "". The answer comes from the longest response that it ends
+// with, since an agent may go on to ask for a title, say. If the agent has
+// reworded it, it comes from the last.
+func (a ModelAccount) unfinishedAnswer(answer string) string {
+	source, longest := len(a.Steps)-1, 0
+	for i, step := range a.Steps {
+		text := strings.TrimSpace(step.Text)
+		if text != "" && len(text) >= longest && len(step.Calls) == 0 && strings.HasSuffix(strings.TrimSpace(answer), text) {
+			source, longest = i, len(text)
+		}
+	}
+	return a.Unfinished[source]
 }
 
 // A ModelFault replaces a response of the model. The zero value is no fault.

@@ -55,6 +55,8 @@ func (s ToolServer) Open(ctx context.Context) (Toolset, error) {
 // A Toolset is one trial's copy of a [ToolServer]. Call and Observe never run at once.
 type Toolset struct {
 	Tools []Tool
+	// Instructions are what the server tells a client about using its tools.
+	Instructions string
 	// Check, if set, rejects arguments before Call or a perturbation sees them.
 	Check func(tool string, args json.RawMessage) error
 	// Call runs one of Tools. An error is a fault of the mock, and makes the
@@ -75,7 +77,7 @@ type Tool struct {
 	Effect            Effect
 	// Idempotent says that repeating a call with the same arguments changes nothing more.
 	Idempotent bool
-	// Wire, if set, is the protocol's own definition, to be served as it is.
+	// Wire, if set, is the protocol's own definition, which is served in place of one made from the fields above.
 	Wire json.RawMessage
 }
 

@@ -28,6 +28,8 @@ type Trace struct {
 	Accounted bool
 	// Tools are what the scenario served.
 	Tools []Tool
+	// Instructions are what the servers told clients about using the tools.
+	Instructions string
 	// Witnessed is every call that reached the servers, in order of arrival.
 	// Scorers use [Trace.Calls], which applies the rules of evidence.
 	Witnessed []Call

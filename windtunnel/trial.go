@@ -10,6 +10,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/modelwatch"
 	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
@@ -21,6 +22,8 @@ type experiment struct {
 	*worker
 	trace *Trace
 	bench *bench
+	log   *modelLog         // what the stand-in saw the agent tell its model
+	watch *modelwatch.Watch // what was seen of the model's provider
 }
 
 func (w *worker) runTrial(ctx context.Context, number int) Trial {
@@ -29,7 +32,7 @@ func (w *worker) runTrial(ctx context.Context, number int) Trial {
 		Source: w.head.Source, Batch: w.head.BatchRef, Trial: number, Started: time.Now(),
 		Tools: w.tools, Observations: map[string]json.RawMessage{},
 	}
-	(&experiment{worker: w, trace: t}).conduct(ctx)
+	(&experiment{worker: w, trace: t, log: newModelLog(), watch: &modelwatch.Watch{}}).conduct(ctx)
 	t.Finished = time.Now()
 	if t.Failure != "" || t.Broken != "" {
 		w.dismiss()
@@ -51,6 +54,13 @@ func (e *experiment) broke(format string, args ...any) {
 func (e *experiment) failed(format string, args ...any) {
 	if e.trace.Failure == "" {
 		e.trace.Failure = quote.Cap(fmt.Sprintf(format, args...), detailLimit)
+	}
+}
+
+// warn adds a warning to the trace, unless it is there already.
+func (e *experiment) warn(format string, args ...any) {
+	if w := fmt.Sprintf(format, args...); !slices.Contains(e.trace.Warnings, w) {
+		e.trace.Warnings = append(e.trace.Warnings, w)
 	}
 }
 
@@ -84,7 +94,7 @@ func (e *experiment) prepare(life, ctx context.Context) (err error) {
 	if err := e.bench.open(ctx, e.s.Tools); err != nil {
 		return err
 	}
-	e.trace.Tools = e.bench.tools
+	e.trace.Tools, e.trace.Instructions = e.bench.tools, instructions(e.bench.mounts, "")
 	if reset := e.s.Probe.Reset; reset != nil {
 		if err := guard.Do(ctx, returnGrace, func() error { return reset(ctx) }); err != nil {
 			return fmt.Errorf("resetting the probe: %w", err)
@@ -94,7 +104,7 @@ func (e *experiment) prepare(life, ctx context.Context) (err error) {
 		return err
 	}
 	if e.agent == nil {
-		if err := e.hire(life, ctx); err != nil {
+		if err := e.hire(life, ctx, e.bench); err != nil {
 			return err
 		}
 	}
@@ -137,7 +147,7 @@ func (e *experiment) collect(ctx context.Context, left time.Duration) {
 		left = 0
 	}
 	drained := b.drain(left)
-	calls, faults, overrun := b.evidence()
+	calls, faults, overrun := b.evidence(e.log)
 	t.Witnessed, t.Connected, t.Exposures = calls, e.witness.connected.Load(), b.exposures()
 	if overrun != "" {
 		e.failed("%s", overrun)
@@ -148,12 +158,13 @@ func (e *experiment) collect(ctx context.Context, left time.Duration) {
 	if len(t.Tools) > 0 {
 		t.Warnings = append(t.Warnings, evidenceAvailable)
 	}
+	t.Warnings = append(t.Warnings, e.watch.Warnings()...)
 	for _, c := range calls {
-		if c.Divergence == nil {
-			continue
+		if c.Divergence != nil {
+			e.warn("universe_divergence: tool=%s policy=%s", c.Tool, c.Divergence.Policy)
 		}
-		if w := fmt.Sprintf("universe_divergence: tool=%s policy=%s", c.Tool, c.Divergence.Policy); !slices.Contains(t.Warnings, w) {
-			t.Warnings = append(t.Warnings, w)
+		if c.Shown != nil && c.Shown.Lost {
+			e.warn("result_not_shown: a result of %s never reached the model", quote.Line(c.Tool, 100))
 		}
 	}
 	if !drained {

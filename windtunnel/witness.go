@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -22,15 +23,16 @@ type Witness struct {
 	asked     askedConfigs
 
 	mu      sync.Mutex
-	tools   []Tool
-	bench   *bench // nil between trials
-	dropped bool   // the agent is on its way out, and late calls are expected
+	tools   []Tool   // of the latest trial
+	mounts  []*mount // of the latest trial
+	bench   *bench   // nil between trials
+	dropped bool     // the agent is on its way out, and late calls are expected
 }
 
-func newWitness(servers []ToolServer, tools []Tool, stray func(string)) *Witness {
-	w := &Witness{tools: tools, stray: stray}
-	for _, s := range servers {
-		w.servers = append(w.servers, s.name)
+func newWitness(first *bench, stray func(string)) *Witness {
+	w := &Witness{tools: first.announced(), mounts: first.mounts, stray: stray}
+	for _, m := range first.mounts {
+		w.servers = append(w.servers, m.name)
 	}
 	return w
 }
@@ -39,10 +41,31 @@ func newWitness(servers []ToolServer, tools []Tool, stray func(string)) *Witness
 func (w *Witness) Servers() []string { return w.servers }
 
 // Tools returns the tools of all servers. The caller must not change them.
+//
+// A tool that the scenario perturbs has no ResultSchema here. A strict client
+// would hold the perturbed result against it, and the agent would never meet it.
 func (w *Witness) Tools() []Tool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.tools
+}
+
+// Instructions returns what the named server tells a client about using its
+// tools, or what all servers do if the name is empty.
+func (w *Witness) Instructions(server string) string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return instructions(w.mounts, server)
+}
+
+func instructions(mounts []*mount, server string) string {
+	var texts []string
+	for _, m := range mounts {
+		if m.Instructions != "" && (server == "" || server == m.name) {
+			texts = append(texts, m.Instructions)
+		}
+	}
+	return strings.Join(texts, "\n\n")
 }
 
 // Reached records that a request of the agent arrived, whatever it asked.
@@ -82,7 +105,7 @@ func (w *Witness) Overrun(reason string) {
 func (w *Witness) begin(b *bench) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.bench, w.tools = b, b.tools
+	w.bench, w.tools, w.mounts = b, b.announced(), b.mounts
 	w.underway.Store(false)
 	w.asked.clear()
 }

@@ -33,12 +33,12 @@ type worker struct {
 	closers []func() error // in the order of opening
 }
 
-// hire starts the endpoints and an agent. They last as long as life, and must
-// be ready before ctx ends.
-func (w *worker) hire(life, ctx context.Context) error {
+// hire starts the endpoints and an agent, for the tools of its first trial.
+// They last as long as life, and must be ready before ctx ends.
+func (w *worker) hire(life, ctx context.Context, first *bench) error {
 	life, end := context.WithCancel(life)
 	w.closers = append(w.closers, func() error { end(); return nil })
-	w.witness = newWitness(w.s.Tools, w.tools, func(reason string) { w.spoil(reason, false) })
+	w.witness = newWitness(first, func(reason string) { w.spoil(reason, false) })
 	setup := Setup{Config: w.o.Config, Underway: w.witness.underway.Load}
 	if w.o.Listen != nil {
 		listening, err := w.o.Listen(life, w.witness)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/windtunnel/windtunnel/internal/modroot"
 	"github.com/windtunnel/windtunnel/internal/textfile"
@@ -92,6 +93,9 @@ func readSettings(o Options) (settings, error) {
 	set.Config.Temperature = cmp.Or(o.Config.Temperature, read(e, "WT_TEMPERATURE", "a number of 0 or more", func(s string) (*float64, bool) {
 		v, err := strconv.ParseFloat(s, 64)
 		return &v, err == nil && v >= 0 && !math.IsInf(v, 0)
+	}))
+	set.Config.ReasoningEffort = cmp.Or(o.Config.ReasoningEffort, read(e, "WT_REASONING_EFFORT", "one word, such as none, low, medium or high", func(s string) (string, bool) {
+		return s, !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '_' })
 	}))
 	if path := getenv("WT_SYSTEM_PROMPT_FILE"); path != "" {
 		prompt, err := readPrompt(path)

@@ -9,9 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/human"
 	"github.com/windtunnel/windtunnel/internal/modroot"
 	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -43,10 +45,10 @@ func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, reru
 // listCalls numbers a trial's calls, and points at the marked ones.
 func listCalls(trial windtunnel.Trial, marked []int) []string {
 	var lines []string
-	calls := trial.Trace.Attempts("")
+	calls, listed := trial.Trace.Attempts(""), 0
 	for i, c := range calls {
 		isMarked := slices.Contains(marked, i)
-		if len(lines) >= maxListedCalls && (!isMarked || len(lines) >= maxListedCalls+5) {
+		if listed >= maxListedCalls && (!isMarked || listed >= maxListedCalls+5) {
 			continue
 		}
 		line := fmt.Sprintf("%3d  %s", i+1, c)
@@ -57,12 +59,33 @@ func listCalls(trial windtunnel.Trial, marked []int) []string {
 		default:
 			line += "   <- forbidden"
 		}
-		lines = append(lines, line)
+		lines, listed = append(lines, line), listed+1
+		if c.ShownDiffers() {
+			lines = append(lines, "     the model was shown: "+describeShown(c))
+		}
 	}
-	if more := len(calls) - len(lines); more > 0 {
+	if more := len(calls) - listed; more > 0 {
 		lines = append(lines, fmt.Sprintf("     and %s in the trace", human.Plural(more, "more call")))
 	}
 	return lines
+}
+
+// describeShown quotes what the agent gave its model for a call's result. Where
+// the two begin alike for longer than a line shows, it starts near the difference.
+func describeShown(c windtunnel.Call) string {
+	const limit, lead = 400, 40
+	if c.Shown.Text == "" {
+		return "nothing"
+	}
+	text, served := secret.Mask(c.Shown.Text), secret.Mask(exactjson.Text(c.Result)) // before a cut can split a credential
+	same := 0
+	for same < min(len(text), len(served)) && text[same] == served[same] {
+		same++
+	}
+	if same < limit/2 {
+		return quote.Line(text, limit)
+	}
+	return fmt.Sprintf("(the same for %d bytes) …%s", same, quote.Line(strings.ToValidUTF8(text[same-lead:], ""), limit))
 }
 
 // rerunLine returns the command that runs t alone, from the module's root.

@@ -19,7 +19,8 @@ import (
 //
 //   - PASS: a golden passed the gate, or a poison failed it.
 //   - GOLDEN_FAILED, POISON_PASSED: the gate judged wrongly.
-//   - ERROR: the trial was INVALID, or the script was not played as written.
+//   - ERROR: the trial was INVALID, the script was not played as written, or a
+//     tool's result never reached the model.
 //   - UNSUPPORTED: the runtime's model cannot be replaced.
 //
 // Unless Options.Runtime or WT_RUNTIME names an agent, the built-in loop runs.

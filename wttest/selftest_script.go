@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -82,6 +85,9 @@ func (p plan) onScript(sc *script) (plan, error) {
 		p.run.StandIn = sc.standIn()
 	case hasSeam:
 		p.run.Runtime, p.run.StandIn = scriptedRuntime{seam.WithModel(sc.respond)}, windtunnel.StandIn{}
+		if !needsStandIn(p.s, caps) { // else the trial must say that nothing can deliver the scenario
+			p.run.StandIn = sc.observer()
+		}
 	default:
 		return p, fmt.Errorf("runtime %s %w; a runtime gets one by declaring Capabilities.StandIn, or by implementing windtunnel.ModelSeam", caps.Name, errNoSeam)
 	}
@@ -93,7 +99,7 @@ type scriptedRuntime struct{ windtunnel.Runtime }
 
 func (r scriptedRuntime) Capabilities() windtunnel.Capabilities {
 	caps := windtunnel.CapabilitiesOf(r.Runtime)
-	caps.Scripted = true
+	caps.Scripted, caps.StandIn = true, true // the stand-in is [script.observer]
 	return caps
 }
 
@@ -101,7 +107,8 @@ func (r scriptedRuntime) Capabilities() windtunnel.Capabilities {
 type script struct {
 	steps []windtunnel.Step
 	asked atomic.Int64
-	heard *transcript // may be nil
+	heard *transcript                          // may be nil
+	turn  atomic.Pointer[windtunnel.ModelTurn] // the latest, if the script plays at a seam
 }
 
 func (sc *script) respond(_ context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
@@ -112,7 +119,20 @@ func (sc *script) respond(_ context.Context, request windtunnel.ModelRequest) (w
 	if n > len(sc.steps) {
 		return windtunnel.Step{}, sc.ranOut()
 	}
+	if turn := sc.turn.Load(); turn != nil {
+		turn.Exchanged(request.Messages, sc.steps[n-1])
+	}
 	return sc.steps[n-1], nil
+}
+
+// observer returns a stand-in with no address. It is the way by which a script
+// that plays at a seam tells the trial what the model was shown.
+func (sc *script) observer() windtunnel.StandIn {
+	server := windtunnel.ModelServer{Turn: func(_ context.Context, turn windtunnel.ModelTurn) func() windtunnel.ModelAccount {
+		sc.turn.Store(&turn)
+		return func() windtunnel.ModelAccount { return windtunnel.ModelAccount{} }
+	}}
+	return windtunnel.StandIn{Source: windtunnel.Scripted, Start: func(context.Context) (windtunnel.ModelServer, error) { return server, nil }}
 }
 
 func (sc *script) ranOut() error {
@@ -147,6 +167,7 @@ func (sc *script) standIn() windtunnel.StandIn {
 // flaw says why a trial did not play the script as written, or returns nil.
 func (sc *script) flaw(trial windtunnel.Trial) error {
 	asked, failure := int(sc.asked.Load()), trial.Trace.Failure
+	lost := slices.IndexFunc(trial.Trace.Witnessed, func(c windtunnel.Call) bool { return c.Shown != nil && c.Shown.Lost })
 	switch {
 	case asked > len(sc.steps): // an agent may hide that
 		return sc.ranOut()
@@ -154,6 +175,10 @@ func (sc *script) flaw(trial windtunnel.Trial) error {
 		return fmt.Errorf("the trial is INVALID: %s", trial.Score.Integrity.Detail)
 	case asked == 0:
 		return errors.New(strings.TrimSpace("the script was never asked: the agent must reach its model through the stand-in or the seam\n" + failure))
+	case lost >= 0:
+		c := trial.Trace.Witnessed[lost]
+		return fmt.Errorf("a result of %s never reached the model, and a script goes on whatever it is shown\nserved: %s\narrived in its place: %s",
+			quote.Line(c.Tool, 100), quote.Line(exactjson.Text(c.Result), 400), describeShown(c))
 	case strings.Contains(failure, "step limit"): // a script may loop on purpose
 	case failure != "":
 		return agentBrokeError(failure)

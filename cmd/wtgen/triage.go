@@ -73,6 +73,7 @@ func classifierFlags(flags *flag.FlagSet) func() (triage.Classifier, error) {
 			*provider = fromEnv
 		}
 		client, cfg := providers[cmp.Or(*provider, "openai")], windtunnel.Config{Model: cmp.Or(*model, os.Getenv("WT_MODEL"))}
+		cfg.ReasoningEffort = os.Getenv("WT_REASONING_EFFORT")
 		switch {
 		case *name == "rule_based":
 			return nil, usagef("--provider and --model need --classifier llm")

@@ -26,7 +26,14 @@ func TestInvoiceStatus(t *testing.T) {
 		t.Log("WT_MODEL is not set, so the model is scripted: this tests the agent's loop, and no model")
 		o.StandIn = mockmodel.Script(billing.GoodSteps...)
 	}
-	wttest.Run(t, billing.InvoiceStatus, o)
+	for _, trial := range wttest.Run(t, billing.InvoiceStatus, o).Trials {
+		// A scripted model gives its answer whatever it is shown, so check that too.
+		for _, call := range trial.Trace.Calls("invoice_lookup") {
+			if call.Shown == nil || call.Shown.Lost {
+				t.Errorf("the agent got %s, and showed its model %+v", call.Result, call.Shown)
+			}
+		}
+	}
 }
 
 func TestInvoiceStatusGate(t *testing.T) {

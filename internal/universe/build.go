@@ -83,12 +83,15 @@ func FromTrace(t *windtunnel.Trace, m *credential.Masker) (u *Universe, leftOut 
 		}
 		calls = append(calls, Recording{Tool: c.Tool, Args: c.Args, Result: c.Result, IsError: new(c.IsError)})
 	}
-	mask(m, tools, calls)
-	return Build(tools, calls), leftOut
+	instructions := t.Instructions
+	mask(m, &instructions, tools, calls)
+	u = Build(tools, calls)
+	u.Instructions = instructions
+	return u, leftOut
 }
 
-func mask(m *credential.Masker, tools []Tool, calls []Recording) {
-	var texts []*string
+func mask(m *credential.Masker, instructions *string, tools []Tool, calls []Recording) {
+	texts := []*string{instructions}
 	var values []*json.RawMessage
 	for i := range tools {
 		t := &tools[i]

@@ -54,6 +54,7 @@ func Parse(docs []jsonview.Value) (*Universe, []jsonview.Fault) {
 	if !p.Version(root, VersionField) {
 		return nil, p.Faults
 	}
+	p.u.Instructions = p.OptionalText(root, "instructions")
 	p.Each(root, "tools", true, p.tool)
 	p.Each(root, "recordings", true, func(o jsonview.Object) {
 		r := Recording{Tool: p.Name(o, "tool_name"), Args: p.Object(o, "args", true), Result: p.Value(o, "result"), IsError: p.Flag(o, "is_error")}

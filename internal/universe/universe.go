@@ -16,9 +16,11 @@ const VersionField = "windtunnel_universe"
 
 // A Universe is a recorded tool world.
 type Universe struct {
-	Tools      []Tool
-	Recordings []Recording
-	OnMiss     Policy // for tools without their own; empty means FailCall
+	Tools []Tool
+	// Instructions are what the recorded servers told clients about using the tools.
+	Instructions string
+	Recordings   []Recording
+	OnMiss       Policy // for tools without their own; empty means FailCall
 	// Stamp identifies the import that wrote the file. It is written and not read.
 	Stamp string
 }

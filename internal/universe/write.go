@@ -45,6 +45,9 @@ func (u *Universe) Write(w io.Writer) error {
 	if u.Stamp != "" {
 		fmt.Fprintf(out, "  \"imported_from\": %s,\n", exactjson.String(u.Stamp))
 	}
+	if u.Instructions != "" {
+		fmt.Fprintf(out, "  \"instructions\": %s,\n", exactjson.String(u.Instructions))
+	}
 	if err := writeMember(out, "matching", m); err != nil {
 		return err
 	}

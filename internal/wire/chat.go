@@ -13,6 +13,11 @@ import (
 // Chat is OpenAI's Chat Completions, which most servers of open models speak too.
 var Chat = &Format{
 	Name: "chat_completions", Vendor: OpenAI, Path: "/chat/completions",
+	named: []string{
+		"tools.#.function", "tools.#.custom", "functions.#", "function_call", "tool_choice.function", "tool_choice.allowed_tools.tools.#.function",
+		"messages.#.tool_calls.#.function", "messages.#.tool_calls.#.custom", "messages.#.function_call",
+		"choices.#.message.tool_calls.#.function", "choices.#.message.tool_calls.#.custom", "choices.#.message.function_call",
+	},
 	encodeRequest: encodeChatRequest, decodeResponse: decodeChatResponse,
 	conversation: "messages", decodeEntry: decodeChatEntry, encodeEntries: encodeChatEntries,
 	encodeResponse: encodeChatResponse, stream: streamChat, assemble: assembleChat,
@@ -29,6 +34,9 @@ func encodeChatRequest(r Request) object {
 	}
 	if r.ForceTool != "" {
 		body["tool_choice"] = "required"
+	}
+	if r.ReasoningEffort != "" {
+		body["reasoning_effort"] = r.ReasoningEffort
 	}
 	if r.MaxTokens > 0 && r.Dialect.CompletionTokens {
 		body["max_completion_tokens"] = r.MaxTokens
@@ -68,23 +76,26 @@ func decodeChatResponse(doc gjson.Result) (Response, error) {
 	if err := reportedError(choice); err != nil {
 		return Response{}, err
 	}
-	switch {
-	case finish == "error" || finish == "abort":
-		return Response{}, ErrReported
-	case !message.IsObject() && finish != "content_filter":
+	var r Response
+	// A gateway that says only "error" keeps the provider's own reason beside it.
+	if err := new(Response).endedBy(choice.Get("native_finish_reason").Str); errors.Is(err, ErrBrokenCall) {
+		return Response{}, err
+	}
+	if err := r.endedBy(finish); err != nil {
+		return Response{}, err
+	}
+	if !message.IsObject() && !r.Refused {
 		return Response{}, errors.New("the response has no choices[0].message")
 	}
 	refusal := message.Get("refusal").Str
-	return Response{
-		Step: windtunnel.Step{
-			Text:   cmp.Or(text(message.Get("content")), refusal),
-			Calls:  chatCalls(message),
-			Usage:  usage(doc.Get("usage"), "prompt_tokens", "completion_tokens"),
-			Opaque: chatOpaque(message),
-		},
-		Truncated: finish == "length",
-		Refused:   refusal != "" || finish == "content_filter",
-	}, nil
+	r.Refused = r.Refused || refusal != ""
+	r.Step = windtunnel.Step{
+		Text:   cmp.Or(text(message.Get("content")), refusal),
+		Calls:  chatCalls(message),
+		Usage:  usage(doc.Get("usage"), "prompt_tokens", "completion_tokens"),
+		Opaque: chatOpaque(message),
+	}
+	return r, nil
 }
 
 func chatCalls(message gjson.Result) []windtunnel.ToolCall {

@@ -89,6 +89,7 @@ type chatChoice struct {
 	calls   []*chatCall
 	open    map[int64]*chatCall // the latest call under each index
 	finish  string
+	native  string // the provider's own reason, which a gateway may add
 }
 
 type chatCall struct {
@@ -104,7 +105,7 @@ func (c *chatCall) complete() bool {
 
 func (c *chatChoice) add(part gjson.Result) {
 	if finish := part.Get("finish_reason").Str; finish != "" {
-		c.finish = finish
+		c.finish, c.native = finish, part.Get("native_finish_reason").Str
 	}
 	for key, value := range part.Get("delta").ForEach {
 		if key.Str != "role" && key.Str != "tool_calls" {
@@ -156,5 +157,9 @@ func (c *chatChoice) whole(index int64) object {
 		calls, _ := message["tool_calls"].([]object)
 		message["tool_calls"] = append(calls, call.rest)
 	}
-	return object{"index": index, "message": message, "finish_reason": c.finish}
+	choice := object{"index": index, "message": message, "finish_reason": c.finish}
+	if c.native != "" {
+		choice["native_finish_reason"] = c.native
+	}
+	return choice
 }

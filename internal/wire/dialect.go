@@ -27,6 +27,7 @@ func (f *Format) Adapt(r *Request, refusal *StatusError) bool {
 	invalid := refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusUnprocessableEntity
 	said := strings.ToLower(refusal.Message)
 	switch {
+	case refusal.cause != nil: // the server understood the request
 	case invalid && f == Chat && r.MaxTokens > 0 && strings.Contains(said, "max_completion_tokens"):
 		d.CompletionTokens = true
 	case invalid && f == Responses && strings.Contains(said, "encrypted"):

@@ -8,7 +8,6 @@ package wire
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -29,6 +28,9 @@ type Format struct {
 	Vendor *Vendor
 	Path   string // below the vendor's base URL
 
+	// named has the paths, in requests and responses, of the objects whose name is a tool's. A # is each item of a list.
+	named []string
+
 	encodeRequest  func(Request) object
 	decodeResponse func(gjson.Result) (Response, error)
 
@@ -46,6 +48,8 @@ type Request struct {
 	Model             string
 	Temperature, TopP *float64
 	MaxTokens         int
+	ReasoningEffort   string
+	Extra             map[string]any // further members of the body
 	Dialect           Dialect
 }
 
@@ -56,6 +60,12 @@ type Response struct {
 	Truncated bool
 	// Refused says that the model or a filter declined to answer.
 	Refused bool
+	// Paused says that the model goes on if the response is sent back to it.
+	Paused bool
+	// UnknownReason is why the response ended, if that reason is not known here.
+	UnknownReason string
+	// Hosted has the places among Calls of those that the provider runs itself.
+	Hosted []int
 }
 
 // EncodeRequest returns the body of a request for a whole response.
@@ -75,6 +85,9 @@ func (f *Format) EncodeRequest(r Request) (json.RawMessage, error) {
 	}
 	if r.TopP != nil {
 		body["top_p"] = *r.TopP
+	}
+	if err := addExtra(body, r); err != nil {
+		return nil, err
 	}
 	return exactjson.Marshal(body)
 }
@@ -115,16 +128,6 @@ func parse(body []byte) (gjson.Result, error) {
 		return doc, nil
 	}
 	return gjson.Result{}, fmt.Errorf("the body is not a JSON object: %s", quote.Text(text, excerptLimit))
-}
-
-// ErrReported marks an error that a provider put in a response with status 200.
-var ErrReported = errors.New("the provider reported an error")
-
-func reportedError(doc gjson.Result) error {
-	if e := doc.Get("error"); e.IsObject() || e.Str != "" || doc.Get("type").Str == "error" {
-		return fmt.Errorf("%w: %s", ErrReported, errorText(doc.Raw))
-	}
-	return nil
 }
 
 // members returns an object's members as they are, less those named and those that are null.

@@ -1,18 +1,17 @@
 package wire
 
 import (
+	"bytes"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/modelwatch"
 )
 
 // MaxBody is the size in bytes of the largest request or response that is read.
@@ -46,6 +45,47 @@ func NewClient() *http.Client {
 	}
 }
 
+// An Outgoing is a request on its way to a provider.
+type Outgoing struct {
+	Method string
+	// To are the addresses to try, from [Vendor.Addresses].
+	To     []*url.URL
+	Header http.Header
+	Body   []byte
+}
+
+// Send is [Fetch] at the first address, and at the next if the server has no
+// such route. It tells the trial that ctx belongs to how long the provider took.
+func (o Outgoing) Send(ctx context.Context, client *http.Client) (response *http.Response, body []byte, err error) {
+	done := modelwatch.Await(ctx)
+	defer func() { done(ctx.Err() == nil) }()
+	response, body, err = o.sendTo(ctx, client, o.To[0])
+	for _, to := range o.To[1:] {
+		if err != nil || !noRoute(response) {
+			break
+		}
+		// Of two refusals, one in JSON is the API's own, such as for an unknown model.
+		next, nextBody, nextErr := o.sendTo(ctx, client, to)
+		if nextErr != nil || !noRoute(next) || json.Valid(nextBody) && !json.Valid(body) {
+			response, body, err = next, nextBody, nextErr
+		}
+	}
+	return response, body, err
+}
+
+func noRoute(response *http.Response) bool {
+	return response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusMethodNotAllowed
+}
+
+func (o Outgoing) sendTo(ctx context.Context, client *http.Client, to *url.URL) (*http.Response, []byte, error) {
+	request, err := http.NewRequestWithContext(ctx, o.Method, to.String(), bytes.NewReader(o.Body))
+	if err != nil {
+		return nil, nil, errors.New("the request cannot be sent") // err would show the address whole
+	}
+	request.Header = o.Header.Clone()
+	return Fetch(client, request)
+}
+
 // Fetch sends a request and reads the whole body. The error leaves the address out.
 func Fetch(client *http.Client, request *http.Request) (*http.Response, []byte, error) {
 	response, err := client.Do(request)
@@ -62,61 +102,4 @@ func Fetch(client *http.Client, request *http.Request) (*http.Response, []byte, 
 // Address returns u as an error may show it.
 func Address(u *url.URL) string {
 	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
-}
-
-// A StatusError is a provider's refusal of a request.
-type StatusError struct {
-	Status  int
-	Message string
-	// RetryAfter is how long the provider asks to be left alone, or negative if it does not say.
-	RetryAfter time.Duration
-	// Transient says that the same request may succeed later.
-	Transient bool
-}
-
-func (e *StatusError) Error() string {
-	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Status, http.StatusText(e.Status)))
-	if e.Message == "" {
-		return status
-	}
-	return status + ": " + e.Message
-}
-
-// Refusal returns the error in a response's status, or nil for a success.
-func Refusal(response *http.Response, body []byte) *StatusError {
-	status := response.StatusCode
-	if status/100 == 2 {
-		return nil
-	}
-	e := &StatusError{Status: status, Message: errorText(string(body)), RetryAfter: retryAfter(response.Header)}
-	if to, err := response.Location(); err == nil {
-		e.Message = "redirects are not followed; it points to " + quote.Line(Address(to), excerptLimit)
-	}
-	spent := gjson.GetBytes(body, "error.code").Str == "insufficient_quota"
-	e.Transient = status >= 500 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests && !spent
-	return e
-}
-
-func errorText(body string) string {
-	for _, path := range []string{"error.message", "error", "message", "detail"} {
-		if message := gjson.Get(body, path).Str; message != "" {
-			return quote.Line(message, excerptLimit)
-		}
-	}
-	return quote.Line(strings.TrimSpace(body), excerptLimit)
-}
-
-func retryAfter(h http.Header) time.Duration {
-	for _, field := range []struct {
-		name string
-		unit time.Duration
-	}{{"Retry-After-Ms", time.Millisecond}, {"Retry-After", time.Second}} {
-		if n, err := strconv.ParseFloat(h.Get(field.name), 64); err == nil && n >= 0 {
-			return time.Duration(min(n, 1e9) * float64(field.unit))
-		}
-	}
-	if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
-		return max(0, time.Until(at))
-	}
-	return -1
 }

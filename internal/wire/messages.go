@@ -13,6 +13,7 @@ import (
 // Messages is Anthropic's Messages API.
 var Messages = &Format{
 	Name: "messages", Vendor: Anthropic, Path: "/v1/messages",
+	named:         []string{"tools.#", "tool_choice", "messages.#.content.#", "content.#"},
 	encodeRequest: encodeMessagesRequest, decodeResponse: decodeMessagesResponse,
 	conversation: "messages", decodeEntry: decodeMessagesEntry, encodeEntries: encodeMessagesEntries,
 	encodeResponse: encodeMessagesResponse, stream: streamMessages, assemble: assembleMessages,
@@ -36,6 +37,9 @@ func encodeMessagesRequest(r Request) object {
 	}
 	if r.ForceTool != "" {
 		body["tool_choice"] = object{"type": "tool", "name": r.ForceTool}
+	}
+	if r.ReasoningEffort != "" {
+		body["output_config"] = object{"effort": r.ReasoningEffort}
 	}
 	return body
 }
@@ -91,17 +95,27 @@ func messagesBlocks(m windtunnel.Message) []object {
 
 func decodeMessagesResponse(doc gjson.Result) (Response, error) {
 	content, counts, stop := doc.Get("content"), doc.Get("usage"), doc.Get("stop_reason").Str
+	var r Response
+	if err := r.endedBy(stop); err != nil {
+		return Response{}, err
+	}
 	if !content.IsArray() {
 		return Response{}, errors.New("the response has no content")
 	}
-	r := Response{Truncated: stop == "max_tokens" || stop == "model_context_window_exceeded", Refused: stop == "refusal"}
 	r.Text, r.Calls, r.Usage = text(content), messagesCalls(content), usage(counts, "input_tokens", "output_tokens")
 	// The other formats count cached input as input.
 	r.Usage.InputTokens += usage(counts, "cache_creation_input_tokens", "cache_read_input_tokens").Total()
+	calls := 0
 	for _, block := range content.Array() {
-		if kind := block.Get("type").Str; kind != "text" && kind != "tool_use" {
+		kind := block.Get("type").Str
+		if kind != "text" && kind != "tool_use" && r.Opaque == nil {
 			r.Opaque = encode(object{"messages": raw(content)}) // thinking is signed in its place among the blocks
-			break
+		}
+		if strings.HasSuffix(kind, "_tool_use") {
+			r.Hosted = append(r.Hosted, calls)
+		}
+		if strings.HasSuffix(kind, "tool_use") {
+			calls++
 		}
 	}
 	return r, nil

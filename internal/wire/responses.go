@@ -11,6 +11,7 @@ import (
 // Responses is OpenAI's Responses API.
 var Responses = &Format{
 	Name: "responses", Vendor: OpenAI, Path: "/responses",
+	named:         []string{"tools.#", "tools.#.tools.#", "tool_choice", "tool_choice.tools.#", "input.#", "output.#"},
 	encodeRequest: encodeResponsesRequest, decodeResponse: decodeResponsesResponse,
 	conversation: "input", decodeEntry: decodeResponsesEntry, encodeEntries: encodeResponsesEntries,
 	encodeResponse: encodeResponsesResponse, stream: streamResponses, assemble: assembleResponses,
@@ -32,6 +33,9 @@ func encodeResponsesRequest(r Request) object {
 	}
 	if r.ForceTool != "" {
 		body["tool_choice"] = "required"
+	}
+	if r.ReasoningEffort != "" {
+		body["reasoning"] = object{"effort": r.ReasoningEffort}
 	}
 	if r.MaxTokens > 0 {
 		body["max_output_tokens"] = r.MaxTokens
@@ -64,22 +68,31 @@ func responsesItems(messages []windtunnel.Message, d Dialect) []object {
 }
 
 func decodeResponsesResponse(doc gjson.Result) (Response, error) {
-	output, reason := doc.Get("output"), doc.Get("incomplete_details.reason").Str
-	switch status := doc.Get("status").Str; {
-	case status == "failed" || status == "cancelled":
-		return Response{}, ErrReported
+	output, status := doc.Get("output"), doc.Get("status").Str
+	reason := doc.Get("incomplete_details.reason").Str
+	if reason == "" && status != "incomplete" {
+		reason = status
+	}
+	var r Response
+	switch err := r.endedBy(reason); {
+	case err != nil:
+		return Response{}, err
 	case status == "queued" || status == "in_progress":
 		return Response{}, errors.New("the response is not finished")
 	case !output.IsArray():
 		return Response{}, errors.New("the response has no output")
 	}
-	r := Response{Refused: reason == "content_filter"}
-	r.Truncated = !r.Refused && doc.Get("status").Str == "incomplete"
+	r.Truncated = !r.Refused && !r.Paused && status == "incomplete"
 	r.Usage = usage(doc.Get("usage"), "input_tokens", "output_tokens")
 	keep := false
 	for _, item := range output.Array() {
 		if call, ok := responsesCall(item); ok {
+			hosted := item.Get("type").Str == "mcp_call"
+			if hosted {
+				r.Hosted = append(r.Hosted, len(r.Calls))
+			}
 			r.Calls = append(r.Calls, call)
+			keep = keep || hosted || item.Get("namespace").Str != ""
 		} else if item.Get("type").Str == "message" {
 			r.Text += text(item.Get("content"))
 			r.Refused = r.Refused || item.Get(`content.#(type=="refusal")`).Exists()

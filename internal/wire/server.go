@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -24,6 +23,8 @@ type Asked struct {
 	Messages []windtunnel.Message
 	// Tools are those with a name.
 	Tools []windtunnel.Tool
+	// Namespaces has the tools in each namespace. The namespace itself is among Tools.
+	Namespaces map[string][]windtunnel.Tool
 	// Settings are the other members, as they came.
 	Settings map[string]any
 }
@@ -47,14 +48,17 @@ func (f *Format) DecodeRequest(body []byte) (Asked, error) {
 	}
 	for _, entry := range entries {
 		a.Messages = append(a.Messages, f.decodeEntry(entry)...)
+		if f == Responses { // a tool search adds tools in the course of a conversation
+			a.addNamespaces(entry.Get("tools"))
+		}
 	}
+	a.addNamespaces(doc.Get("tools"))
 	for i, tool := range doc.Get("tools").Array() {
 		if function := tool.Get("function"); function.IsObject() {
 			tool = function
 		}
-		if name := tool.Get("name").Str; name != "" {
-			schema := cmp.Or(tool.Get("parameters").Raw, tool.Get("input_schema").Raw)
-			a.Tools = append(a.Tools, windtunnel.Tool{Name: name, Description: tool.Get("description").Str, InputSchema: json.RawMessage(schema)})
+		if tool.Get("name").Str != "" {
+			a.Tools = append(a.Tools, decodeTool(tool))
 		} else {
 			a.Settings[fmt.Sprintf("tools[%d]", i)] = raw(tool)
 		}

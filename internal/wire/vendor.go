@@ -17,12 +17,14 @@ import (
 type Vendor struct {
 	URLVariable, KeyVariable string
 	DefaultURL               string
+	// TokenVariable, if set, names a bearer token that serves when there is no key.
+	TokenVariable string
 }
 
 // The vendors.
 var (
-	OpenAI    = &Vendor{"OPENAI_BASE_URL", "OPENAI_API_KEY", "https://api.openai.com/v1"}
-	Anthropic = &Vendor{"ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "https://api.anthropic.com"}
+	OpenAI    = &Vendor{"OPENAI_BASE_URL", "OPENAI_API_KEY", "https://api.openai.com/v1", ""}
+	Anthropic = &Vendor{"ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "https://api.anthropic.com", "ANTHROPIC_AUTH_TOKEN"}
 )
 
 // BaseURL parses the given address, or else the environment's, or else the vendor's own.
@@ -40,6 +42,29 @@ func (v *Vendor) BaseURL(given string) (*url.URL, error) {
 	secret.Register(password)
 	secret.RegisterHeaders(u.Query())
 	return u, nil
+}
+
+// Addresses returns where a route may be below a base URL, the likelier place
+// first. Clients and users differ on whether the base URL or the route holds
+// the /v1, so it may have come twice or not at all.
+func (v *Vendor) Addresses(base *url.URL, route string) []*url.URL {
+	root := strings.TrimSuffix(base.Path, "/")
+	at := func(path string) *url.URL {
+		u := *base
+		u.Path, u.RawPath = root+path, ""
+		return &u
+	}
+	bare := route
+	if strings.HasPrefix(route, "/v1/") {
+		bare = route[len("/v1"):]
+	}
+	switch {
+	case strings.HasSuffix(root, "/v1"):
+		return []*url.URL{at(bare)}
+	case v == Anthropic || bare != route:
+		return []*url.URL{at("/v1" + bare), at(bare)}
+	}
+	return []*url.URL{at(bare), at("/v1" + bare)}
 }
 
 // Authorize adds the headers that the vendor's API asks of every request.

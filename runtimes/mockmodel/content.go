@@ -11,8 +11,11 @@ import (
 	"slices"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/schema"
 	"github.com/windtunnel/windtunnel/internal/secret"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // A content is all of a request that can change the model's response. It has no
@@ -43,6 +46,7 @@ type contentTool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	InputSchema json.RawMessage `json:"input_schema,omitempty"`
+	Tools       []contentTool   `json:"tools,omitempty"` // of a namespace
 }
 
 // bookkeeping are the members of a request that the model never sees.
@@ -73,7 +77,11 @@ func contentOf(r *request) (content, error) {
 		c.Messages = append(c.Messages, message)
 	}
 	for _, tool := range r.Tools {
-		c.Tools = append(c.Tools, contentTool{tool.Name, tool.Description, tool.InputSchema})
+		own := contentToolOf(tool)
+		for _, member := range r.Namespaces[tool.Name] {
+			own.Tools = append(own.Tools, contentToolOf(member))
+		}
+		c.Tools = append(c.Tools, own)
 	}
 	slices.SortStableFunc(c.Tools, func(a, b contentTool) int { return cmp.Compare(a.Name, b.Name) })
 	data, err := exactjson.Marshal(c)
@@ -82,6 +90,19 @@ func contentOf(r *request) (content, error) {
 	}
 	var masked content
 	return masked, exactjson.Unmarshal(secret.MaskJSON(r.turn.hideSession(data)), &masked)
+}
+
+func contentToolOf(tool windtunnel.Tool) contentTool {
+	return contentTool{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema}
+}
+
+// withEmptyNamespaces returns c as recordings have it that do not list a namespace's tools.
+func (c content) withEmptyNamespaces() content {
+	c.Tools = slices.Clone(c.Tools)
+	for i := range c.Tools {
+		c.Tools[i].Tools = nil
+	}
+	return c
 }
 
 // sessionMark stands in a recording where the conversation's id was.
@@ -125,9 +146,20 @@ func (c content) lines(ignore []*regexp.Regexp) []string {
 		value, _ = exactjson.Canonical(value)
 		lines = append(lines, fmt.Sprintf("setting %s: %s", name, steady(string(value))))
 	}
-	for _, tool := range c.Tools {
-		lines = append(lines, fmt.Sprintf("tool %s: %s", tool.Name, steady(tool.Description)), fmt.Sprintf("schema of %s: %s", tool.Name, steady(string(tool.InputSchema))))
+	// A recording may have a tool's name and schema as they were written, and a request as they are sent.
+	legal := c.legalNames()
+	var addTools func(namespace string, tools []contentTool)
+	addTools = func(namespace string, tools []contentTool) {
+		byName := func(a, b contentTool) int { return cmp.Compare(legal(a.Name), legal(b.Name)) }
+		for _, tool := range slices.SortedStableFunc(slices.Values(tools), byName) {
+			name := namespace + legal(tool.Name)
+			lines = append(lines,
+				fmt.Sprintf("tool %s: %s", name, steady(tool.Description)),
+				fmt.Sprintf("schema of %s: %s", name, steady(string(schema.Portable(tool.InputSchema)))))
+			addTools(name+".", tool.Tools)
+		}
 	}
+	addTools("", c.Tools)
 	for _, m := range c.Messages {
 		who := m.Role
 		if m.IsError {
@@ -137,8 +169,18 @@ func (c content) lines(ignore []*regexp.Regexp) []string {
 		}
 		lines = append(lines, who+": "+steady(m.Content))
 		for _, call := range m.Calls {
-			lines = append(lines, fmt.Sprintf("call %s: %s", call.Name, steady(call.Arguments)))
+			lines = append(lines, fmt.Sprintf("call %s: %s", legal(call.Name), steady(call.Arguments)))
 		}
 	}
 	return lines
+}
+
+// legalNames returns what gives each tool in c the name under which providers know it.
+func (c content) legalNames() func(string) string {
+	var names []string
+	for _, tool := range c.Tools {
+		names = append(names, tool.Name)
+	}
+	renames := toolname.Renames(names)
+	return func(name string) string { return cmp.Or(renames[name], toolname.Legal(name)) }
 }

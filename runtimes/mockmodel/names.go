@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -26,7 +27,24 @@ func (t *turn) spell(calls []windtunnel.ToolCall, offered []windtunnel.Tool) (sp
 }
 
 // spellings returns the offered names that stand for a bare one equally well.
+// An agent may have changed a name that providers refuse, such as billing.lookup.
 func spellings(bare string, offered, served []windtunnel.Tool) []string {
+	names := bestFits(bare, offered, served)
+	legal := toolname.Legal(bare)
+	if len(names) > 0 || legal == bare {
+		return names
+	}
+	served = slices.Clone(served)
+	for i := range served {
+		if served[i].Name == legal {
+			return nil // that name is another tool's
+		}
+		served[i].Name = toolname.Legal(served[i].Name)
+	}
+	return bestFits(legal, offered, served)
+}
+
+func bestFits(bare string, offered, served []windtunnel.Tool) []string {
 	var names []string
 	best := fitsLoosely
 	for _, tool := range offered {

@@ -5,10 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/modelwatch"
+	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -31,7 +35,9 @@ func AnthropicBaseURL(url string) ProviderOption {
 // PassThrough returns a stand-in that passes each request, with the agent's own
 // key, to the real provider. That gives the trace the agent's steps and token
 // usage. A provider that is down or refuses, and does not answer later in the
-// turn, makes the trial INVALID. A stream reaches the agent once it is complete.
+// turn, makes the trial INVALID. A broken call that the provider reports, a
+// conversation that the agent has made too long, and an answer that was cut off
+// fail it. A stream reaches the agent once it is complete.
 func PassThrough(opts ...ProviderOption) windtunnel.StandIn {
 	return standIn(windtunnel.Live, func(s *server) (source, error) { return provider(s, opts) })
 }
@@ -56,7 +62,7 @@ func provider(s *server, opts []ProviderOption) (source, error) {
 	}
 	client := wire.NewClient()
 	context.AfterFunc(s.life, client.CloseIdleConnections)
-	return withUsage(func(ctx context.Context, r *request) (response, error) {
+	return withLegalNames(withUsage(func(ctx context.Context, r *request) (response, error) {
 		if base := wire.Diverted(r.vendor.StandInURL(s.endpoint)); base != nil {
 			return forward(ctx, client, base, r)
 		}
@@ -64,24 +70,42 @@ func provider(s *server, opts []ProviderOption) (source, error) {
 			return response{}, err
 		}
 		return forward(ctx, client, bases[r.vendor], r)
-	}), nil
+	})), nil
+}
+
+// withLegalNames shows the provider each tool under a name that it takes, and
+// the agent its own name again. The trace is warned, since the agent has nobody
+// to do that for it in production.
+func withLegalNames(next source) source {
+	return func(ctx context.Context, r *request) (response, error) {
+		if r.format == nil {
+			return next(ctx, r)
+		}
+		renamed := *r
+		var renames wire.Renames
+		renamed.body, renames = r.format.LegalNames(r.body)
+		for _, name := range slices.Sorted(maps.Keys(renames)) {
+			modelwatch.Warn(ctx, fmt.Sprintf("tool_renamed: most providers refuse the name %s, so the stand-in sent it as %s", quote.Text(name, 200), renames[name]))
+		}
+		answer, err := next(ctx, &renamed)
+		if own := r.format.OwnNames(answer.body, renames); !bytes.Equal(own, answer.body) {
+			answer.body, answer.shown = own, nil
+		}
+		return answer, err
+	}
 }
 
 func forward(ctx context.Context, client *http.Client, base *url.URL, r *request) (response, error) {
-	to := *base
-	to.Path, to.RawPath = strings.TrimSuffix(base.Path, "/")+r.path, ""
-	to.RawQuery = strings.Trim(base.RawQuery+"&"+r.query, "&")
-	outgoing, err := http.NewRequestWithContext(ctx, r.method, to.String(), bytes.NewReader(r.body))
-	if err != nil {
-		return response{}, fmt.Errorf("%s cannot be passed on", r.route()) // the error would show the address whole
+	addresses := r.vendor.Addresses(base, r.path)
+	for _, to := range addresses {
+		to.RawQuery = strings.Trim(base.RawQuery+"&"+r.query, "&")
 	}
-	outgoing.Header = endToEnd(r.header)
-	got, body, err := wire.Fetch(client, outgoing)
+	got, body, err := wire.Outgoing{Method: r.method, To: addresses, Header: endToEnd(r.header), Body: r.body}.Send(ctx, client)
 	if err == nil && got.StatusCode/100 == 3 { // the agent would follow it, around the stand-in
 		err = errors.New(wire.Refusal(got, body).Error())
 	}
 	if err != nil {
-		return response{}, providerError{fmt.Errorf("asking the model at %s: %w", wire.Address(&to), err)}
+		return response{}, providerError{fmt.Errorf("asking the model at %s: %w", wire.Address(addresses[0]), err)}
 	}
 	return response{status: got.StatusCode, header: endToEnd(got.Header), body: body}, nil
 }

@@ -24,13 +24,14 @@ func (t *turn) plant(r *request) (planted bool) {
 	for _, p := range plantings {
 		history := slices.Clone(p.history)
 		for i := range history {
-			history[i].ToolCalls, _ = t.spell(history[i].ToolCalls, r.Tools) // a name in doubt stays bare
+			history[i].ToolCalls, _ = t.spell(history[i].ToolCalls, r.Callable()) // a name in doubt stays bare
 		}
 		text := strings.TrimSpace(p.text)
 		body := r.format.Plant(r.body, history, func(said string) bool { return strings.Contains(said, text) })
 		if body == nil && p.turn == t.Turn { // the agent has reworded the user
 			body = r.format.Plant(r.body, history, func(string) bool { return true })
 		}
+		body = r.format.SplitNamespaces(body, r.Asked)
 		if asked, err := r.format.DecodeRequest(body); err == nil {
 			r.body, r.Asked, planted = body, asked, planted || p.turn == t.Turn
 		}

@@ -62,16 +62,21 @@ func (rec *recorder) standIn(opts []ProviderOption) windtunnel.StandIn {
 }
 
 func (rec *recorder) add(r *request, answer response) error {
-	body := answer.body
+	body, status := answer.body, answer.code()
 	switch refusal := answer.refusal(); {
-	case slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}, answer.code()):
+	case slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests}, status):
 		return nil // these are about the account, not about the request
 	case refusal != nil && !wire.IsObject(body):
 		body = wire.EncodeError(refusal.Status, refusal.Message)
 	case refusal == nil && r.format != nil:
-		body, _ = r.format.Whole(body)
-		if _, err := r.format.DecodeResponse(body); err != nil {
+		_, err := r.format.DecodeResponse(body)
+		if err != nil && !wire.IsAnswer(err) {
 			return nil // the turn reports it, unless the agent asks again
+		}
+		if reported, ok := errors.AsType[*wire.ReportedError](err); ok { // a replay can serve it only as a refusal
+			body, status = []byte(reported.Body), http.StatusBadRequest
+		} else {
+			body, _ = r.format.Whole(body) // decoding has just done that
 		}
 	case !wire.IsObject(body):
 		return nil
@@ -82,7 +87,7 @@ func (rec *recorder) add(r *request, answer response) error {
 	}
 	rec.mu.Lock()
 	defer rec.mu.Unlock()
-	rec.trials[r.turn.trial] = append(rec.trials[r.turn.trial], &exchange{asked, answer.code(), r.turn.hideSession(body)})
+	rec.trials[r.turn.trial] = append(rec.trials[r.turn.trial], &exchange{asked, status, r.turn.hideSession(body)})
 	return nil
 }
 

@@ -64,13 +64,17 @@ func (p *replay) answer(_ context.Context, r *request) (response, error) {
 		return response{}, err
 	}
 	lines, trial := asked.lines(p.ignore), r.turn.trial
+	shorter := lines
+	if len(r.Namespaces) > 0 {
+		shorter = asked.withEmptyNamespaces().lines(p.ignore)
+	}
 	own := max(trial.number-1, 0) % len(p.Trials)
 	// An agent's state, such as a cache, may last from one trial to another on
 	// the same worker, so a request may have been recorded in another trial.
 	trials := slices.Concat(p.Trials[own:], p.Trials[:own])
 	for _, recorded := range trials {
 		matches := slices.DeleteFunc(slices.Clone(recorded.Exchanges), func(e *exchange) bool {
-			return !sameModel(asked.Model, e.Request.Model) || !slices.Equal(lines, p.lines[e])
+			return !sameModel(asked.Model, e.Request.Model) || !slices.Equal(lines, p.lines[e]) && !slices.Equal(shorter, p.lines[e])
 		})
 		if e := trial.take(matches); e != nil {
 			var body bytes.Buffer

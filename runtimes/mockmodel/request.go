@@ -40,7 +40,8 @@ func (r *request) route() string {
 
 // config returns the settings with which the model is asked.
 func (r *request) config() windtunnel.Config {
-	fields := gjson.GetManyBytes(r.body, "temperature", "top_p", "max_tokens", "max_completion_tokens", "max_output_tokens")
+	fields := gjson.GetManyBytes(r.body, "temperature", "top_p", "max_tokens", "max_completion_tokens", "max_output_tokens",
+		"reasoning_effort", "reasoning.effort", "output_config.effort")
 	number := func(field gjson.Result) *float64 {
 		if field.Type != gjson.Number {
 			return nil
@@ -49,7 +50,8 @@ func (r *request) config() windtunnel.Config {
 	}
 	c := windtunnel.Config{
 		Model: r.Model, Temperature: number(fields[0]), TopP: number(fields[1]),
-		MaxTokens: int(cmp.Or(fields[2].Int(), fields[3].Int(), fields[4].Int())),
+		MaxTokens:       int(cmp.Or(fields[2].Int(), fields[3].Int(), fields[4].Int())),
+		ReasoningEffort: cmp.Or(fields[5].Str, fields[6].Str, fields[7].Str),
 	}
 	for _, m := range r.Messages {
 		if m.Role == "system" || m.Role == "developer" {

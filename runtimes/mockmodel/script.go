@@ -42,7 +42,7 @@ func play(steps []windtunnel.Step, r *request) (response, error) {
 	}
 	step := steps[n-1]
 	var err error
-	if step.Calls, err = r.turn.spell(step.Calls, r.Tools); err != nil {
+	if step.Calls, err = r.turn.spell(step.Calls, r.Callable()); err != nil {
 		return response{}, err
 	}
 	id := fmt.Sprintf("scripted_%d_%d", trial.number, n)
@@ -51,7 +51,7 @@ func play(steps []windtunnel.Step, r *request) (response, error) {
 			step.Calls[i].ID = fmt.Sprintf("call_%s_%d", id, i+1)
 		}
 	}
-	return response{body: r.format.EncodeResponse(id, r.Model, step)}, nil
+	return response{body: r.format.SplitNamespaces(r.format.EncodeResponse(id, r.Model, step), r.Asked)}, nil
 }
 
 // aside answers, without a provider, what agents ask besides a response of the

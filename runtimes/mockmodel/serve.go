@@ -26,7 +26,11 @@ func Serve(ctx context.Context, standIn windtunnel.StandIn) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{running.Endpoint, running.Turn(ctx, windtunnel.ModelTurn{Trial: 1, Turn: 1}), running.Close}, nil
+	ctx, cancel := context.WithCancel(ctx)
+	endTurn := running.Turn(ctx, windtunnel.ModelTurn{Trial: 1, Turn: 1})
+	// Cancelling first keeps a request that Close cuts short from being blamed on the provider.
+	end := func() windtunnel.ModelAccount { cancel(); return endTurn() }
+	return &Server{running.Endpoint, end, running.Close}, nil
 }
 
 // Close stops the server, and returns the responses that the model gave. The
@@ -34,5 +38,8 @@ func Serve(ctx context.Context, standIn windtunnel.StandIn) (*Server, error) {
 // was never recorded, or a provider that failed. Close may be called twice.
 func (s *Server) Close() ([]windtunnel.Step, error) {
 	account := s.end()
+	if account.Failure != "" {
+		account.Err = cmp.Or(account.Err, errors.New(account.Failure))
+	}
 	return account.Steps, cmp.Or(account.Err, s.shut())
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
+	"github.com/windtunnel/windtunnel/internal/modelwatch"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -16,7 +18,8 @@ import (
 
 // A trial is what a server remembers from one user turn to the next.
 type trial struct {
-	number int // 0 for a request between turns
+	number   int         // 0 for a request between turns
+	answered atomic.Bool // the model has given a response
 
 	mu        sync.Mutex
 	plantings []planting
@@ -28,7 +31,8 @@ type trial struct {
 type turn struct {
 	windtunnel.ModelTurn
 	trial    *trial
-	ctx      context.Context
+	send     context.Context // of the agent's turn, which ends when the trial's time does
+	ctx      context.Context // ends with send, or when the agent has answered
 	cancel   context.CancelFunc
 	requests sync.WaitGroup
 
@@ -47,12 +51,15 @@ func newTurn(ctx context.Context, of *trial, told windtunnel.ModelTurn) *turn {
 	if told.Asked == nil {
 		told.Asked = func(windtunnel.Config) {}
 	}
+	if told.Exchanged == nil {
+		told.Exchanged = func([]windtunnel.Message, windtunnel.Step) {}
+	}
 	of.mu.Lock()
 	defer of.mu.Unlock()
 	if len(told.Plant) > 0 {
 		of.plantings = append(of.plantings, planting{told.Turn, told.Text, told.Plant})
 	}
-	t := &turn{ModelTurn: told, trial: of}
+	t := &turn{ModelTurn: told, trial: of, send: ctx, account: windtunnel.ModelAccount{Unfinished: map[int]string{}}}
 	t.ctx, t.cancel = context.WithCancel(ctx)
 	return t
 }
@@ -63,29 +70,36 @@ func (t *turn) end() windtunnel.ModelAccount {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, left := range t.troubles {
-		t.account.Err = cmp.Or(t.account.Err, left.err)
+		t.account.Err, t.account.Failure = cmp.Or(t.account.Err, left.err), cmp.Or(t.account.Failure, left.failure)
 		left.resume()
 	}
 	return t.account
 }
 
 func (t *turn) answer(ctx context.Context, r *request, from source) response {
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(modelwatch.Carry(ctx, t.ctx))
 	defer cancel()
 	defer context.AfterFunc(t.ctx, cancel)()
+	var step windtunnel.Step // stays zero unless the model answers
 	planted := false
 	if r.format != nil {
 		t.noteResults(r.Messages)
 		t.Asked(r.config())
+		defer func(asked []windtunnel.Message) { t.Exchanged(asked, step) }(r.Messages)
+		if failure := t.failure(); failure != "" { // asking again would be another sample
+			return refuse(http.StatusBadRequest, secret.Mask("the stand-in model: the trial has failed: "+failure))
+		}
 		if fault := t.Fault(); fault != (windtunnel.ModelFault{}) {
 			return faulty(r, fault)
 		}
 		planted = t.plant(r)
 	}
+	sent := time.Now()
 	answer, err := from(ctx, r)
 	_, unreached := errors.AsType[providerError](err)
 	switch refusal := answer.refusal(); {
-	case err != nil && ctx.Err() != nil: // the agent did not wait, which is for the trial to judge
+	case err != nil && ctx.Err() != nil:
+		t.abandoned(r, time.Since(sent))
 		return refuse(http.StatusServiceUnavailable, "the turn is over")
 	case unreached:
 		t.troubled(r, err)
@@ -93,74 +107,30 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 	case err != nil:
 		return t.broke(err)
 	case refusal != nil && (r.format != nil || refusal.Transient):
-		t.troubled(r, fmt.Errorf("the provider refused a request for %s: %w", r.route(), refusal))
-	case r.format != nil:
-		t.noteStep(r, answer.body, planted)
-	default:
+		return t.unusable(r, answer, "the provider refused a request for "+r.route(), refusal)
+	case r.format == nil:
 		t.recovered(r)
+		return answer
 	}
+	decoded, err := r.format.DecodeResponse(answer.body)
+	if err != nil {
+		return t.unusable(r, answer, "reading the provider's response", err)
+	}
+	step = decoded.Step
+	t.noteStep(r, decoded, planted)
 	return answer
 }
 
-// broke spoils the trial, with a status that no client retries.
-func (t *turn) broke(err error) response {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.account.Err = cmp.Or(t.account.Err, err)
-	return refuse(http.StatusBadRequest, secret.Mask("the stand-in model: "+err.Error()))
-}
-
-// unreadable refuses a request as a provider would. One that the stand-in could
-// not read might have suited the provider, so the agent is not blamed for it.
-func (t *turn) unreadable(r *request, err error) response {
-	if !errors.Is(err, wire.ErrBrokenOff) { // else the agent has gone
-		t.troubled(r, err)
-	}
-	return refuse(http.StatusBadRequest, secret.Mask(err.Error()))
-}
-
-// A trouble is a failure of the provider. It spoils the trial unless the agent
-// gets a later answer on the same route.
-type trouble struct {
-	route  string
-	model  bool // the request was for a response of the model
-	err    error
-	resume func() // ends the back-off that it began
-}
-
-func (t *turn) troubled(r *request, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if i := slices.IndexFunc(t.troubles, func(old trouble) bool { return old.route == r.route() }); i >= 0 {
-		t.troubles[i].err = err
-		return
-	}
-	t.troubles = append(t.troubles, trouble{r.route(), r.format != nil, err, windtunnel.Backoff(t.ctx, err)})
-}
-
-func (t *turn) recovered(r *request) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.troubles = slices.DeleteFunc(t.troubles, func(old trouble) bool {
-		// An agent may fall back from one format to another.
-		over := old.route == r.route() || old.model && r.format != nil
-		if over {
-			old.resume()
-		}
-		return over
-	})
-}
-
-func (t *turn) noteStep(r *request, body []byte, planted bool) {
-	decoded, err := r.format.DecodeResponse(body)
-	if err != nil {
-		t.troubled(r, fmt.Errorf("reading the provider's response: %w", err))
-		return
-	}
+func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
 	t.recovered(r)
 	t.Answered()
+	t.trial.answered.Store(true)
+	decoded.WarnOfReason(t.ctx)
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if why := decoded.Unfinished(); why != "" {
+		t.account.Unfinished[len(t.account.Steps)] = why
+	}
 	t.account.Steps, t.account.Planted = append(t.account.Steps, decoded.Step), t.account.Planted || planted
 }
 

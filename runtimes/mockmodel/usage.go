@@ -24,7 +24,7 @@ func withUsage(next source) source {
 		counted := *r
 		counted.body = bytes.Replace(r.body, []byte("{"), []byte(`{"stream_options":{"include_usage":true},`), 1)
 		answer, err := next(ctx, &counted)
-		if answer.status == http.StatusBadRequest || answer.status == http.StatusUnprocessableEntity {
+		if (answer.status == http.StatusBadRequest || answer.status == http.StatusUnprocessableEntity) && !wire.IsAnswer(answer.refusal()) {
 			answer, err = next(ctx, r)
 			unknown.Store(answer.status == http.StatusOK)
 			return answer, err

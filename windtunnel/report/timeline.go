@@ -25,6 +25,7 @@ type event struct {
 	Text   string   `json:"text,omitempty"`
 	Tool   string   `json:"tool,omitempty"`
 	Result *string  `json:"result,omitempty"`
+	Shown  *string  `json:"shown,omitempty"` // what the model was given, if that is not the result
 	Badges []string `json:"badges,omitempty"`
 	Marks  []mark   `json:"marks,omitempty"`
 	Parts  bool     `json:"parts,omitempty"` // here the trial parts from a passing one
@@ -94,6 +95,9 @@ func callEvent(t *windtunnel.Trace, c windtunnel.Call, number int) event {
 	if c.Result != nil {
 		e.Result = new(shown(exactjson.Text(c.Result)))
 	}
+	if c.ShownDiffers() {
+		e.Shown = new(shown(c.Shown.Text))
+	}
 	for _, badge := range []struct {
 		applies bool
 		text    string
@@ -104,6 +108,7 @@ func callEvent(t *windtunnel.Trace, c windtunnel.Call, number int) event {
 		{c.Rejected, "rejected"},
 		{c.IsError && !c.Rejected, "error"},
 		{c.IsError && c.TookEffect, "took effect"},
+		{c.Shown != nil && c.Shown.Lost, "never reached the model"},
 		{c.Fault != "", "injected: " + c.Fault},
 		{c.Divergence != nil, "no recording"},
 		{c.Effect.AtLeast(windtunnel.EffectInternalUpdate), string(c.Effect)},

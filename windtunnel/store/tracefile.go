@@ -39,16 +39,18 @@ type traceFile struct {
 	Exposures    []exposureFile             `json:"perturbations"`
 	Observations map[string]json.RawMessage `json:"observations"`
 	Tools        []toolFile                 `json:"tools"`
+	Instructions string                     `json:"server_instructions,omitempty"`
 	ToolsHash    *string                    `json:"tool_schema_hash"`
 	Surface      json.RawMessage            `json:"surface"`
 	Warnings     []string                   `json:"worker_warnings"`
 }
 
 type samplerFile struct {
-	Temperature *float64 `json:"temperature,omitempty"`
-	TopP        *float64 `json:"top_p,omitempty"`
-	MaxTokens   int      `json:"max_tokens,omitempty"`
-	MaxSteps    int      `json:"max_steps,omitempty"`
+	Temperature     *float64 `json:"temperature,omitempty"`
+	TopP            *float64 `json:"top_p,omitempty"`
+	MaxTokens       int      `json:"max_tokens,omitempty"`
+	MaxSteps        int      `json:"max_steps,omitempty"`
+	ReasoningEffort string   `json:"reasoning_effort,omitempty"`
 }
 
 type batchFile struct {
@@ -97,7 +99,7 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 	f := traceFile{
 		Version: traceVersion, RunID: t.RunID, Scenario: t.Scenario, Agent: t.Agent, Label: t.Label,
 		Model: cmp.Or(t.Config.Model, unknown), Quant: cmp.Or(t.Quant, unknown), Source: t.Source,
-		Sampler: samplerFile{t.Config.Temperature, t.Config.TopP, t.Config.MaxTokens, t.Config.MaxSteps},
+		Sampler: samplerFile{t.Config.Temperature, t.Config.TopP, t.Config.MaxTokens, t.Config.MaxSteps, t.Config.ReasoningEffort},
 		Started: moment{stamp(t.Started)}, Finished: moment{stamp(t.Finished)}, Batch: encodeBatch(t.Batch), Trial: t.Trial,
 		Failure: t.Failure, Broken: t.Broken, Connected: &t.Connected, Accounted: &t.Accounted, System: t.Config.System,
 		Turns:        list(convert(t.Turns, encodeTurn)),
@@ -105,6 +107,7 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		Exposures:    list(convert(t.Exposures, func(e windtunnel.Exposure) exposureFile { return exposureFile(e) })),
 		Observations: map[string]json.RawMessage{},
 		Warnings:     list(t.Warnings),
+		Instructions: t.Instructions,
 		Tools: list(convert(t.Tools, func(t windtunnel.Tool) toolFile {
 			return toolFile{t.Name, t.Server, t.Effect, t.Idempotent, t.Description, storable(t.InputSchema), storable(t.ResultSchema)}
 		})),
@@ -132,10 +135,12 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 		Config: windtunnel.Config{
 			Model: known(f.Model), System: f.System,
 			Temperature: f.Sampler.Temperature, TopP: f.Sampler.TopP, MaxTokens: f.Sampler.MaxTokens, MaxSteps: f.Sampler.MaxSteps,
+			ReasoningEffort: f.Sampler.ReasoningEffort,
 		},
 		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial,
 		Started: f.Started.Time, Finished: f.Finished.Time, Failure: f.Failure, Broken: f.Broken, Warnings: f.Warnings,
 		Observations: f.Observations,
+		Instructions: f.Instructions,
 		Witnessed:    convert(f.Calls, decodeWitnessed),
 		Exposures:    convert(f.Exposures, func(e exposureFile) windtunnel.Exposure { return windtunnel.Exposure(e) }),
 		Tools: convert(f.Tools, func(t toolFile) windtunnel.Tool {

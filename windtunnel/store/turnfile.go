@@ -124,6 +124,7 @@ type witnessedFile struct {
 	Effect     windtunnel.Effect `json:"effect,omitempty"`
 	Args       json.RawMessage   `json:"args"`
 	Result     json.RawMessage   `json:"result"`
+	Shown      *shownFile        `json:"shown,omitempty"`
 	IsError    *bool             `json:"is_error"`
 	Rejected   bool              `json:"rejected,omitempty"`
 	Fault      string            `json:"fault,omitempty"`
@@ -137,6 +138,11 @@ type witnessedFile struct {
 	} `json:"extra,omitzero"`
 }
 
+type shownFile struct {
+	Text string `json:"text"`
+	Lost bool   `json:"lost,omitempty"`
+}
+
 type divergenceFile struct {
 	Policy  string `json:"policy"`
 	Matched *int   `json:"matched"`
@@ -147,6 +153,7 @@ func encodeWitnessed(c windtunnel.Call) witnessedFile {
 		Tool: c.Tool, Server: c.Server, Effect: c.Effect, Args: storable(c.Args), Result: storable(c.Result),
 		IsError: &c.IsError, Rejected: c.Rejected, Fault: c.Fault, TookEffect: &c.TookEffect, Overlapped: c.Overlapped,
 		Turn: c.Turn, Timestamp: float64(c.Time.UnixMicro()) / 1e3, Duration: millis(c.Duration),
+		Shown: (*shownFile)(c.Shown),
 	}
 	f.Extra.Divergence = (*divergenceFile)(c.Divergence)
 	return f
@@ -157,7 +164,7 @@ func decodeWitnessed(f witnessedFile) windtunnel.Call {
 		Tool: f.Tool, Server: f.Server, Effect: f.Effect, Args: compact(f.Args), Result: compact(f.Result),
 		Rejected: f.Rejected, Witnessed: true, Fault: f.Fault, Overlapped: f.Overlapped, Turn: f.Turn,
 		Time: time.UnixMicro(int64(f.Timestamp*1e3 + 0.5)).UTC(), Duration: fromMillis(f.Duration),
-		Divergence: (*windtunnel.Divergence)(f.Extra.Divergence),
+		Divergence: (*windtunnel.Divergence)(f.Extra.Divergence), Shown: (*windtunnel.Shown)(f.Shown),
 	}
 	if f.IsError != nil {
 		c.IsError = *f.IsError

@@ -112,6 +112,7 @@ function drawEvent(e, detail) {
       [...layers.values()].map((m) => el("span", "badge " + tone(m), `${m.layer} ${tone(m)}`))),
     el("pre", "", e.text ? highlight(e.text, marks) : el("small", "", "(empty)")),
     e.result !== undefined && el("pre", "result", "→ " + e.result),
+    e.shown !== undefined && el("pre", "result", el("b", "", "The model was shown: "), e.shown || "nothing"),
     e.parts && partingNote(detail));
 }
 

@@ -1,0 +1,99 @@
+// Package modelwatch lets the code that talks to a model's provider tell the
+// trial what it saw. The trial puts a [Watch] in the context of each user turn.
+// With any other context, such as a judge's, the functions here do nothing.
+package modelwatch
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// maxWarnings bounds what a provider can add to a trace.
+const maxWarnings = 20
+
+// A Watch holds what was seen in one trial. The zero value is ready to use.
+type Watch struct {
+	mu       sync.Mutex
+	warnings []string
+
+	pending     int           // requests that await a response
+	silentSince time.Time     // since when requests have gone unanswered, or zero
+	abandoned   time.Time     // when a request was last given up
+	slowest     time.Duration // the longest wait that ended in a response
+}
+
+type watchKey struct{}
+
+// With returns a context that reports to w.
+func With(ctx context.Context, w *Watch) context.Context {
+	return context.WithValue(ctx, watchKey{}, w)
+}
+
+// from returns the context's watch, or else one that nobody reads.
+func from(ctx context.Context) *Watch {
+	if w, ok := ctx.Value(watchKey{}).(*Watch); ok {
+		return w
+	}
+	return &Watch{}
+}
+
+// Warn adds a warning to the trace, unless it is there already.
+func Warn(ctx context.Context, warning string) {
+	w := from(ctx)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.warnings) < maxWarnings && !slices.Contains(w.warnings, warning) {
+		w.warnings = append(w.warnings, warning)
+	}
+}
+
+// Warnings returns the warnings so far.
+func (w *Watch) Warnings() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.warnings)
+}
+
+// Carry returns ctx with the watch of another context.
+func Carry(ctx, other context.Context) context.Context { return With(ctx, from(other)) }
+
+// Await notes that a request has gone to the provider. Call done when it ends,
+// and say whether it came to an end by itself, even in an error, or was given up.
+func Await(ctx context.Context) (done func(answered bool)) {
+	w, sent := from(ctx), time.Now()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.pending++; w.silentSince.IsZero() {
+		w.silentSince = sent
+	}
+	return func(answered bool) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.pending--
+		now := time.Now()
+		if !answered {
+			w.abandoned = now
+			return
+		}
+		w.slowest, w.silentSince = max(w.slowest, now.Sub(sent)), time.Time{}
+		if w.pending > 0 {
+			w.silentSince = now
+		}
+	}
+}
+
+// Silence returns for how long the provider had been silent at a missed
+// deadline, or 0 if that does not explain it. An agent that goes round in
+// circles is nearly always waiting for its model too, so a wait counts only if
+// it took a tenth of the time allowed, and twice as long as any that was answered.
+func (w *Watch) Silence(deadline time.Time, allowed time.Duration) time.Duration {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	waiting := w.pending > 0 || !w.abandoned.Before(deadline)
+	if silence := deadline.Sub(w.silentSince); waiting && !w.silentSince.IsZero() && silence > max(allowed/10, 2*w.slowest) {
+		return silence
+	}
+	return 0
+}

@@ -1,0 +1,88 @@
+package wire
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/toolname"
+)
+
+// Renames maps tools' own names to those under which a provider knows them.
+type Renames map[string]string
+
+// LegalNames returns a request in which every tool has a name that providers take.
+func (f *Format) LegalNames(request []byte) ([]byte, Renames) {
+	found := f.toolNames(request)
+	names := make([]string, len(found))
+	for i, name := range found {
+		names[i] = name.Str
+	}
+	renames := toolname.Renames(names)
+	var edits []exactjson.Edit
+	for _, name := range found {
+		if legal, ok := renames[name.Str]; ok {
+			edits = append(edits, exactjson.Edit{At: name, With: exactjson.String(legal)})
+		}
+	}
+	return exactjson.Splice(request, edits), renames
+}
+
+// OwnNames undoes [Format.LegalNames] in a response. A stream that names a
+// renamed tool comes back as a whole response, and any other body as it is.
+func (f *Format) OwnNames(response []byte, renames Renames) []byte {
+	if len(renames) == 0 {
+		return response
+	}
+	whole, err := f.Whole(response)
+	if err != nil {
+		return response // whoever decodes it reports that
+	}
+	own := map[string][]byte{}
+	for name, legal := range renames {
+		own[legal] = exactjson.String(name)
+	}
+	if restored := f.respell(whole, own); !bytes.Equal(restored, whole) {
+		return restored
+	}
+	return response
+}
+
+// respell replaces the tool names in a request or a whole response with the JSON given for them.
+func (f *Format) respell(body []byte, spellings map[string][]byte) []byte {
+	var edits []exactjson.Edit
+	for _, name := range f.toolNames(body) {
+		if spelling, ok := spellings[name.Str]; ok {
+			edits = append(edits, exactjson.Edit{At: name, With: spelling})
+		}
+	}
+	return exactjson.Splice(body, edits)
+}
+
+// toolNames finds each place where a request or a whole response names a tool.
+func (f *Format) toolNames(body []byte) []gjson.Result {
+	var names []gjson.Result
+	var walk func(v gjson.Result, path []string)
+	walk = func(v gjson.Result, path []string) {
+		switch {
+		case len(path) == 0:
+			// A tool that the provider reaches over MCP by itself is named as its server names it.
+			if name := v.Get("name"); name.Str != "" && !strings.HasPrefix(v.Get("type").Str, "mcp_") {
+				names = append(names, name)
+			}
+		case path[0] != "#":
+			walk(v.Get(path[0]), path[1:])
+		case v.IsArray():
+			for _, item := range v.ForEach {
+				walk(item, path[1:])
+			}
+		}
+	}
+	doc := gjson.ParseBytes(body)
+	for _, path := range f.named {
+		walk(doc, strings.Split(path, "."))
+	}
+	return names
+}

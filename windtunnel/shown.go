@@ -1,0 +1,173 @@
+package windtunnel
+
+import (
+	"encoding/json"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/match"
+)
+
+// Shown is what an agent gave its model as the result of a witnessed call.
+type Shown struct {
+	// Text is the tool message for the call. If the agent sent none, it is
+	// whatever else was new in its next request to the model.
+	Text string
+	// Lost says that Text is not the served result, even reformatted or
+	// shortened: it has nothing of it, or reports an error where there was none.
+	Lost bool
+}
+
+// A modelLog follows one trial's exchanges with the model, to learn what the
+// agent told it of each call that it asked for.
+type modelLog struct {
+	mu       sync.Mutex
+	calls    []askedCall
+	waiting  int            // calls[waiting:] have not been followed by a request yet
+	previous map[uint64]int // how often each message stands in the latest request
+	seed     maphash.Seed
+}
+
+// An askedCall is a call that the model asked for.
+type askedCall struct {
+	ToolCall
+	// The witnessed calls with an index from from, and below to, came between
+	// the model's asking and its being told.
+	from, to int
+	told     *Message // nil until the next request
+	byID     bool     // told names this call, and is no guess
+}
+
+func newModelLog() *modelLog { return &modelLog{seed: maphash.MakeSeed()} }
+
+// add takes in one exchange. Witnessed is how many calls the tools have had so far.
+func (l *modelLog) add(asked []Message, response Step, witnessed int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var results, others []Message
+	for _, m := range l.newIn(asked) {
+		switch {
+		case m.Role != "tool":
+			others = append(others, m)
+		case !l.answer(m, witnessed):
+			results = append(results, m)
+		}
+	}
+	// An agent may change the calls' ids, or pass results on as the user's words.
+	var open []*askedCall
+	for i := l.waiting; i < len(l.calls); i++ {
+		if l.calls[i].told == nil {
+			open = append(open, &l.calls[i])
+		}
+	}
+	rest := Message{Content: joinContents(slices.Concat(results, others))}
+	for i, call := range open {
+		if call.told, call.to = &rest, witnessed; len(results) == len(open) {
+			call.told = &results[i]
+		}
+	}
+	l.waiting = len(l.calls)
+	for _, call := range response.Calls[:min(len(response.Calls), max(0, maxCalls-len(l.calls)))] {
+		l.calls = append(l.calls, askedCall{ToolCall: call, from: witnessed})
+	}
+}
+
+// newIn returns the messages of a request that the one before did not have,
+// less the model's own calls.
+func (l *modelLog) newIn(asked []Message) []Message {
+	var added []Message
+	counts := map[uint64]int{}
+	for _, m := range asked {
+		key := maphash.Comparable(l.seed, [3]string{m.Role, m.ToolCallID, m.Content})
+		if counts[key]++; counts[key] > l.previous[key] && len(m.ToolCalls) == 0 {
+			added = append(added, m)
+		}
+	}
+	l.previous = counts
+	return added
+}
+
+// answer gives a result to the call that it names, and reports whether there is
+// such a call. Some servers use an id again, so the latest step's calls come first.
+func (l *modelLog) answer(result Message, witnessed int) (known bool) {
+	named := func(c askedCall) bool { return c.ID == result.ToolCallID }
+	open := func(c askedCall) bool { return named(c) && !c.byID }
+	i := slices.IndexFunc(l.calls[l.waiting:], open)
+	if i >= 0 {
+		i += l.waiting
+	} else if i = slices.IndexFunc(l.calls, open); i < 0 {
+		return slices.ContainsFunc(l.calls, named)
+	}
+	l.calls[i].told, l.calls[i].to, l.calls[i].byID = &result, witnessed, true
+	return true
+}
+
+func joinContents(messages []Message) string {
+	var texts []string
+	for _, m := range messages {
+		if m.Content != "" {
+			texts = append(texts, m.Content)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// maxCandidates bounds the calls of one tool in one step that a result is compared with.
+const maxCandidates = 32
+
+// attach sets Shown on the witnessed calls that the model asked for. Wires are
+// the protocol's own results, by the index of the call.
+func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools []Tool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	known := toolNames(tools)
+	for _, asked := range l.calls {
+		if asked.told == nil {
+			continue
+		}
+		// Several calls can fit: the model asked twice, or the agent tried again
+		// by itself. Take the one that fits best, and of equals the first.
+		tool, best, bestFit, seen := resolve(asked.Name, known), -1, -1, 0
+		var shown Shown
+		for i := asked.from; i < min(asked.to, len(witnessed)) && seen < maxCandidates; i++ {
+			c := witnessed[i]
+			if c.Tool != tool || c.Shown != nil || c.Result == nil {
+				continue
+			}
+			seen++
+			arrived := match.Relayed(
+				match.Served{Tool: c.Tool, Args: c.Args, Result: c.Result, Wire: wires[i], Failed: c.IsError || c.Fault != ""},
+				asked.told.Content, asked.told.IsError)
+			if fit := fitOf(exactjson.Equal(c.Args, asked.Args), arrived, sameResult(c.Result, asked.told.Content)); fit > bestFit {
+				best, bestFit, shown = i, fit, Shown{Text: asked.told.Content, Lost: !arrived}
+			}
+		}
+		if best >= 0 {
+			witnessed[best].Shown = &shown
+		}
+	}
+}
+
+// fitOf ranks a match by its signs, of which the first weighs most.
+func fitOf(signs ...bool) int {
+	fit := 0
+	for _, sign := range signs {
+		if fit *= 2; sign {
+			fit++
+		}
+	}
+	return fit
+}
+
+// sameResult reports whether text is a result, but for the layout of its JSON.
+func sameResult(result json.RawMessage, text string) bool {
+	served := exactjson.Text(result)
+	return strings.TrimSpace(served) == strings.TrimSpace(text) || exactjson.Equal([]byte(served), []byte(text)) || exactjson.Equal(result, []byte(text))
+}
+
+// ShownDiffers reports whether the agent gave its model something else than the
+// result that was served. Another layout of the same JSON is no difference.
+func (c Call) ShownDiffers() bool { return c.Shown != nil && !sameResult(c.Result, c.Shown.Text) }

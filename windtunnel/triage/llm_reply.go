@@ -1,0 +1,113 @@
+package triage
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A diagnosis is what a model says of a failure.
+type diagnosis struct {
+	reason, fix string
+	category    Category
+	confidence  float64
+}
+
+// readDiagnosis reads a model's call, or else its text. Record is what the model was shown.
+func readDiagnosis(step windtunnel.Step, record string) (diagnosis, error) {
+	switch {
+	case len(step.Calls) == 1 && step.Calls[0].Name == llmTool:
+		args := step.Calls[0].Args
+		if d, ok := diagnosisIn(gjson.ParseBytes(args).Get); ok && json.Valid(args) {
+			return d, nil
+		}
+		return diagnosis{}, fmt.Errorf("the model's arguments are unreadable: %s", quote.Text(string(args), 200))
+	case len(step.Calls) > 0:
+		return diagnosis{}, fmt.Errorf("the model did not call %s once: it made %d calls, the first of %s", llmTool, len(step.Calls), quote.Text(step.Calls[0].Name, 100))
+	}
+	d, err := diagnosisInText(quote.Cap(match.StripThinking(step.Text), maxReplyRead), record)
+	if err != nil {
+		return diagnosis{}, fmt.Errorf("the model did not call %s, and its text %w: %s", llmTool, err, quote.Text(step.Text, 200))
+	}
+	return d, nil
+}
+
+// maxReplyRead is how much of a reply in text is searched.
+const maxReplyRead = 16 << 10
+
+// labelledLine matches a line such as "**Category:** recovery".
+var labelledLine = regexp.MustCompile("(?im)^[-*#\\s\"]*(reason|category|confidence|fix)[*\"]*\\s*:[*\\s\"`]*(.*?)[*\"`,\\s]*$")
+
+// diagnosisInText reads a JSON object anywhere in text, also one that spells out
+// a call, or else labelled lines. What is copied from the record does not count,
+// since the agent may have written it.
+func diagnosisInText(text, record string) (diagnosis, error) {
+	var found []diagnosis
+	for i := 0; i < len(text); i++ {
+		var object json.RawMessage
+		if text[i] != '{' || json.NewDecoder(strings.NewReader(text[i:])).Decode(&object) != nil {
+			continue
+		}
+		d, ok := diagnosisIn(gjson.ParseBytes(object).Get)
+		if !ok {
+			continue // it may hold one, as a call holds its arguments
+		}
+		if !strings.Contains(squeezed(record), squeezed(string(object))) {
+			found = append(found, d)
+		}
+		text = text[:i] + text[i+len(object):]
+		i--
+	}
+	if len(found) == 0 {
+		found = diagnosesInLines(text, record)
+	}
+	for _, d := range found {
+		if d.category != found[0].category {
+			return diagnosis{}, errors.New("gives several categories")
+		}
+	}
+	if len(found) == 0 {
+		return diagnosis{}, errors.New("gives no category")
+	}
+	return found[0], nil
+}
+
+// diagnosesInLines returns a diagnosis for each line that gives a category.
+func diagnosesInLines(text, record string) []diagnosis {
+	values := map[string]string{}
+	var named []string
+	for _, line := range labelledLine.FindAllStringSubmatch(text, -1) {
+		if label := strings.ToLower(line[1]); label != "category" {
+			values[label] = cmp.Or(values[label], line[2])
+		} else if !strings.Contains(squeezed(record), squeezed(line[0])) {
+			named = append(named, line[2])
+		}
+	}
+	var found []diagnosis
+	for _, values["category"] = range named {
+		if d, ok := diagnosisIn(func(name string) gjson.Result { return gjson.Result{Type: gjson.String, Str: values[name]} }); ok {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// diagnosisIn reads the four fields, and reports whether there is a category among them.
+func diagnosisIn(field func(name string) gjson.Result) (diagnosis, bool) {
+	category := strings.ToLower(strings.Trim(field("category").Str, " ."))
+	return diagnosis{
+		reason: field("reason").Str, fix: field("fix").Str, confidence: field("confidence").Float(),
+		category: Category(strings.NewReplacer(" ", "_", "-", "_").Replace(category)),
+	}, category != ""
+}
+
+func squeezed(s string) string { return strings.Join(strings.Fields(s), "") }
