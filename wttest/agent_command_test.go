@@ -36,6 +36,7 @@ func TestACommandShowsThatItAppliesItsSettings(t *testing.T) {
 		{"where the provider's name may be gone", "AGENT", "WT_MODEL=openai:any", "PASS: 1 of 1"},
 		{"or in its line", "echo Hello $WT_MODEL", "WT_MODEL=large", "PASS: 1 of 1"},
 		{"another model is invalid", "AGENT", "WT_MODEL=many", `INVALID: runtime command: the command does not use $WT_MODEL, and its request to the model has "any" in place of "many"`},
+		{"so is an effort that it leaves out", "AGENT", "WT_REASONING_EFFORT=low", `has "" in place of "low"`},
 		{"so is a temperature that it leaves out", "AGENT", "WT_TEMPERATURE=0", `has "" in place of "0"`},
 		{"or a system prompt", "AGENT", "WT_SYSTEM_PROMPT_FILE=go.mod", "Config.System (WT_SYSTEM_PROMPT_FILE) may have been ignored"},
 		{"and so is going around the stand-in", "echo Hello", "WT_MODEL=any", "no request that would show the setting"},

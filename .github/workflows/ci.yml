@@ -17,6 +17,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
       - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: always()

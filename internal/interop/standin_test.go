@@ -128,3 +128,19 @@ func TestSDKsMeetModelFaults(t *testing.T) {
 		modeltest.Expect(t, run(script(), 0, perturb.CutStream()), windtunnel.Fail, "did not cope with cut_stream")
 	})
 }
+
+// The SDKs retry a 500 by themselves, and take any response with status 200 for an answer.
+func TestSDKsGetTheRightVerdictInPassThrough(t *testing.T) {
+	tracks, answers := modeltest.Says(modeltest.Calls(sdkTool, `{"id":7}`)), modeltest.Says(modeltest.Answer)
+	brokenCall := modeltest.Raw(500, `{"error":{"message":"error parsing tool call: raw='{'"}}`, "Retry-After", "0")
+	interrupted := modeltest.Raw(200, `{"choices":[{"message":{"content":"Par"},"finish_reason":"network_error"}],"status":"failed","stop_reason":"network_error"}`)
+	eachSDK(t, func(t *testing.T, run trialOf) {
+		through := func(replies ...modeltest.Reply) windtunnel.Trial {
+			provider := modeltest.NewProvider(t, replies...)
+			return run(mockmodel.PassThrough(mockmodel.OpenAIBaseURL(provider.URL+"/v1"), mockmodel.AnthropicBaseURL(provider.URL)), 1)
+		}
+		modeltest.Expect(t, through(brokenCall, tracks, answers), windtunnel.Fail, "broken tool call")
+		modeltest.Expect(t, through(tracks, interrupted, answers), windtunnel.Pass)
+		modeltest.Expect(t, through(tracks, interrupted), windtunnel.Invalid, "broke the response off")
+	})
+}

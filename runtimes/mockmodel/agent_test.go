@@ -35,6 +35,8 @@ type agent struct {
 	stream  bool
 	retries int
 	system  string
+	tools   []string                                    // the depot's, if nil
+	relay   func(windtunnel.Message) windtunnel.Message // if set, it changes each result on its way to the model
 }
 
 const toolPrefix = "mcp__depot__"
@@ -53,6 +55,12 @@ func (a agent) runtime() windtunnel.Runtime {
 		request := wire.Request{Model: cmp.Or(setup.Config.Model, "small")}
 		request.Messages = append([]windtunnel.Message{{Role: "system", Content: cmp.Or(a.system, "Be brief.")}}, turn.Messages...)
 		request.Tools = []windtunnel.Tool{{Name: toolPrefix + "parcel_track"}, {Name: toolPrefix + "parcel_cancel"}}
+		if a.tools != nil {
+			request.Tools = nil
+			for _, name := range a.tools {
+				request.Tools = append(request.Tools, windtunnel.Tool{Name: toolPrefix + name})
+			}
+		}
 		for {
 			step, err := a.ask(ctx, setup.Model, request)
 			if err != nil {
@@ -71,7 +79,11 @@ func (a agent) runtime() windtunnel.Runtime {
 				if err != nil {
 					return windtunnel.Reply{}, err
 				}
-				request.Messages = append(request.Messages, windtunnel.Message{Role: "tool", ToolCallID: call.ID, Content: result})
+				message := windtunnel.Message{Role: "tool", ToolCallID: call.ID, Content: result}
+				if a.relay != nil {
+					message = a.relay(message)
+				}
+				request.Messages = append(request.Messages, message)
 			}
 		}
 	}, runtimes.WithStandIn(), runtimes.WithOwnPrompt())

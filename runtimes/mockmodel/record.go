@@ -100,7 +100,7 @@ func (rec *recorder) endTurn(of *trial, account windtunnel.ModelAccount) {
 	if !slices.Contains(rec.order, of) {
 		rec.order = append(rec.order, of)
 	}
-	rec.answered = rec.answered || len(account.Steps) > 0
+	rec.answered = rec.answered || len(account.Steps) > 0 || account.Failure != ""
 }
 
 func (rec *recorder) spoil(err error) {

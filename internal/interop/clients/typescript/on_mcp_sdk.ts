@@ -1,0 +1,45 @@
+// An agent whose own loop joins the official MCP SDK to OpenAI's SDK.
+// Its argument chooses the client: "current", "v1", or "sse" for version 1 on the older transport.
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
+import { StreamableHTTPClientTransport as StreamableV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import OpenAI from "openai";
+import { loadHistory, mcpURL, question, saveHistory } from "./turn.ts";
+
+async function connect(kind: string): Promise<Client | ClientV1> {
+  const self = { name: "depot", version: "1" };
+  const url = new URL(mcpURL);
+  if (kind === "current") {
+    const client = new Client(self);
+    await client.connect(new StreamableHTTPClientTransport(url));
+    return client;
+  }
+  const client = new ClientV1(self);
+  await client.connect(kind === "sse" ? new SSEClientTransport(url) : new StreamableV1(url));
+  return client;
+}
+
+const server = await connect(process.argv[2]);
+const tools: OpenAI.ChatCompletionTool[] = (await server.listTools()).tools.map((tool) => ({
+  type: "function",
+  function: { name: tool.name, description: tool.description, parameters: tool.inputSchema },
+}));
+const model = new OpenAI();
+const messages = loadHistory<OpenAI.ChatCompletionMessageParam>();
+messages.push({ role: "user", content: question });
+for (;;) {
+  const { message } = (await model.chat.completions.create({ model: "loopback", messages, tools })).choices[0];
+  messages.push(message);
+  if (!message.tool_calls?.length) {
+    console.log(message.content);
+    break;
+  }
+  for (const call of message.tool_calls.filter((call) => call.type === "function")) {
+    const result = await server.callTool({ name: call.function.name, arguments: JSON.parse(call.function.arguments) });
+    const parts = result.content as { text?: string }[];
+    messages.push({ role: "tool", tool_call_id: call.id, content: parts.map((part) => part.text).join("\n") });
+  }
+}
+saveHistory(messages);
+await server.close();

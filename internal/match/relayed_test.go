@@ -1,0 +1,75 @@
+package match_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/match"
+)
+
+func TestRelayed(t *testing.T) {
+	const invoice = `{"invoice_id":"INV-1042","status":"overdue","amount_usd":1840}`
+	long := `"` + strings.Repeat("lorem ipsum ", 50_000) + `finale"`
+	for _, c := range []struct {
+		name, result, told string
+		want               bool
+	}{
+		{"as it is", invoice, invoice, true},
+		{"as Python prints it", invoice, `{'invoice_id': 'INV-1042', 'status': 'overdue', 'amount_usd': 1840.0}`, true},
+		{"as YAML", invoice, "status: overdue\namount_usd: 1840", true},
+		{"wrapped and escaped", invoice, `{"content":[{"type":"text","text":"{\"status\":\"overdue\"}"}],"isError":false}`, true},
+		{"in an envelope with no error", invoice, `{"error": null, "is_error": false, "data": {"status": "overdue"}}`, true},
+		{"one number, in prose", invoice, "It comes to $1,840.00.", true},
+		{"with advice after it", invoice, invoice + "\nIf this holds an error, try again.", true},
+		{"cut before any value of its own", invoice, `{"invoice_id":"INV-1042","sta... [truncated]`, true},
+		{"only its end", long, "… finale", true},
+		{"with its letters escaped", `"Zürich"`, `"Z\u00fcrich"`, true},
+		{"with a line break escaped", `"a\nbolt"`, `'a\nbolt'`, true},
+		{"a flag by its name", `{"voided":true}`, "Voided: yes", true},
+		{"an empty list in any words", `[]`, "Nothing was found.", true},
+		{"a result that itself speaks of errors", `{"errors_seen":31}`, "errors_seen = 31", true},
+		{"a picture, left out", `[{"type":"image","data":"aGVsbG8=","mimeType":"image/png"}]`, "See the attached file.", true},
+
+		{"nothing", invoice, "", false},
+		{"nothing for an empty list", `[]`, " ", false},
+		{"JavaScript's word for an object", invoice, "[object Object]", false},
+		{"the same for a flag", `{"voided":true}`, "[object Object]", false},
+		{"only what the call had", invoice, "invoice_lookup was called for INV-1042", false},
+		{"only the keys", invoice, `{"status":null,"amount_usd":null}`, false},
+		{"only small words in common", `"it is in the depot"`, "it is not in the cache", false},
+		{"an error that quotes a piece of it", invoice, `1 validation error for CallToolResult: resultType Field required [input_value={'con..."amount_usd":1840}]`, false},
+		{"an error that quotes all of it", `"ok"`, `Invalid result: {'text': 'ok'}`, false},
+		{"an error for an empty list", `[]`, "An error occurred while running the tool.", false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			served := match.Served{Tool: "invoice_lookup", Args: json.RawMessage(`{"invoice_id":"INV-1042"}`), Result: json.RawMessage(c.result)}
+			if got := match.Relayed(served, c.told, false); got != c.want {
+				t.Errorf("got %v", got)
+			}
+		})
+	}
+}
+
+func TestRelayedErrorsAndStructuredContent(t *testing.T) {
+	failed := match.Served{Result: json.RawMessage(`"there is no such invoice"`), Failed: true}
+	summary := match.Served{Result: json.RawMessage(`"Found a match."`), Wire: json.RawMessage(`{"structuredContent":{"city":"Tarnwick"}}`)}
+	for _, c := range []struct {
+		name            string
+		served          match.Served
+		told            string
+		toldError, want bool
+	}{
+		{"an error in the agent's own words", failed, "The tool failed.", false, true},
+		{"an error by its mark alone", failed, "Try again.", true, true},
+		{"an error passed off as a success", failed, "Done.", false, false},
+		{"a success marked as an error", summary, "Found a match.", true, false},
+		{"structured content in place of the text", summary, `{"city":"Tarnwick"}`, false, true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := match.Relayed(c.served, c.told, c.toldError); got != c.want {
+				t.Errorf("got %v", got)
+			}
+		})
+	}
+}
