@@ -84,15 +84,22 @@ func classifierFlags(flags *flag.FlagSet) func() (triage.Classifier, error) {
 		case cfg.Model == "":
 			return nil, usagef("--classifier llm needs --model, or WT_MODEL")
 		}
-		ask := client(cfg)
-		return triage.LLM(func(ctx context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
-			ctx, cancel := context.WithTimeout(ctx, *timeout)
-			defer cancel()
-			step, err := ask(ctx, request)
-			if err != nil && ctx.Err() != nil {
-				err = fmt.Errorf("no answer within --timeout %v: %w", *timeout, err)
-			}
-			return step, err
-		}), nil
+		return timeLimited{triage.LLM(client(cfg)), *timeout}, nil
 	}
+}
+
+// timeLimited gives a classifier a time for each failure.
+type timeLimited struct {
+	triage.Classifier
+	limit time.Duration
+}
+
+func (c timeLimited) Classify(ctx context.Context, f triage.Failure) (triage.Classification, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.limit)
+	defer cancel()
+	result, err := c.Classifier.Classify(ctx, f)
+	if err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("no answer within --timeout %v: %w", c.limit, err)
+	}
+	return result, err
 }

@@ -35,7 +35,9 @@ type Reply func(http.ResponseWriter, Request)
 func Says(step windtunnel.Step) Reply {
 	return func(w http.ResponseWriter, r Request) {
 		body := r.Format.EncodeResponse("canned", r.Model, step)
+		w.Header().Set("Content-Type", "application/json")
 		if r.Stream {
+			w.Header().Set("Content-Type", "text/event-stream")
 			body = wire.FormatEvents(r.Format.Stream(body))
 		}
 		_, _ = w.Write(body)

@@ -3,7 +3,6 @@ package triage
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,8 +60,7 @@ func (l llm) Classify(ctx context.Context, f Failure) (Classification, error) {
 		Tools:     []windtunnel.Tool{{Name: llmTool, Description: "Report why the agent failed.", InputSchema: llmSchema(list)}},
 		ForceTool: llmTool,
 	})
-	_, known := categories[d.category]
-	if !known && ctx.Err() == nil && !errors.Is(err, context.DeadlineExceeded) {
+	if _, known := categories[d.category]; !known && ctx.Err() == nil {
 		d, err = ask(fmt.Sprintf(askForJSON, list), windtunnel.ModelRequest{})
 	}
 	if err != nil {
