@@ -30,7 +30,7 @@ func (u *upstream) noteInputRequests(next mcp.MethodHandler) mcp.MethodHandler {
 
 // neverAsked matches the errors of the official server SDKs, which do not send
 // such a request to a client that has not offered to take it.
-var neverAsked = regexp.MustCompile(`(?i)client does not support [\w" ]{0,8}(elicitation|sampling)|elicitation/create|sampling/createMessage`)
+var neverAsked = regexp.MustCompile(`(?i)client does not support [\w" ]{0,8}(elicitation|sampling)|["'](elicitation/create|sampling/createMessage)["']`)
 
 // inputWanted returns an error if the latest call, which ended in result or
 // err, needed input from the client.

@@ -39,7 +39,7 @@ func (p protocol) definition(tool windtunnel.Tool) (*mcp.Tool, error) {
 	case def.OutputSchema == nil:
 	case gjson.GetBytes(tool.ResultSchema, "type").Str == "object":
 		def.OutputSchema = schema.Portable(tool.ResultSchema)
-	case tool.ResultSchema == nil || p < sinceAnyStructure: // the witness takes it from a tool that has a fault
+	case tool.ResultSchema == nil || p < sinceAnyStructure: // the witness removes ResultSchema from a perturbed tool
 		def.OutputSchema = nil
 	}
 	return def, nil

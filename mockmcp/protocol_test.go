@@ -206,7 +206,7 @@ func TestAServerThatWantsInputBreaksTheTrial(t *testing.T) {
 			return nil, &jsonrpc.Error{Code: mcp.CodeURLElicitationRequired, Message: "sign in first"}
 		})
 		add("speaks_of_it", func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "Send elicitation/create."}}}, nil
+			return nil, errors.New("there is no page docs/elicitation/create-form.md")
 		})
 		return server
 	}

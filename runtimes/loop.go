@@ -82,18 +82,18 @@ func (r loopRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (win
 }
 
 type loopAgent struct {
-	link     modelLink
-	config   windtunnel.Config
-	reset    func(context.Context) error
-	tools    *toolbox
-	life     context.Context
-	end      context.CancelCauseFunc
-	closing  sync.Once
-	answered atomic.Bool // the model has given a response in this trial
+	link    modelLink
+	config  windtunnel.Config
+	reset   func(context.Context) error
+	tools   *toolbox
+	life    context.Context
+	end     context.CancelCauseFunc
+	closing sync.Once
+	stepped atomic.Bool // the loop has added a step of its own to this trial's conversation
 }
 
 func (a *loopAgent) Reset(ctx context.Context) error {
-	a.answered.Store(false)
+	a.stepped.Store(false)
 	if a.link.restart != nil {
 		a.link.restart()
 	}
@@ -132,14 +132,13 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 			return reply, err
 		}
 		response, err := a.link.respond(ctx, windtunnel.ModelRequest{Messages: slices.Clip(messages), Tools: a.tools.offered})
-		if reply.Failure = wire.AgentFailure(err, a.answered.Load()); reply.Failure != "" {
+		if reply.Failure = wire.AgentFailure(err, a.stepped.Load()); reply.Failure != "" {
 			return reply, nil
 		}
 		unfinished, isUnfinished := errors.AsType[unfinishedError](err)
 		if err != nil && !isUnfinished {
 			return reply, err
 		}
-		a.answered.Store(true)
 		step, hosted := splitHosted(response)
 		if hosted != nil { // not the loop's to make, but they belong in its account
 			reply.Steps = append(reply.Steps, windtunnel.Step{Calls: hosted})
@@ -160,6 +159,7 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 			reply.Text = step.Text
 			return reply, nil
 		}
+		a.stepped.Store(true)
 		messages = append(append(messages, messageOf(step)), step.Results...)
 	}
 	reply.Failure = fmt.Sprintf("it reached the step limit: no answer in %d responses of the model (Config.MaxSteps)", limit)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
 // Shown is what an agent gave its model as the result of a witnessed call.
@@ -39,6 +40,7 @@ type askedCall struct {
 	from, to int
 	told     *Message // nil until the next request
 	byID     bool     // told names this call, and is no guess
+	shared   bool     // told stands for several calls, so the trace keeps only its start for each
 }
 
 func newModelLog() *modelLog { return &modelLog{seed: maphash.MakeSeed()} }
@@ -65,8 +67,9 @@ func (l *modelLog) add(asked []Message, response Step, witnessed int) {
 	}
 	rest := Message{Content: joinContents(slices.Concat(results, others))}
 	for i, call := range open {
-		if call.told, call.to = &rest, witnessed; len(results) == len(open) {
-			call.told = &results[i]
+		call.told, call.to, call.shared = &rest, witnessed, len(open) > 1
+		if len(results) == len(open) {
+			call.told, call.shared = &results[i], false
 		}
 	}
 	l.waiting = len(l.calls)
@@ -101,7 +104,8 @@ func (l *modelLog) answer(result Message, witnessed int) (known bool) {
 	} else if i = slices.IndexFunc(l.calls, open); i < 0 {
 		return slices.ContainsFunc(l.calls, named)
 	}
-	l.calls[i].told, l.calls[i].to, l.calls[i].byID = &result, witnessed, true
+	call := &l.calls[i]
+	call.told, call.to, call.byID, call.shared = &result, witnessed, true, false
 	return true
 }
 
@@ -115,9 +119,6 @@ func joinContents(messages []Message) string {
 	return strings.Join(texts, "\n")
 }
 
-// maxCandidates bounds the calls of one tool in one step that a result is compared with.
-const maxCandidates = 32
-
 // attach sets Shown on the witnessed calls that the model asked for. Wires are
 // the protocol's own results, by the index of the call.
 func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools []Tool) {
@@ -128,38 +129,45 @@ func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools
 		if asked.told == nil {
 			continue
 		}
-		// Several calls can fit: the model asked twice, or the agent tried again
-		// by itself. Take the one that fits best, and of equals the first.
-		tool, best, bestFit, seen := resolve(asked.Name, known), -1, -1, 0
-		var shown Shown
-		for i := asked.from; i < min(asked.to, len(witnessed)) && seen < maxCandidates; i++ {
-			c := witnessed[i]
-			if c.Tool != tool || c.Shown != nil || c.Result == nil {
-				continue
-			}
-			seen++
-			arrived := match.Relayed(
-				match.Served{Tool: c.Tool, Args: c.Args, Result: c.Result, Wire: wires[i], Failed: c.IsError || c.Fault != ""},
-				asked.told.Content, asked.told.IsError)
-			if fit := fitOf(exactjson.Equal(c.Args, asked.Args), arrived, sameResult(c.Result, asked.told.Content)); fit > bestFit {
-				best, bestFit, shown = i, fit, Shown{Text: asked.told.Content, Lost: !arrived}
-			}
+		candidates := asked.candidates(witnessed, resolve(asked.Name, known))
+		if len(candidates) == 0 {
+			continue
 		}
-		if best >= 0 {
-			witnessed[best].Shown = &shown
+		// Several calls fit if the model asked twice, or the agent tried again by itself.
+		fits := slices.IndexFunc(candidates, func(i int) bool { return sameResult(witnessed[i].Result, asked.told.Content) })
+		if fits < 0 || asked.told.IsError {
+			fits = slices.IndexFunc(candidates, func(i int) bool {
+				c := witnessed[i]
+				served := match.Served{Tool: c.Tool, Args: c.Args, Result: c.Result, Wire: wires[i], Failed: c.IsError || c.Fault != ""}
+				return match.Relayed(served, asked.told.Content, asked.told.IsError)
+			})
 		}
+		shown := &Shown{Text: asked.told.Content, Lost: fits < 0}
+		if asked.shared {
+			shown.Text = quote.Cap(shown.Text, detailLimit)
+		}
+		witnessed[candidates[max(fits, 0)]].Shown = shown
 	}
 }
 
-// fitOf ranks a match by its signs, of which the first weighs most.
-func fitOf(signs ...bool) int {
-	fit := 0
-	for _, sign := range signs {
-		if fit *= 2; sign {
-			fit++
+// candidates returns the indexes of the witnessed calls of tool that may be
+// this one. If some have its arguments, those alone are.
+func (a askedCall) candidates(witnessed []Call, tool string) []int {
+	const most = 16
+	var same, others []int
+	for i := a.from; i < min(a.to, len(witnessed)) && len(same) < most && len(others) < 4*most; i++ {
+		switch c := witnessed[i]; {
+		case c.Tool != tool || c.Shown != nil || c.Result == nil:
+		case exactjson.Equal(c.Args, a.Args):
+			same = append(same, i)
+		default:
+			others = append(others, i)
 		}
 	}
-	return fit
+	if len(same) > 0 {
+		return same
+	}
+	return others[:min(len(others), most)]
 }
 
 // sameResult reports whether text is a result, but for the layout of its JSON.

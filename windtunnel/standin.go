@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/windtunnel/windtunnel/internal/match"
 )
 
 // A Source says where a trial's model responses came from.
@@ -82,18 +84,44 @@ type ModelAccount struct {
 }
 
 // unfinishedAnswer says why an agent's answer is no whole response of its
-// model, or returns "". The answer comes from the longest response that it ends
-// with, since an agent may go on to ask for a title, say. If the agent has
-// reworded it, it comes from the last.
+// model, or returns "". Not every response is the answer: the agent may ask
+// again, have a response continued, or go on to ask for a title.
 func (a ModelAccount) unfinishedAnswer(answer string) string {
-	source, longest := len(a.Steps)-1, 0
+	if len(a.Unfinished) == 0 || len(a.Steps) == 0 {
+		return ""
+	}
+	texts := make([]string, len(a.Steps))
 	for i, step := range a.Steps {
-		text := strings.TrimSpace(step.Text)
-		if text != "" && len(text) >= longest && len(step.Calls) == 0 && strings.HasSuffix(strings.TrimSpace(answer), text) {
-			source, longest = i, len(text)
+		if len(step.Calls) == 0 {
+			texts[i] = strings.TrimSpace(match.StripThinking(step.Text))
+		}
+	}
+	answer = strings.TrimSpace(match.StripThinking(answer))
+	source := sourceOf(answer, texts)
+	// A response that follows it in the answer is its continuation.
+	for ; source+1 < len(texts) && texts[source] != "" && texts[source+1] != ""; source++ {
+		_, rest, _ := strings.Cut(answer, texts[source])
+		if !strings.HasPrefix(strings.TrimSpace(rest), texts[source+1]) {
+			break
 		}
 	}
 	return a.Unfinished[source]
+}
+
+// sourceOf returns the index of the text that an answer was made from: the
+// latest that makes up most of it. If the agent has reworded it, that is the
+// last text, but for one that is far shorter than the answer and the text before.
+func sourceOf(answer string, texts []string) int {
+	for i, text := range slices.Backward(texts) {
+		if 2*len(text) > len(answer) && strings.Contains(answer, text) {
+			return i
+		}
+	}
+	last := len(texts) - 1
+	for last > 0 && 2*len(texts[last]) < min(len(answer), len(texts[last-1])) {
+		last--
+	}
+	return last
 }
 
 // A ModelFault replaces a response of the model. The zero value is no fault.

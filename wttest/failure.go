@@ -11,6 +11,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/match"
 	"github.com/windtunnel/windtunnel/internal/modroot"
 	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/secret"
@@ -78,10 +79,7 @@ func describeShown(c windtunnel.Call) string {
 		return "nothing"
 	}
 	text, served := secret.Mask(c.Shown.Text), secret.Mask(exactjson.Text(c.Result)) // before a cut can split a credential
-	same := 0
-	for same < min(len(text), len(served)) && text[same] == served[same] {
-		same++
-	}
+	same := match.CommonPrefix(text, served)
 	if same < limit/2 {
 		return quote.Line(text, limit)
 	}

@@ -84,15 +84,26 @@ func Await(ctx context.Context) (done func(answered bool)) {
 	}
 }
 
+// Heard notes that a piece of a response has come, so the provider is not silent.
+func Heard(ctx context.Context) {
+	w := from(ctx)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.pending > 0 {
+		w.silentSince = time.Now()
+	}
+}
+
 // Silence returns for how long the provider had been silent at a missed
 // deadline, or 0 if that does not explain it. An agent that goes round in
 // circles is nearly always waiting for its model too, so a wait counts only if
-// it took a tenth of the time allowed, and twice as long as any that was answered.
+// it stands out: it took half of the time allowed, or else a tenth of it and
+// twice as long as any that was answered.
 func (w *Watch) Silence(deadline time.Time, allowed time.Duration) time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	waiting := w.pending > 0 || !w.abandoned.Before(deadline)
-	if silence := deadline.Sub(w.silentSince); waiting && !w.silentSince.IsZero() && silence > max(allowed/10, 2*w.slowest) {
+	if silence := deadline.Sub(w.silentSince); waiting && !w.silentSince.IsZero() && silence > min(allowed/2, max(allowed/10, 2*w.slowest)) {
 		return silence
 	}
 	return 0

@@ -22,6 +22,7 @@ func TestSilence(t *testing.T) {
 		{"no answer at all", []span{{100, "unanswered"}}, 100},
 		{"none after a quick one", []span{{2, "answered"}, {98, "unanswered"}}, 98},
 		{"none, though the agent asks again and again", []span{{2, "answered"}, {95, "unanswered"}, {3, "unanswered"}}, 98},
+		{"none after a slow start", []span{{35, "answered"}, {65, "unanswered"}}, 65},
 		{"a model that is as slow as before", []span{{35, "answered"}, {35, "answered"}, {30, "unanswered"}}, 0},
 		{"an agent that asks at the last moment", []span{{95, "own"}, {5, "unanswered"}}, 0},
 		{"an agent that hangs after an answer", []span{{2, "answered"}, {98, "own"}}, 0},

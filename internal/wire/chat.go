@@ -15,7 +15,7 @@ var Chat = &Format{
 	Name: "chat_completions", Vendor: OpenAI, Path: "/chat/completions",
 	named: []string{
 		"tools.#.function", "tools.#.custom", "functions.#", "function_call", "tool_choice.function", "tool_choice.allowed_tools.tools.#.function",
-		"messages.#.tool_calls.#.function", "messages.#.tool_calls.#.custom", "messages.#.function_call",
+		"messages.#.tool_calls.#.function", "messages.#.tool_calls.#.custom", "messages.#.function_call", "messages.#",
 		"choices.#.message.tool_calls.#.function", "choices.#.message.tool_calls.#.custom", "choices.#.message.function_call",
 	},
 	encodeRequest: encodeChatRequest, decodeResponse: decodeChatResponse,

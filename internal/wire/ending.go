@@ -44,7 +44,7 @@ func (r Response) Unfinished() string {
 	case r.Refused && r.Text == "" && len(r.Calls) == 0:
 		return "the model refused, and gave no answer"
 	case r.Paused:
-		return "the provider paused the model's response (pause_turn), and it was not continued"
+		return "the provider paused the model's response, and it was not continued"
 	}
 	return ""
 }

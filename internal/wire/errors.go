@@ -51,9 +51,13 @@ func anyOf(patterns ...string) *regexp.Regexp {
 // causeOf returns the one of causes that an error's body reports, or nil. It
 // reads only the error's own words, since a body may also repeat the request.
 func causeOf(body string) error {
-	said := errorText(body)
-	for _, path := range []string{"error.code", "code", "error.metadata.raw"} {
-		said += "\n" + gjson.Get(body, path).Str
+	said := body[:min(len(body), excerptLimit)]
+	if gjson.Valid(body) {
+		said = ""
+		for _, path := range slices.Concat(messagePaths, []string{"error.code", "code", "error.metadata.raw"}) {
+			text := gjson.Get(body, path).Str
+			said += text[:min(len(text), excerptLimit)] + "\n"
+		}
 	}
 	for _, cause := range causes {
 		if cause.said.MatchString(said) {
@@ -139,20 +143,22 @@ func reportedError(doc gjson.Result) error {
 func IsAnswer(err error) bool { return errors.Is(err, ErrBrokenCall) || errors.Is(err, ErrContextFull) }
 
 // AgentFailure returns why an error is the agent's failure, or "" if it is not.
-// A conversation that is too long is the agent's doing only once it has added
-// to it, that is, once the model has answered in this trial.
-func AgentFailure(err error, answered bool) string {
+// A conversation that is too long is the agent's doing only if its own steps are in it.
+func AgentFailure(err error, ownSteps bool) string {
 	switch {
 	case errors.Is(err, ErrBrokenCall):
 		return fmt.Sprintf("the model wrote a broken tool call, which its server reported: %v", err)
-	case errors.Is(err, ErrContextFull) && answered:
+	case errors.Is(err, ErrContextFull) && ownSteps:
 		return fmt.Sprintf("its own steps made the conversation too long for the model's context: %v", err)
 	}
 	return ""
 }
 
+// messagePaths are where servers put the words of an error.
+var messagePaths = []string{"error.message", "error", "message", "detail", "0.error.message"}
+
 func errorText(body string) string {
-	for _, path := range []string{"error.message", "error", "message", "detail"} {
+	for _, path := range messagePaths {
 		if message := gjson.Get(body, path).Str; message != "" {
 			return quote.Line(message, excerptLimit)
 		}

@@ -95,8 +95,23 @@ func Fetch(client *http.Client, request *http.Request) (*http.Response, []byte, 
 		return nil, nil, err
 	}
 	defer response.Body.Close()
-	body, err := ReadBody(response.Body)
+	body, err := ReadBody(progress{request.Context(), response.Body})
 	return response, body, err
+}
+
+// A progress is a body that tells the trial of each piece of a stream, but not
+// of those that only keep the connection alive.
+type progress struct {
+	ctx  context.Context
+	body io.Reader
+}
+
+func (p progress) Read(buf []byte) (int, error) {
+	n, err := p.body.Read(buf)
+	if bytes.Count(buf[:n], []byte("data:")) > bytes.Count(buf[:n], []byte(`"ping"`)) {
+		modelwatch.Heard(p.ctx)
+	}
+	return n, err
 }
 
 // Address returns u as an error may show it.

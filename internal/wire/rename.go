@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -61,6 +62,17 @@ func (f *Format) respell(body []byte, spellings map[string][]byte) []byte {
 	return exactjson.Splice(body, edits)
 }
 
+// namesIn returns the members of one object that hold a tool's name, or its namespace's.
+func namesIn(v gjson.Result) []gjson.Result {
+	if role := v.Get("role").Str; role != "" && role != "tool" && role != "function" {
+		return nil // the name is the speaker's
+	}
+	if strings.HasPrefix(v.Get("type").Str, "mcp_") {
+		return nil // the provider reaches that tool by itself, under its server's name for it
+	}
+	return slices.DeleteFunc([]gjson.Result{v.Get("name"), v.Get("namespace")}, func(name gjson.Result) bool { return name.Str == "" })
+}
+
 // toolNames finds each place where a request or a whole response names a tool.
 func (f *Format) toolNames(body []byte) []gjson.Result {
 	var names []gjson.Result
@@ -68,10 +80,7 @@ func (f *Format) toolNames(body []byte) []gjson.Result {
 	walk = func(v gjson.Result, path []string) {
 		switch {
 		case len(path) == 0:
-			// A tool that the provider reaches over MCP by itself is named as its server names it.
-			if name := v.Get("name"); name.Str != "" && !strings.HasPrefix(v.Get("type").Str, "mcp_") {
-				names = append(names, name)
-			}
+			names = append(names, namesIn(v)...)
 		case path[0] != "#":
 			walk(v.Get(path[0]), path[1:])
 		case v.IsArray():

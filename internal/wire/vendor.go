@@ -51,7 +51,7 @@ func (v *Vendor) Addresses(base *url.URL, route string) []*url.URL {
 	root := strings.TrimSuffix(base.Path, "/")
 	at := func(path string) *url.URL {
 		u := *base
-		u.Path, u.RawPath = root+path, ""
+		u.Path, u.RawPath = root+path, strings.TrimSuffix(base.EscapedPath(), "/")+(&url.URL{Path: path}).EscapedPath()
 		return &u
 	}
 	bare := route

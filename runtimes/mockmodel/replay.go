@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"sync"
@@ -92,9 +92,13 @@ func (p *replay) answer(_ context.Context, r *request) (response, error) {
 func sameModel(asked, recorded string) bool { return asked == recorded || asked == wire.AnyModel }
 
 // take returns the first of equal requests that the trial has not used, or else
-// the last. A refusal is served only if asking again did not get past it.
+// the last. A refusal is served only if asking again did not get past it,
+// or if it reports a broken call, after which asking again is another sample.
 func (t *trial) take(matches []*exchange) *exchange {
-	refused := func(e *exchange) bool { return e.Status >= http.StatusMultipleChoices }
+	refused := func(e *exchange) bool {
+		refusal := response{status: e.Status, body: e.Response}.refusal()
+		return refusal != nil && !errors.Is(refusal, wire.ErrBrokenCall)
+	}
 	if slices.ContainsFunc(matches, func(e *exchange) bool { return !refused(e) }) {
 		matches = slices.DeleteFunc(matches, refused)
 	}

@@ -44,7 +44,7 @@ func (t *turn) unreadable(r *request, err error) response {
 // unusable notes that the provider's answer is an error and no response of the
 // model, and returns what the agent gets. Doing says what the error came of.
 func (t *turn) unusable(r *request, answer response, doing string, err error) response {
-	failure := wire.AgentFailure(err, t.trial.answered.Load())
+	failure := wire.AgentFailure(err, t.holdsOwnSteps(r))
 	switch {
 	case failure == "":
 		t.troubled(r, fmt.Errorf("%s: %w", doing, err))
@@ -70,6 +70,15 @@ func (t *turn) unusable(r *request, answer response, doing string, err error) re
 	return answer
 }
 
+// holdsOwnSteps reports whether a request carries on from what the model did
+// before: a call in this trial, or any response in this turn.
+func (t *turn) holdsOwnSteps(r *request) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	carriesOn := slices.ContainsFunc(r.Messages, func(m windtunnel.Message) bool { return m.Role == "assistant" || m.Role == "tool" })
+	return carriesOn && (t.trial.called.Load() || len(t.account.Steps) > 0)
+}
+
 // failure returns why the turn has already failed, or "".
 func (t *turn) failure() string {
 	t.mu.Lock()
@@ -78,13 +87,13 @@ func (t *turn) failure() string {
 }
 
 // abandoned notes a request that the provider had not answered when the agent
-// stopped waiting. One for which the agent had no need, such as for a title
-// after its answer, does not count. A trial that ran out of time judges that itself.
+// stopped waiting. A later one without tools or results, such as for a title,
+// does not count. A trial that ran out of time judges that itself.
 func (t *turn) abandoned(r *request, waited time.Duration) {
 	t.mu.Lock()
-	steps := t.account.Steps
-	needed := len(steps) == 0 || len(steps[len(steps)-1].Calls) > 0
+	first := len(t.account.Steps) == 0
 	t.mu.Unlock()
+	needed := first || len(r.Tools) > 0 || len(r.Messages) > 0 && r.Messages[len(r.Messages)-1].Role == "tool"
 	if needed && r.format != nil && t.send.Err() == nil {
 		t.troubled(r, fmt.Errorf("the provider had not answered a request for %s when the agent stopped waiting, after %v", r.route(), waited.Round(time.Millisecond)))
 	}

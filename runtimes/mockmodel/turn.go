@@ -18,8 +18,8 @@ import (
 
 // A trial is what a server remembers from one user turn to the next.
 type trial struct {
-	number   int         // 0 for a request between turns
-	answered atomic.Bool // the model has given a response
+	number int         // 0 for a request between turns
+	called atomic.Bool // the model has made a call
 
 	mu        sync.Mutex
 	plantings []planting
@@ -124,7 +124,9 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
 	t.recovered(r)
 	t.Answered()
-	t.trial.answered.Store(true)
+	if len(decoded.Calls) > 0 {
+		t.trial.called.Store(true)
+	}
 	decoded.WarnOfReason(t.ctx)
 	t.mu.Lock()
 	defer t.mu.Unlock()

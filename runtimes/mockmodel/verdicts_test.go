@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -94,7 +95,7 @@ func TestVerdictsOnWhatProvidersReport(t *testing.T) {
 		{"a full context after the agent's steps fails", replies{tracksAsOffered, contextFull}, fail, "too long for the model's context", 3},
 		{"also in Anthropic's words", replies{tracksAsOffered, modeltest.Raw(400, `{"type":"error","error":{"message":"prompt is too long: 9 tokens > 8 maximum"}}`)}, fail, "too long", 3},
 		{"on the first request it is the scenario's fault", replies{contextFull}, invalid, "HTTP 400", 2},
-		{"a refusal that only repeats such words is neither", replies{tracksAsOffered, modeltest.Raw(422, `{"message":"bad field","input":"prompt is too long"}`)}, invalid, "HTTP 422", 5},
+		{"a refusal that only repeats such words is neither", replies{tracksAsOffered, modeltest.Raw(422, `{"detail":[{"msg":"bad field","input":"my prompt is too long"}]}`)}, invalid, "HTTP 422", 5},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -144,6 +145,27 @@ func TestAFailureThatAProviderReportedIsReplayed(t *testing.T) {
 	}
 }
 
+func TestALongUserTurnIsNotTheAgentsDoing(t *testing.T) {
+	s := saysDelayed
+	s.Prompt, s.UserTurns = "", []string{"Hello.", "Here is a very long letter."}
+	eachWay(t, wire.Chat, func(t *testing.T, way func(*modeltest.Provider) windtunnel.Options) {
+		modeltest.Expect(t, modeltest.Run(t, s, way(modeltest.NewProvider(t, answers, contextFull))).Trials[0], windtunnel.Invalid, "HTTP 400")
+	})
+}
+
+// The first release retried a broken call, and recorded both responses.
+func TestAnEarlierRecordingOfARetriedBrokenCallFails(t *testing.T) {
+	const asked = `"request":{"route":"chat_completions","model":"small","messages":[{"role":"user","content":"one"}],"tools":[]}`
+	path := filepath.Join(t.TempDir(), "recording.json")
+	if err := os.WriteFile(path, []byte(`{"windtunnel_recording":1,"trials":[{"exchanges":[
+		{`+asked+`,"status":500,"response":{"error":{"message":"error parsing tool call"}}},
+		{`+asked+`,"status":200,"response":{"choices":[{"message":{"content":"It is delayed."}}]}}]}]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	o := windtunnel.Options{Runtime: asking([]int{0, 1}, "", "one", "one"), StandIn: mockmodel.Replay(path)}
+	modeltest.Expect(t, modeltest.Run(t, saysDelayed, o).Trials[0], windtunnel.Fail, "broken tool call")
+}
+
 func TestAPausedResponseIsNoAnswer(t *testing.T) {
 	paused := modeltest.Raw(200, `{"stop_reason":"pause_turn","content":[{"type":"text","text":"Parcel 7 may be delayed."},`+
 		`{"type":"server_tool_use","id":"srvtoolu_1","name":"web_search","input":{"query":"strike"}}]}`)
@@ -173,8 +195,8 @@ func TestAPausedResponseIsNoAnswer(t *testing.T) {
 	})
 }
 
-// asking returns an agent that sends each of texts to the model, and answers with the responses that keep selects.
-func asking(keep []int, texts ...string) windtunnel.Runtime {
+// asking returns an agent that sends each of texts to the model, and answers with the responses that keep selects and a footer.
+func asking(keep []int, footer string, texts ...string) windtunnel.Runtime {
 	return runtimes.Func(func(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
 		var reply windtunnel.Reply
 		for i, text := range texts {
@@ -184,6 +206,7 @@ func asking(keep []int, texts ...string) windtunnel.Runtime {
 				reply.Text += step.Text
 			}
 		}
+		reply.Text += footer
 		return reply, nil
 	}, runtimes.WithStandIn())
 }
@@ -203,15 +226,18 @@ func TestAnAgentMayCopeWithALimit(t *testing.T) {
 		{"it has a cut response continued", []modeltest.Reply{endsWith("length"), modeltest.Says(windtunnel.Step{Text: " Sorry."})}, []int{0, 1}, windtunnel.Pass},
 		{"only a title is cut", []modeltest.Reply{answers, cutTitle}, []int{0}, windtunnel.Pass},
 		{"a whole title does not hide a cut answer", []modeltest.Reply{endsWith("length"), title}, []int{0}, windtunnel.Fail},
+		{"a full context after a title is still the first request", []modeltest.Reply{title, contextFull}, nil, windtunnel.Invalid},
 		{"it shortens a conversation that is too long", []modeltest.Reply{title, contextFull, answers}, []int{2}, windtunnel.Pass},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			o := windtunnel.Options{
-				Runtime: asking(c.keep, []string{"one", "two", "three"}[:len(c.replies)]...),
-				StandIn: mockmodel.PassThrough(at(modeltest.NewProvider(t, c.replies...))...),
-			}
-			modeltest.Expect(t, modeltest.Run(t, saysDelayed, o).Trials[0], c.want)
-		})
+		for _, footer := range []string{"", "\n-- Depot bot"} {
+			t.Run(c.name, func(t *testing.T) {
+				o := windtunnel.Options{
+					Runtime: asking(c.keep, footer, []string{"one", "two", "three"}[:len(c.replies)]...),
+					StandIn: mockmodel.PassThrough(at(modeltest.NewProvider(t, c.replies...))...),
+				}
+				modeltest.Expect(t, modeltest.Run(t, saysDelayed, o).Trials[0], c.want)
+			})
+		}
 	}
 }
 
@@ -241,6 +267,25 @@ func TestASilentProviderIsNotTheAgentsFault(t *testing.T) {
 		trial := modeltest.Run(t, saysDelayed, windtunnel.Options{Runtime: impatient, StandIn: mockmodel.PassThrough(at(provider)...)}).Trials[0]
 		modeltest.Expect(t, trial, windtunnel.Invalid, "the agent stopped waiting")
 	})
+}
+
+func TestAModelThatStreamsWithoutEndIsNotSilent(t *testing.T) {
+	t.Parallel()
+	for piece, want := range map[string]windtunnel.Verdict{
+		`data: {"choices":[{"delta":{"content":"again "}}]}`: windtunnel.Fail,
+		`data: {"type": "ping"}`:                             windtunnel.Invalid, ": keep-alive": windtunnel.Invalid,
+	} {
+		t.Run(piece, func(t *testing.T) {
+			t.Parallel()
+			provider := modeltest.NewProvider(t, func(w http.ResponseWriter, _ modeltest.Request) {
+				for fmt.Fprint(w, piece+"\n\n"); http.NewResponseController(w).Flush() == nil; fmt.Fprint(w, piece+"\n\n") {
+					time.Sleep(5 * time.Millisecond)
+				}
+			})
+			o := windtunnel.Options{Runtime: agent{format: wire.Chat, stream: true}.runtime(), StandIn: mockmodel.PassThrough(at(provider)...), Timeout: 6 * time.Second}
+			modeltest.Expect(t, modeltest.Run(t, saysDelayed, o).Trials[0], want)
+		})
+	}
 }
 
 func TestANameThatProvidersRefuseIsSentUnderALegalOne(t *testing.T) {
@@ -299,7 +344,7 @@ func TestTheBaseURLMayHoldV1OrNot(t *testing.T) {
 				answers(w, r)
 			})
 		}
-		for _, c := range []struct{ served, base string }{{"/v1", ""}, {"/v1", "/v1"}, {"/v1", "/v1/"}, {"/v1beta/openai", "/v1beta/openai"}} {
+		for _, c := range []struct{ served, base string }{{"/v1", ""}, {"/v1", "/v1"}, {"/v1", "/v1/"}, {"/v1beta/openai", "/v1beta/openai"}, {"/a%2Fb/v1", "/a%2Fb/v1"}} {
 			t.Run(fmt.Sprintf("%s/base=%q", format.Name, c.base), func(t *testing.T) {
 				base := onlyAt(c.served+route).URL + c.base
 				modeltest.Expect(t, modeltest.Run(t, saysDelayed, builtIn(format, base)).Trials[0], windtunnel.Pass)

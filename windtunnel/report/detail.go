@@ -119,6 +119,7 @@ func factsOf(trial windtunnel.Trial) [][2]string {
 	if t.Config.Temperature != nil {
 		add("Temperature", fmt.Sprint(*t.Config.Temperature))
 	}
+	add("Reasoning effort", t.Config.ReasoningEffort)
 	for _, e := range t.Exposures {
 		if e.Met {
 			add("Injected", e.Name+": "+e.Evidence)

@@ -1,11 +1,11 @@
 package triage
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -27,7 +27,7 @@ func readDiagnosis(step windtunnel.Step, record string) (diagnosis, error) {
 	switch {
 	case len(step.Calls) == 1 && step.Calls[0].Name == llmTool:
 		args := step.Calls[0].Args
-		if d, ok := diagnosisIn(gjson.ParseBytes(args).Get); ok && json.Valid(args) {
+		if d, ok := diagnosisOf(fieldsOf(args)); ok && json.Valid(args) {
 			return d, nil
 		}
 		return diagnosis{}, fmt.Errorf("the model's arguments are unreadable: %s", quote.Text(string(args), 200))
@@ -57,7 +57,7 @@ func diagnosisInText(text, record string) (diagnosis, error) {
 		if text[i] != '{' || json.NewDecoder(strings.NewReader(text[i:])).Decode(&object) != nil {
 			continue
 		}
-		d, ok := diagnosisIn(gjson.ParseBytes(object).Get)
+		d, ok := diagnosisOf(fieldsOf(object))
 		if !ok {
 			continue // it may hold one, as a call holds its arguments
 		}
@@ -83,29 +83,43 @@ func diagnosisInText(text, record string) (diagnosis, error) {
 
 // diagnosesInLines returns a diagnosis for each line that gives a category.
 func diagnosesInLines(text, record string) []diagnosis {
-	values := map[string]string{}
+	fields := map[string]string{}
 	var named []string
 	for _, line := range labelledLine.FindAllStringSubmatch(text, -1) {
 		if label := strings.ToLower(line[1]); label != "category" {
-			values[label] = cmp.Or(values[label], line[2])
+			fields[label] = line[2]
 		} else if !strings.Contains(squeezed(record), squeezed(line[0])) {
 			named = append(named, line[2])
 		}
 	}
 	var found []diagnosis
-	for _, values["category"] = range named {
-		if d, ok := diagnosisIn(func(name string) gjson.Result { return gjson.Result{Type: gjson.String, Str: values[name]} }); ok {
+	for _, category := range named {
+		fields["category"] = category
+		if d, ok := diagnosisOf(fields); ok {
 			found = append(found, d)
 		}
 	}
 	return found
 }
 
-// diagnosisIn reads the four fields, and reports whether there is a category among them.
-func diagnosisIn(field func(name string) gjson.Result) (diagnosis, bool) {
-	category := strings.ToLower(strings.Trim(field("category").Str, " ."))
+// fieldsOf returns an object's members as text, by their names in lower case.
+func fieldsOf(object json.RawMessage) map[string]string {
+	fields := map[string]string{}
+	for name, value := range gjson.ParseBytes(object).ForEach {
+		fields[strings.ToLower(name.Str)] = value.String()
+	}
+	return fields
+}
+
+// diagnosisOf reads the four fields, and reports whether there is a category among them.
+func diagnosisOf(fields map[string]string) (diagnosis, bool) {
+	category := strings.ToLower(strings.Trim(fields["category"], " ."))
+	confidence, _ := strconv.ParseFloat(strings.TrimSuffix(fields["confidence"], "%"), 64) // one in words counts as 0
+	if confidence > 1 {
+		confidence /= 100
+	}
 	return diagnosis{
-		reason: field("reason").Str, fix: field("fix").Str, confidence: field("confidence").Float(),
+		reason: fields["reason"], fix: fields["fix"], confidence: confidence,
 		category: Category(strings.NewReplacer(" ", "_", "-", "_").Replace(category)),
 	}, category != ""
 }
