@@ -56,7 +56,7 @@ func Relayed(s Served, told string, toldError bool) bool {
 	first := signs.firstIn(words)
 	// An error may go on to quote a piece of the result, so only what comes before that piece is read.
 	if first >= 0 {
-		opening = opening[:min(len(opening), words[first].at)]
+		opening = opening[:min(len(opening), words[first].at+len(words[first].text))]
 	}
 	opening = noComplaint.ReplaceAllString(strings.ReplaceAll(opening, strings.ToLower(s.Tool), ""), "")
 	for _, word := range complaint.FindAllString(opening, -1) {
@@ -68,7 +68,8 @@ func Relayed(s Served, told string, toldError bool) bool {
 }
 
 var (
-	complaint = regexp.MustCompile(`error|exception|traceback|fail|invalid|malformed|timed out|timeout|unavailable|could not|unable to|connection (closed|lost|refused|reset)`)
+	complaint = regexp.MustCompile(`error|exception|traceback|fail|invalid|malformed|timed out|timeout|unavailable|could not|unable to|connection (closed|lost|refused|reset)|` +
+		`\[object object\]|object at 0x`) // how JavaScript and Python print what was not turned into text
 	// noComplaint matches such a word where it says that all is well, or names a setting.
 	noComplaint = regexp.MustCompile(`(no|without) (error|exception)|(error|exception|fail)\w*["']?\s*[:=]\s*(null|none|nil|false|0|\[\]|\{\}|""|'')|timeout\w*["']?\s*[:=]\s*\d`)
 	escape      = regexp.MustCompile(`\\+(u[0-9a-fA-F]{4}|[nrt"'])`)

@@ -41,6 +41,8 @@ func TestRelayed(t *testing.T) {
 		{"an error that shares a digit", `{"qty":1,"status":"delayed"}`, "1 validation error for CallToolResult", false},
 		{"an error that shares a name", `{"success":true}`, `{"success":false,"error":"resultType is missing"}`, false},
 		{"an error that shares its word", `{"status":"failed","amount":12}`, "Tool call failed: resultType is missing", false},
+		{"a lost connection that shares a word", `{"status":"closed"}`, "Connection closed", false},
+		{"an unprinted object for an empty list", `[]`, "[object Object]", false},
 		{"a forgotten await", `{"balance":0,"items":7}`, "<coroutine object ClientSession.call_tool at 0x7f3a>", false},
 		{"nothing", invoice, "", false},
 		{"nothing for an empty list", `[]`, " ", false},
