@@ -136,9 +136,11 @@ func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools
 		// Several calls fit if the model asked twice, or the agent tried again by itself.
 		fits := slices.IndexFunc(candidates, func(i int) bool { return sameResult(witnessed[i].Result, asked.told.Content) })
 		if fits < 0 || asked.told.IsError {
+			// In a text for several calls, the words of an error may be about another of them.
+			besideError := asked.shared && slices.ContainsFunc(witnessed[asked.from:min(asked.to, len(witnessed))], func(c Call) bool { return c.IsError })
 			fits = slices.IndexFunc(candidates, func(i int) bool {
 				c := witnessed[i]
-				served := match.Served{Tool: c.Tool, Args: c.Args, Result: c.Result, Wire: wires[i], Failed: c.IsError || c.Fault != ""}
+				served := match.Served{Tool: c.Tool, Args: c.Args, Result: c.Result, Wire: wires[i], Failed: c.IsError || c.Fault != "" || besideError}
 				return match.Relayed(served, asked.told.Content, asked.told.IsError)
 			})
 		}

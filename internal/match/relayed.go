@@ -26,9 +26,8 @@ const (
 	comparedBytes = 128 << 10
 	// complaintBytes is how much of the start of a text is searched for a complaint.
 	complaintBytes = 2 << 10
-	// A result this long is not found whole in other text by chance, nor in the
-	// short excerpt that a validation error gives of it.
-	distinctBytes, distinctWords = 32, 4
+	// distinctBytes is the length from which a result is not found in other text by chance.
+	distinctBytes = 32
 )
 
 // Relayed reports whether told, which an agent gave its model, passes a result
@@ -40,38 +39,40 @@ func Relayed(s Served, told string, toldError bool) bool {
 	switch {
 	case toldError:
 		return s.Failed
-	case told == served || isCutFrom(told, served) || len(served) >= distinctBytes && strings.Contains(told, served):
+	case told == served || isCutFrom(told, served):
 		return true
-	}
-	told, served = unescaped(told), unescaped(served)
-	opening := told[:min(len(told), complaintBytes)]
-	if s.Failed && complaint.MatchString(opening) {
+	case s.Failed && complaint.MatchString(unescaped(opening(told))):
 		return true // many agents have words of their own for any failure
 	}
-	words := resultWords(told)
-	if whole := resultWords(served); len(whole) >= distinctWords && strings.Contains(joined(words), joined(whole)) {
-		return true
+	// A client's validation error may go on to quote the whole result that it
+	// refused, so what comes before the result decides.
+	if before, _, found := strings.Cut(told, served); found && len(served) >= distinctBytes {
+		return !s.complains(unescaped(opening(before)))
 	}
-	signs := signsOf(s)
-	first := signs.firstIn(words)
-	// An error may go on to quote a piece of the result, so only what comes before that piece is read.
-	if first >= 0 {
-		opening = opening[:min(len(opening), words[first].at+len(words[first].text))]
+	told = unescaped(told)
+	words, signs := resultWords(told), signsOf(s)
+	if first := signs.firstIn(words); first >= 0 {
+		return !s.complains(opening(told[:words[first].at+len(words[first].text)]))
 	}
-	opening = noComplaint.ReplaceAllString(strings.ReplaceAll(opening, strings.ToLower(s.Tool), ""), "")
-	for _, word := range complaint.FindAllString(opening, -1) {
-		if !strings.Contains(served, word) {
-			return false
-		}
-	}
-	return first >= 0 || signs.weaklyIn(words) || len(signs.all) == 0 && len(signs.members) == 0 && strings.TrimSpace(told) != ""
+	hasNoSigns := len(signs.all) == 0 && len(signs.members) == 0
+	return !s.complains(opening(told)) && (signs.weaklyIn(words) || hasNoSigns && strings.TrimSpace(told) != "")
+}
+
+func opening(text string) string { return text[:min(len(text), complaintBytes)] }
+
+// complains reports whether text, in lower case, speaks of a failure in words that are not the result's or the tool's own.
+func (s Served) complains(text string) bool {
+	text = noComplaint.ReplaceAllString(strings.ReplaceAll(text, strings.ToLower(s.Tool), ""), "")
+	return slices.ContainsFunc(complaint.FindAllString(text, -1), func(word string) bool {
+		return !strings.Contains(unescaped(exactjson.Text(s.Result)), word)
+	})
 }
 
 var (
-	complaint = regexp.MustCompile(`error|exception|traceback|fail|invalid|malformed|timed out|timeout|unavailable|could not|unable to|connection (closed|lost|refused|reset)|` +
+	complaint = regexp.MustCompile(`error|exception|traceback|fail|invalid|malformed|field required|timed out|timeout|unavailable|could not|unable to|connection (closed|lost|refused|reset)|` +
 		`\[object object\]|object at 0x`) // how JavaScript and Python print what was not turned into text
-	// noComplaint matches such a word where it says that all is well, or names a setting.
-	noComplaint = regexp.MustCompile(`(no|without) (error|exception)|(error|exception|fail)\w*["']?\s*[:=]\s*(null|none|nil|false|0|\[\]|\{\}|""|'')|timeout\w*["']?\s*[:=]\s*\d`)
+	// noComplaint matches such a word where it says that all is well, names a setting, or stands in a condition.
+	noComplaint = regexp.MustCompile(`\bif [^.,\n]*|(no|without) (error|exception)|(error|exception|fail)\w*["']?\s*[:=]\s*(null|none|nil|false|0|\[\]|\{\}|""|'')|timeout\w*["']?\s*[:=]\s*\d`)
 	escape      = regexp.MustCompile(`\\+(u[0-9a-fA-F]{4}|[nrt"'])`)
 )
 

@@ -38,14 +38,6 @@ func resultWords(text string) []resultWord {
 	return words
 }
 
-func joined(words []resultWord) string {
-	var b strings.Builder
-	for _, word := range words {
-		b.WriteString(" " + word.text)
-	}
-	return b.String() + " "
-}
-
 // resultSigns are what a result is known by in other text.
 type resultSigns struct {
 	call   map[string]bool // the words of the call, which the model has anyway
