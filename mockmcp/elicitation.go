@@ -42,8 +42,10 @@ func (u *upstream) inputWanted(result *mcp.CallToolResult, err error) error {
 	} else if err == nil && result.IsError {
 		said = exactjson.Text(valueOf(result, u.tap.response().Result))
 	}
-	if requests := member(u.tap.response().Result, "inputRequests"); requests != nil && string(requests) != "{}" && err != nil {
-		wanted, said = wanted || neverAsked.Match(requests), string(requests)
+	if err != nil { // the SDK fails on a result that asks for input which it cannot give
+		if requests := member(u.tap.response().Result, "inputRequests"); requests != nil && string(requests) != "{}" {
+			said = string(requests)
+		}
 	}
 	if !wanted && !neverAsked.MatchString(said) {
 		return nil

@@ -144,10 +144,8 @@ func readVote(reply, record string) (verdict, reason string, err error) {
 		return "", "", errors.New(`it needs one "verdict", of "pass" or "fail"`)
 	case blank(reason):
 		return "", "", errors.New(`it gives no "reason"`)
-	case strings.Contains(squeeze(record), squeeze(reply)):
+	case fence.Holds(record, reply):
 		return "", "", errors.New("it is copied from the conversation")
 	}
 	return verdict, reason, nil
 }
-
-func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }

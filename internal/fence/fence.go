@@ -27,3 +27,9 @@ func Record(exhibits []Exhibit) (record, mark string) {
 	}
 	return b.String(), mark
 }
+
+// Holds reports whether text stands in a record, but for its white space. A
+// model's reply that does may be only a copy of what the agent wrote.
+func Holds(record, text string) bool { return strings.Contains(squeeze(record), squeeze(text)) }
+
+func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }

@@ -63,9 +63,12 @@ func opening(text string) string { return text[:min(len(text), complaintBytes)] 
 // complains reports whether text, in lower case, speaks of a failure in words that are not the result's or the tool's own.
 func (s Served) complains(text string) bool {
 	text = noComplaint.ReplaceAllString(strings.ReplaceAll(text, strings.ToLower(s.Tool), ""), "")
-	return slices.ContainsFunc(complaint.FindAllString(text, -1), func(word string) bool {
-		return !strings.Contains(unescaped(exactjson.Text(s.Result)), word)
-	})
+	words := complaint.FindAllString(text, -1)
+	if len(words) == 0 {
+		return false
+	}
+	served := unescaped(exactjson.Text(s.Result))
+	return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(served, word) })
 }
 
 var (

@@ -53,9 +53,6 @@ func (a Asked) Callable() []windtunnel.Tool {
 // SplitNamespaces returns a request or a whole response in which each call that
 // is named as in [Asked.Callable] has its name and its namespace apart.
 func (f *Format) SplitNamespaces(body []byte, a Asked) []byte {
-	if len(a.Namespaces) == 0 {
-		return body
-	}
 	spellings := map[string][]byte{}
 	for namespace, tools := range a.Namespaces {
 		for _, tool := range tools {

@@ -22,13 +22,11 @@ func (f *Format) LegalNames(request []byte) ([]byte, Renames) {
 		names[i] = name.Str
 	}
 	renames := toolname.Renames(names)
-	var edits []exactjson.Edit
-	for _, name := range found {
-		if legal, ok := renames[name.Str]; ok {
-			edits = append(edits, exactjson.Edit{At: name, With: exactjson.String(legal)})
-		}
+	spellings := map[string][]byte{}
+	for name, legal := range renames {
+		spellings[name] = exactjson.String(legal)
 	}
-	return exactjson.Splice(request, edits), renames
+	return f.respell(request, spellings), renames
 }
 
 // OwnNames undoes [Format.LegalNames] in a response. A stream that names a
@@ -53,6 +51,9 @@ func (f *Format) OwnNames(response []byte, renames Renames) []byte {
 
 // respell replaces the tool names in a request or a whole response with the JSON given for them.
 func (f *Format) respell(body []byte, spellings map[string][]byte) []byte {
+	if len(spellings) == 0 {
+		return body
+	}
 	var edits []exactjson.Edit
 	for _, name := range f.toolNames(body) {
 		if spelling, ok := spellings[name.Str]; ok {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/fence"
 	"github.com/windtunnel/windtunnel/internal/match"
 	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -61,7 +62,7 @@ func diagnosisInText(text, record string) (diagnosis, error) {
 		if !ok {
 			continue // it may hold one, as a call holds its arguments
 		}
-		if !strings.Contains(squeezed(record), squeezed(string(object))) {
+		if !fence.Holds(record, string(object)) {
 			found = append(found, d)
 		}
 		text = text[:i] + text[i+len(object):]
@@ -88,7 +89,7 @@ func diagnosesInLines(text, record string) []diagnosis {
 	for _, line := range labelledLine.FindAllStringSubmatch(text, -1) {
 		if label := strings.ToLower(line[1]); label != "category" {
 			fields[label] = line[2]
-		} else if !strings.Contains(squeezed(record), squeezed(line[0])) {
+		} else if !fence.Holds(record, line[0]) {
 			named = append(named, line[2])
 		}
 	}
@@ -123,5 +124,3 @@ func diagnosisOf(fields map[string]string) (diagnosis, bool) {
 		category: Category(strings.NewReplacer(" ", "_", "-", "_").Replace(category)),
 	}, category != ""
 }
-
-func squeezed(s string) string { return strings.Join(strings.Fields(s), "") }
