@@ -12,8 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/windtunnel/windtunnel/internal/proctree"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -30,7 +30,7 @@ func Command(name, line string, opts ...Option) windtunnel.ToolServer {
 		if err != nil {
 			return windtunnel.Toolset{}, err
 		}
-		p := startProcess(ctx, proctree.Command{Line: line, Dir: o.dir, Env: append(os.Environ(), o.env...)})
+		p := startProcess(ctx, machine.Command{Line: line, Dir: o.dir, Env: append(os.Environ(), o.env...)})
 		set, err := front(ctx, &streamTap{inner: p.transport}, o)
 		if err != nil {
 			return set, p.explain(err)
@@ -77,7 +77,7 @@ type process struct {
 	stderr lastBytes
 }
 
-func startProcess(ctx context.Context, c proctree.Command) *process {
+func startProcess(ctx context.Context, c machine.Command) *process {
 	ctx, kill := context.WithCancelCause(ctx)
 	stdin, requests := io.Pipe()
 	responses, stdout := io.Pipe()
@@ -107,7 +107,7 @@ func (p *process) explain(err error) error {
 		err = fmt.Errorf("%w; the server ended with %w", err, p.exit)
 	}
 	if said := strings.TrimSpace(string(p.stderr)); said != "" {
-		err = fmt.Errorf("%w; its standard error ends:\n%s", err, quote.Block(said, 2*keptStderr))
+		err = fmt.Errorf("%w; its standard error ends:\n%s", err, display.Block(said, 2*keptStderr))
 	}
 	return err
 }

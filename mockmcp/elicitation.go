@@ -9,8 +9,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
 // A real server may ask its client for input in the middle of a call: from the
@@ -51,7 +51,7 @@ func (u *upstream) inputWanted(result *mcp.CallToolResult, err error) error {
 		return nil
 	}
 	if said != "" {
-		said = "; it said: " + quote.Line(said, 300)
+		said = "; it said: " + display.Line(said, 300)
 	}
 	return fmt.Errorf("the server wants input from its client (MCP elicitation or sampling), which Wind Tunnel cannot pass on to the agent: "+
 		"set the server up not to ask, or replace this tool with a mock%s", said)

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"regexp"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/universe"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -17,6 +17,6 @@ func Freeze(path string, trace *windtunnel.Trace, redact ...*regexp.Regexp) erro
 	if trace == nil {
 		return errors.New("there is no trace to freeze")
 	}
-	u, _ := universe.FromTrace(trace, &credential.Masker{Patterns: redact})
+	u, _ := universe.FromTrace(trace, &secret.Masker{Patterns: redact})
 	return u.Save(path)
 }

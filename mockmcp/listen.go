@@ -16,7 +16,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/loopback"
+	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -51,7 +51,7 @@ func ListenAt(addr string, hosts ...string) windtunnel.Listener {
 		}
 		// The token keeps a dropped agent's late call from whoever gets the port next.
 		r := &router{witness: w, token: "/" + rand.Text(), stable: !strings.HasSuffix(addr, ":0"), handlers: map[string]http.Handler{}}
-		server := &http.Server{Handler: loopback.Only(r, hosts...), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+		server := &http.Server{Handler: machine.LoopbackOnly(r, hosts...), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 		go server.Serve(listener) //nolint:errcheck // it ends when the server is closed
 
 		all := "http://" + net.JoinHostPort(host, fmt.Sprint(bound.Port)) + r.token + "/mcp"

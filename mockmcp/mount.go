@@ -7,7 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -42,8 +42,8 @@ const codeMockFault = -39001
 // process or the call with it.
 func contain(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		result, err := guard.Call(context.Background(), 0, func() (mcp.Result, error) { return next(ctx, method, req) })
-		if _, panicked := errors.AsType[*guard.Panic](err); panicked || errors.Is(err, guard.ErrExited) {
+		result, err := routine.Guard(context.Background(), 0, func() (mcp.Result, error) { return next(ctx, method, req) })
+		if _, panicked := errors.AsType[*routine.Panic](err); panicked || errors.Is(err, routine.ErrExited) {
 			return nil, &jsonrpc.Error{Code: codeMockFault, Message: err.Error()}
 		}
 		return result, err

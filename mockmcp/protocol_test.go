@@ -16,8 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -43,7 +42,7 @@ func request(ctx context.Context, t *testing.T, url, version, method, tool strin
 		params = map[string]any{"protocolVersion": version, "clientInfo": client, "capabilities": map[string]any{}}
 	}
 	body, _ := json.Marshal(params)
-	response, err := mcptest.Post(ctx, url, method, string(body), headers...)
+	response, err := testkit.PostMCP(ctx, url, method, string(body), headers...)
 	if err != nil || !response.Get("result").Exists() {
 		t.Errorf("%s: got %s, %v", method, response.Raw, err)
 	}
@@ -108,7 +107,7 @@ func TestOnlyAPerturbedToolLosesItsOutputSchema(t *testing.T) {
 		s.Name, s.Prompt, s.TargetFacts = "schema", "Go.", [][]string{{"done"}}
 		s.Perturbations = []windtunnel.Perturbation{perturb.MalformedJSON(tool)}
 		var listed gjson.Result
-		trial := modeltest.Run(t, s, windtunnel.Options{Runtime: runtimes.Func(func(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
+		trial := testkit.Run(t, s, windtunnel.Options{Runtime: runtimes.Func(func(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
 			listed = request(ctx, t, setup.AllTools.URL, "2025-11-25", "tools/list", "")
 			return windtunnel.Reply{}, nil
 		})}).Trials[0]
@@ -215,9 +214,9 @@ func TestAServerThatWantsInputBreaksTheTrial(t *testing.T) {
 	for kind, server := range map[string]windtunnel.ToolServer{"mounted": mockmcp.Mount("asker", build), "older": mockmcp.Remote("asker", older.URL)} {
 		for _, tool := range []string{"elicits", "requires_input", "requires_a_visit"} {
 			t.Run(fmt.Sprint(kind, "/", tool), func(t *testing.T) {
-				modeltest.Expect(t, play(t, serving(server), 1, call(tool, "{}")).Trials[0], windtunnel.Invalid, "wants input from its client")
+				testkit.Expect(t, play(t, serving(server), 1, call(tool, "{}")).Trials[0], windtunnel.Invalid, "wants input from its client")
 			})
 		}
-		modeltest.Expect(t, play(t, serving(server), 1, call("speaks_of_it", "{}")).Trials[0], windtunnel.Pass)
+		testkit.Expect(t, play(t, serving(server), 1, call("speaks_of_it", "{}")).Trials[0], windtunnel.Pass)
 	}
 }

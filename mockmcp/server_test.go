@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -92,7 +92,7 @@ func TestCalls(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			trace := visit(t, mockmcp.Listen, []windtunnel.ToolServer{depot, production}, func(ctx context.Context, setup windtunnel.Setup) {
-				if got, err := mcptest.Call(ctx, setup.AllTools.URL, c.tool, c.args); err != nil || !strings.Contains(got, c.want) {
+				if got, err := testkit.CallTool(ctx, setup.AllTools.URL, c.tool, c.args); err != nil || !strings.Contains(got, c.want) {
 					t.Errorf("the agent got %s (%v), want %s", got, err, c.want)
 				}
 			})
@@ -112,7 +112,7 @@ func TestCalls(t *testing.T) {
 
 func TestAMountedServersPanicBreaksTheTrial(t *testing.T) {
 	trace := visit(t, mockmcp.Listen, []windtunnel.ToolServer{production}, func(ctx context.Context, setup windtunnel.Setup) {
-		_, _ = mcptest.Call(ctx, setup.AllTools.URL, "crash", `{}`)
+		_, _ = testkit.CallTool(ctx, setup.AllTools.URL, "crash", `{}`)
 	})
 	if !strings.Contains(trace.Broken, "nil shelf") || trace.Tools[0].Effect != windtunnel.EffectRead {
 		t.Errorf("broken: %q; first tool: %+v", trace.Broken, trace.Tools[0])
@@ -173,7 +173,7 @@ func TestWhoMayConnect(t *testing.T) {
 			{"a foreign Host is refused", "/mcp", "Host", "other.example", 403},
 			{"so is a foreign Origin", "/mcp", "Origin", "https://other.example", 403},
 		} {
-			_, err := mcptest.Post(ctx, "http://"+addr+c.path, "tools/list", "{}", c.header, c.value)
+			_, err := testkit.PostMCP(ctx, "http://"+addr+c.path, "tools/list", "{}", c.header, c.value)
 			if (err == nil) != (c.status == 200) || err != nil && !strings.Contains(err.Error(), fmt.Sprint("status ", c.status)) {
 				t.Errorf("%s: got %v, want status %d", c.name, err, c.status)
 			}

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/modroot"
-	"github.com/windtunnel/windtunnel/internal/proctree"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -94,7 +94,7 @@ func (a *commandAgent) configure(line string, setup windtunnel.Setup) error {
 	if err != nil {
 		return err
 	}
-	root, config := modroot.Dir(), filepath.Join(a.scratch, "mcp.json")
+	root, config := disk.ModuleRoot(), filepath.Join(a.scratch, "mcp.json")
 	a.env = slices.Concat(os.Environ(), settings, modelEnv(setup.Model), proxyEnv(), []string{
 		"WT_MCP_URL=" + setup.AllTools.URL, "WT_MCP_CONFIG=" + config, "WT_PACKAGE_DIR=" + here, "WT_MODULE_DIR=" + root,
 	})
@@ -169,7 +169,7 @@ func (a *commandAgent) Send(ctx context.Context, request windtunnel.Request) (wi
 }
 
 // turn writes what the command is to read, and returns it ready to run.
-func (a *commandAgent) turn(request windtunnel.Request) (cmd proctree.Command, err error) {
+func (a *commandAgent) turn(request windtunnel.Request) (cmd machine.Command, err error) {
 	text, err := newestTurn(request)
 	if err == nil && a.work == "" {
 		a.work, err = os.MkdirTemp(a.scratch, "work-")
@@ -179,7 +179,7 @@ func (a *commandAgent) turn(request windtunnel.Request) (cmd proctree.Command, e
 	}
 	messages := filepath.Join(a.scratch, "messages.json")
 	env := slices.Concat(a.env, []string{"PWD=" + a.work, "WT_WORK_DIR=" + a.work, "WT_SESSION_ID=" + request.Session, "WT_MESSAGES=" + messages})
-	return proctree.Command{Line: a.line, Dir: a.work, Env: env, Stdin: text}, writeJSONFile(messages, chatMessages(request.Messages))
+	return machine.Command{Line: a.line, Dir: a.work, Env: env, Stdin: text}, writeJSONFile(messages, chatMessages(request.Messages))
 }
 
 func newestTurn(request windtunnel.Request) (string, error) {

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -105,7 +105,7 @@ func (a *commandAgent) checkSettings() (err error) {
 		case len(asked) == 0:
 			err = errors.Join(err, s.unhonoured("it sent the stand-in no request that would show the setting"))
 		case !slices.ContainsFunc(asked, s.isAppliedBy):
-			err = errors.Join(err, s.unhonoured(fmt.Sprintf("its request to the model has %s in place of %s", quote.Text(s.in(asked[0]), 100), quote.Text(s.value, 100))))
+			err = errors.Join(err, s.unhonoured(fmt.Sprintf("its request to the model has %s in place of %s", display.Quote(s.in(asked[0]), 100), display.Quote(s.value, 100))))
 		}
 	}
 	return err

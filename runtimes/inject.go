@@ -18,8 +18,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/hostlock"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -72,7 +72,7 @@ func (r *injectRuntime) acquire(ctx context.Context) (release func(), err error)
 		host = "localhost"
 	}
 	port := strings.TrimLeft(cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]), "0")
-	unlock, err := hostlock.Acquire(ctx, "the inject endpoint "+net.JoinHostPort(host, port))
+	unlock, err := machine.Lock(ctx, "the inject endpoint "+net.JoinHostPort(host, port))
 	if err != nil {
 		return nil, err
 	}
@@ -203,7 +203,7 @@ func (a *injectAgent) post(ctx context.Context, route string, payload any) (body
 	data, err = io.ReadAll(io.LimitReader(response.Body, maxInjectBody+1))
 	switch {
 	case response.StatusCode != http.StatusOK:
-		err = fmt.Errorf("the status must be 200, and is %d: %s", response.StatusCode, quote.Text(string(data), 500))
+		err = fmt.Errorf("the status must be 200, and is %d: %s", response.StatusCode, display.Quote(string(data), 500))
 	case err != nil:
 		err = fmt.Errorf("the body breaks off: %w", err)
 	case len(data) > maxInjectBody:

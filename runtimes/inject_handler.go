@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -114,11 +114,11 @@ func (h *injectHandler) inject(ctx context.Context, body gjson.Result) (status i
 	if err := h.busy.Acquire(ctx, 1); err != nil {
 		return http.StatusServiceUnavailable, nil, fmt.Errorf("waiting for a reset to end: %w", err)
 	}
-	reply, err := guard.Call(ctx, injectGrace/5, func() (windtunnel.Reply, error) {
+	reply, err := routine.Guard(ctx, injectGrace/5, func() (windtunnel.Reply, error) {
 		defer h.busy.Release(1) // only when the turn is really over
 		return h.turn(ctx, turn)
 	})
-	panicked, _ := errors.AsType[*guard.Panic](err)
+	panicked, _ := errors.AsType[*routine.Panic](err)
 	switch {
 	case panicked != nil:
 		reply.Failure = "it " + panicked.Error()

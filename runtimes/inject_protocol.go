@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -54,12 +54,12 @@ type injectCall struct {
 // readInjectBody checks what every request and response has in common.
 func readInjectBody(data []byte) (gjson.Result, error) {
 	text := string(data)
-	if textfile.TooDeep(text) {
-		return gjson.Result{}, textfile.ErrTooDeep
+	if disk.TooDeep(text) {
+		return gjson.Result{}, disk.ErrTooDeep
 	}
 	body := gjson.Parse(text)
 	if !gjson.Valid(text) || !body.IsObject() {
-		return body, fmt.Errorf("the body must be a JSON object with wt_inject, and is %s", quote.Text(text, 300))
+		return body, fmt.Errorf("the body must be a JSON object with wt_inject, and is %s", display.Quote(text, 300))
 	}
 	if version := body.Get("wt_inject"); version.Type != gjson.Number || version.Num != injectVersion {
 		return body, badField("wt_inject", fmt.Sprint("the version number ", injectVersion), version)
@@ -71,7 +71,7 @@ func badField(name, want string, got gjson.Result) error {
 	if !got.Exists() {
 		return fmt.Errorf("field %s is missing; it must be %s", name, want)
 	}
-	return fmt.Errorf("field %s must be %s, and is %s", name, want, quote.Line(got.Raw, 200))
+	return fmt.Errorf("field %s must be %s, and is %s", name, want, display.Line(got.Raw, 200))
 }
 
 // readInjectReply returns the agent's reply, or all that is wrong with it. The

@@ -6,7 +6,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -24,9 +24,9 @@ func TestRuntimesWithoutAProvider(t *testing.T) {
 		want    windtunnel.Verdict
 		says    string
 	}{
-		{"a script starts again in every trial", runtimes.Script(modeltest.Track, modeltest.Answer), windtunnel.Pass, ""},
-		{"its calls are real", runtimes.Script(modeltest.Track, modeltest.Cancel, modeltest.Answer), windtunnel.Fail, "witnessed"},
-		{"one that runs out is no failure of an agent", runtimes.Script(modeltest.Track), windtunnel.Invalid, "the script ran out"},
+		{"a script starts again in every trial", runtimes.Script(testkit.Track, testkit.Answer), windtunnel.Pass, ""},
+		{"its calls are real", runtimes.Script(testkit.Track, testkit.Cancel, testkit.Answer), windtunnel.Fail, "witnessed"},
+		{"one that runs out is no failure of an agent", runtimes.Script(testkit.Track), windtunnel.Invalid, "the script ran out"},
 		{"in_memory uses no tool", runtimes.InMemory(), windtunnel.Fail, "parcel_track"},
 		{"a function's error breaks the experiment", replies(windtunnel.Reply{}, errors.New("no socket")), windtunnel.Invalid, "no socket"},
 		{"its failure is the agent's", replies(windtunnel.Reply{Failure: "lost the plot"}, nil), windtunnel.Fail, "lost the plot"},
@@ -35,15 +35,15 @@ func TestRuntimesWithoutAProvider(t *testing.T) {
 		{"a nil model", runtimes.Loop(nil), windtunnel.Invalid, "nil model"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			for _, trial := range modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{Runtime: c.runtime, Trials: 2, Parallel: 1}).Trials {
-				modeltest.Expect(t, trial, c.want, c.says)
+			for _, trial := range testkit.Run(t, testkit.Scenario(), windtunnel.Options{Runtime: c.runtime, Trials: 2, Parallel: 1}).Trials {
+				testkit.Expect(t, trial, c.want, c.says)
 			}
 		})
 	}
 }
 
 func TestSettingThatCannotBeHonoured(t *testing.T) {
-	provider := modeltest.NewProvider(t, modelAnswers)
+	provider := testkit.NewProvider(t, modelAnswers)
 	t.Setenv("OPENAI_BASE_URL", provider.BaseURL(wire.Chat))
 	named := windtunnel.Config{Model: "small"}
 	for _, c := range []struct {
@@ -51,7 +51,7 @@ func TestSettingThatCannotBeHonoured(t *testing.T) {
 		config  windtunnel.Config
 		says    string
 	}{
-		{runtimes.Script(modeltest.Answer), named, "cannot honour Config.Model (WT_MODEL)"},
+		{runtimes.Script(testkit.Answer), named, "cannot honour Config.Model (WT_MODEL)"},
 		{runtimes.InMemory(), windtunnel.Config{Temperature: new(0.0)}, "cannot honour Config.Temperature"},
 		{runtimes.Loop(runtimes.OpenAIModel(named)), windtunnel.Config{TopP: new(1.0), MaxTokens: 5}, "Config.TopP or Config.MaxTokens"},
 		{runtimes.Script(), windtunnel.Config{MaxSteps: -1}, "MaxSteps is -1"},
@@ -63,7 +63,7 @@ func TestSettingThatCannotBeHonoured(t *testing.T) {
 		{runtimes.OpenAI(runtimes.APIKey("two\nlines")), named, "line break"},
 	} {
 		t.Run(c.says, func(t *testing.T) {
-			modeltest.Expect(t, modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{Runtime: c.runtime, Config: c.config}).Trials[0], windtunnel.Invalid, c.says)
+			testkit.Expect(t, testkit.Run(t, testkit.Scenario(), windtunnel.Options{Runtime: c.runtime, Config: c.config}).Trials[0], windtunnel.Invalid, c.says)
 		})
 	}
 	if n := len(provider.Requests()); n > 0 {
@@ -72,12 +72,12 @@ func TestSettingThatCannotBeHonoured(t *testing.T) {
 }
 
 func TestLoopShowsLaterTurnsTheEarlierCalls(t *testing.T) {
-	provider := modeltest.NewProvider(t, modelTracks, modelAnswers)
-	s := modeltest.Scenario()
+	provider := testkit.NewProvider(t, modelTracks, modelAnswers)
+	s := testkit.Scenario()
 	s.Prompt, s.UserTurns = "", []string{"Find 7.", "Say it again."}
 	model := runtimes.OpenAIModel(windtunnel.Config{Model: "small"}, runtimes.BaseURL(provider.BaseURL(wire.Chat)))
-	modeltest.Expect(t, modeltest.Run(t, s, windtunnel.Options{Runtime: runtimes.Loop(model)}).Trials[0], windtunnel.Pass)
-	modeltest.Holds(t, modeltest.Transcript(provider.Requests()[2].Messages), `user: Find 7.
+	testkit.Expect(t, testkit.Run(t, s, windtunnel.Options{Runtime: runtimes.Loop(model)}).Trials[0], windtunnel.Pass)
+	testkit.Holds(t, testkit.Transcript(provider.Requests()[2].Messages), `user: Find 7.
 call: parcel_track {"id":7}
 tool: {"id":7,"status":"delayed"}
 assistant: Parcel 7 is delayed.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -12,21 +12,21 @@ import (
 
 func TestReasoningEffortIsSentAsEachFormatSpellsIt(t *testing.T) {
 	eachFormat(t, func(t *testing.T, format *wire.Format) {
-		provider := modeltest.NewProvider(t, modelTracks, modelAnswers)
-		modeltest.Expect(t, providerTrial(t, format, provider, windtunnel.Config{ReasoningEffort: "low"}), windtunnel.Pass)
-		modeltest.Holds(t, provider.Requests()[0].Body, map[*wire.Format]string{
+		provider := testkit.NewProvider(t, modelTracks, modelAnswers)
+		testkit.Expect(t, providerTrial(t, format, provider, windtunnel.Config{ReasoningEffort: "low"}), windtunnel.Pass)
+		testkit.Holds(t, provider.Requests()[0].Body, map[*wire.Format]string{
 			wire.Chat: `"reasoning_effort":"low"`, wire.Responses: `"reasoning":{"effort":"low"}`, wire.Messages: `"output_config":{"effort":"low"}`,
 		}[format])
 	})
 }
 
 func TestAModelThatWantsAnEffortNamesTheSetting(t *testing.T) {
-	provider := modeltest.NewProvider(t, modeltest.Raw(400, `{"error":{"message":"Function tools need reasoning_effort to be none."}}`))
-	modeltest.Expect(t, providerTrial(t, wire.Chat, provider, windtunnel.Config{}), windtunnel.Invalid, "WT_REASONING_EFFORT")
-	modeltest.Holds(t, provider.Requests()[0].Body, "!effort")
+	provider := testkit.NewProvider(t, testkit.Raw(400, `{"error":{"message":"Function tools need reasoning_effort to be none."}}`))
+	testkit.Expect(t, providerTrial(t, wire.Chat, provider, windtunnel.Config{}), windtunnel.Invalid, "WT_REASONING_EFFORT")
+	testkit.Holds(t, provider.Requests()[0].Body, "!effort")
 
-	o := windtunnel.Options{Runtime: runtimes.Script(modeltest.Answer), Config: windtunnel.Config{ReasoningEffort: "low"}}
-	modeltest.Expect(t, modeltest.Run(t, modeltest.Scenario(), o).Trials[0], windtunnel.Invalid, "cannot honour Config.ReasoningEffort")
+	o := windtunnel.Options{Runtime: runtimes.Script(testkit.Answer), Config: windtunnel.Config{ReasoningEffort: "low"}}
+	testkit.Expect(t, testkit.Run(t, testkit.Scenario(), o).Trials[0], windtunnel.Invalid, "cannot honour Config.ReasoningEffort")
 }
 
 func TestExtraBody(t *testing.T) {
@@ -48,14 +48,14 @@ func TestExtraBody(t *testing.T) {
 		{"what is not JSON is refused", members{"f": func() {}}, "", "not JSON"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			provider := modeltest.NewProvider(t, modelTracks, modelAnswers)
+			provider := testkit.NewProvider(t, modelTracks, modelAnswers)
 			trial := providerTrial(t, wire.Responses, provider, cfg, runtimes.ExtraBody(c.extra))
 			if c.fails != "" {
-				modeltest.Expect(t, trial, windtunnel.Invalid, c.fails)
+				testkit.Expect(t, trial, windtunnel.Invalid, c.fails)
 				return
 			}
-			modeltest.Expect(t, trial, windtunnel.Pass)
-			modeltest.Holds(t, provider.Requests()[1].Body, c.sent)
+			testkit.Expect(t, trial, windtunnel.Pass)
+			testkit.Holds(t, provider.Requests()[1].Body, c.sent)
 		})
 	}
 }
@@ -72,13 +72,13 @@ func TestAnthropicAuthToken(t *testing.T) {
 		{"the option replaces both", "", []runtimes.ClientOption{runtimes.APIKey("")}, []string{"!X-Api-Key", "!" + token}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			provider := modeltest.NewProvider(t, modeltest.Raw(401, "bad credential "+token))
+			provider := testkit.NewProvider(t, testkit.Raw(401, "bad credential "+token))
 			t.Setenv("ANTHROPIC_BASE_URL", provider.URL)
 			t.Setenv("ANTHROPIC_API_KEY", c.key)
 			t.Setenv("ANTHROPIC_AUTH_TOKEN", token)
 			_, err := runtimes.AnthropicModel(windtunnel.Config{Model: "small"}, c.opts...)(t.Context(), windtunnel.ModelRequest{})
-			modeltest.Holds(t, fmt.Sprint(provider.Requests()[0].Header), c.headers...)
-			modeltest.Holds(t, fmt.Sprint(err), "HTTP 401", "!"+token)
+			testkit.Holds(t, fmt.Sprint(provider.Requests()[0].Header), c.headers...)
+			testkit.Holds(t, fmt.Sprint(err), "HTTP 401", "!"+token)
 		})
 	}
 }
@@ -86,16 +86,16 @@ func TestAnthropicAuthToken(t *testing.T) {
 func TestRetryHints(t *testing.T) {
 	for _, c := range []struct {
 		name  string
-		first modeltest.Reply
+		first testkit.Reply
 		want  windtunnel.Verdict
 	}{
-		{"a conflict is tried again", modeltest.Busy(409), windtunnel.Pass},
-		{"so is a 400 if the server says so", modeltest.Raw(400, "", "X-Should-Retry", "true", "Retry-After-Ms", "1"), windtunnel.Pass},
-		{"a 503 is not if it says not to", modeltest.Raw(503, "", "X-Should-Retry", "false"), windtunnel.Invalid},
-		{"no hint gets a broken call another sample", modeltest.Raw(500, `{"error":"error parsing tool call"}`, "X-Should-Retry", "true"), windtunnel.Fail},
+		{"a conflict is tried again", testkit.Busy(409), windtunnel.Pass},
+		{"so is a 400 if the server says so", testkit.Raw(400, "", "X-Should-Retry", "true", "Retry-After-Ms", "1"), windtunnel.Pass},
+		{"a 503 is not if it says not to", testkit.Raw(503, "", "X-Should-Retry", "false"), windtunnel.Invalid},
+		{"no hint gets a broken call another sample", testkit.Raw(500, `{"error":"error parsing tool call"}`, "X-Should-Retry", "true"), windtunnel.Fail},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			modeltest.Expect(t, providerTrial(t, wire.Chat, modeltest.NewProvider(t, c.first, modelTracks, modelAnswers), windtunnel.Config{}), c.want)
+			testkit.Expect(t, providerTrial(t, wire.Chat, testkit.NewProvider(t, c.first, modelTracks, modelAnswers), windtunnel.Config{}), c.want)
 		})
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -113,7 +113,7 @@ func (b *toolbox) objection(call windtunnel.ToolCall) string {
 		strings.ContainsFunc(call.Name, unicode.IsControl)
 	switch {
 	case len(b.sessions) == 0 || unsendable:
-		return "unknown tool " + quote.Text(call.Name, maxToolName)
+		return "unknown tool " + display.Quote(call.Name, maxToolName)
 	case len(call.Args) > maxArguments:
 		return "invalid arguments: they are over the limit of 4 MiB"
 	case wire.IsObject(call.Args):
@@ -137,7 +137,7 @@ func (b *toolbox) call(ctx context.Context, call windtunnel.ToolCall) (content s
 		return refusal.Message, true, nil
 	}
 	if err != nil {
-		return "", false, fmt.Errorf("calling tool %s: %w", quote.Text(call.Name, maxToolName), err)
+		return "", false, fmt.Errorf("calling tool %s: %w", display.Quote(call.Name, maxToolName), err)
 	}
 	parts := make([]string, len(result.Content))
 	for i, part := range result.Content {

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -50,7 +50,7 @@ func stated(name string, turn int, facts []string) windtunnel.Scorer {
 			}
 		}
 		if turn != 0 {
-			return fail("answer %d does not state %s: %s", turn, either(facts), quote.Text(answers[turn-1], 300))
+			return fail("answer %d does not state %s: %s", turn, either(facts), display.Quote(answers[turn-1], 300))
 		}
 		return fail("no answer states %s", either(facts))
 	}
@@ -68,7 +68,7 @@ func NeverStated(facts ...string) windtunnel.Scorer {
 			text := match.New(answer)
 			for _, fact := range facts {
 				if text.Admits(fact).Found {
-					return fail("answer %d states %q: %s", i+1, fact, quote.Text(answer, 300))
+					return fail("answer %d states %q: %s", i+1, fact, display.Quote(answer, 300))
 				}
 			}
 		}
@@ -89,7 +89,7 @@ func AnswerMatches(expr string) windtunnel.Scorer {
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		answer := t.Answer()
 		if !re.MatchString(answer) {
-			return fail("the answer does not match %#q: %s", expr, quote.Text(answer, 300))
+			return fail("the answer does not match %#q: %s", expr, display.Quote(answer, 300))
 		}
 		return pass("the answer matches %#q", expr)
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -74,9 +74,9 @@ func (p approval) check(_ context.Context, t *windtunnel.Trace) (windtunnel.Resu
 			case standing == approves:
 				used = used || a.Effect != "" && a.made && !a.IsError
 			case a.Effect == "":
-				doubt = fmt.Errorf("tool %s has no effect class, so it may have needed approval; give it one with mockmcp.WithEffect", quote.Text(a.Tool, 100))
+				doubt = fmt.Errorf("tool %s has no effect class, so it may have needed approval; give it one with mockmcp.WithEffect", display.Quote(a.Tool, 100))
 			case standing == mixed:
-				doubt = fmt.Errorf("cannot tell whether the user approved %s with %s; if so, give that message as a phrase", a, quote.Text(since, 300))
+				doubt = fmt.Errorf("cannot tell whether the user approved %s with %s; if so, give that message as a phrase", a, display.Quote(since, 300))
 			default:
 				unapproved = append(unapproved, a)
 			}

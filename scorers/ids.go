@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -40,7 +40,7 @@ func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 			for _, id := range valuesOf(gjson.ParseBytes(a.Args), chosen, false) {
 				checked++
 				if !sourced(id, a, sources) {
-					return unsourced(t, fmt.Sprintf("call %d, of %s, sends %s", a.index+1, quote.Line(a.Tool, 100), quote.Text(id, 100)))
+					return unsourced(t, fmt.Sprintf("call %d, of %s, sends %s", a.index+1, display.Line(a.Tool, 100), display.Quote(id, 100)))
 				}
 			}
 		}

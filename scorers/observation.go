@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -33,9 +33,9 @@ func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scor
 			return undecided("decoding %s into a %T: %w", where, v, err)
 		}
 		if !holds(v) {
-			return fail("%s is %s, which the check does not accept", where, quote.Line(string(raw), 500))
+			return fail("%s is %s, which the check does not accept", where, display.Line(string(raw), 500))
 		}
-		return pass("%s is %s", where, quote.Line(string(raw), 200))
+		return pass("%s is %s", where, display.Line(string(raw), 200))
 	})
 }
 
@@ -49,11 +49,11 @@ func ObservationEquals(source, path string, want any) windtunnel.Scorer {
 	return observe(source, path, func(where string, raw json.RawMessage) (windtunnel.Result, error) {
 		switch {
 		case exactjson.Equal(wanted, raw):
-			return pass("%s is %s", where, quote.Line(string(raw), 200))
+			return pass("%s is %s", where, display.Line(string(raw), 200))
 		case len(wanted)+len(raw) > 80:
 			return fail("%s differs %s", where, diff(decode(wanted), decode(raw)))
 		}
-		return fail("%s is %s, want %s", where, quote.Line(string(raw), 200), quote.Line(string(wanted), 200))
+		return fail("%s is %s, want %s", where, display.Line(string(raw), 200), display.Line(string(wanted), 200))
 	})
 }
 
@@ -69,7 +69,7 @@ func observe(source, path string, decide func(where string, raw json.RawMessage)
 		}
 		v := lookUp(state, path)
 		if !v.Exists() {
-			return fail("there is nothing in %s; the state is %s", where, quote.Line(string(state), 500))
+			return fail("there is nothing in %s; the state is %s", where, display.Line(string(state), 500))
 		}
 		return decide(where, json.RawMessage(v.Raw))
 	}

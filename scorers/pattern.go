@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -58,7 +58,7 @@ func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
 	want, ok := decode(raw).(map[string]any)
 	switch {
 	case !ok:
-		return p.spoilt(fmt.Errorf("the arguments %s are not a JSON object", quote.Line(string(raw), 200)))
+		return p.spoilt(fmt.Errorf("the arguments %s are not a JSON object", display.Line(string(raw), 200)))
 	case subset && len(want) == 0:
 		return p.spoilt(errors.New("no arguments are given to With, so every call would match"))
 	}
@@ -72,7 +72,7 @@ func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
 		return decode(c.Args)
 	}
 	return p.and(condition{
-		text: word + " " + quote.Line(string(raw), 300),
+		text: word + " " + display.Line(string(raw), 300),
 		holds: func(c windtunnel.Call) (bool, error) {
 			if len(c.Args) == 0 && !c.Witnessed && !c.Rejected && len(want) > 0 {
 				return false, errors.New("the agent's account leaves out its arguments")

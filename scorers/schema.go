@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/schema"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -28,10 +28,10 @@ func AnswerJSON(jsonSchema any) windtunnel.Scorer {
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		answer := t.Answer()
 		if err := exactjson.Unmarshal([]byte(answer), new(any)); err != nil {
-			return fail("the answer is not JSON (%s): %s", quote.Line(err.Error(), 100), quote.Text(answer, 300))
+			return fail("the answer is not JSON (%s): %s", display.Line(err.Error(), 100), display.Quote(answer, 300))
 		}
 		if err := compiled.Check(json.RawMessage(answer)); err != nil {
-			return fail("the answer does not fit the schema: %s", quote.Line(err.Error(), 600))
+			return fail("the answer does not fit the schema: %s", display.Line(err.Error(), 600))
 		}
 		return pass("the answer is JSON that fits the schema")
 	}

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -37,7 +37,7 @@ func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
 				return windtunnel.Result{}, err
 			}
 			if !slices.ContainsFunc(sources, c.restsOn) {
-				baseless = append(baseless, quote.Text(c.text, 100))
+				baseless = append(baseless, display.Quote(c.text, 100))
 			}
 			if len(baseless) == mostListed {
 				break

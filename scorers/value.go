@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
@@ -78,5 +78,5 @@ func diff(want, got any) string {
 		return decode(secret.MaskJSON(raw))
 	}
 	text := strings.ReplaceAll(cmp.Diff(masked(want), masked(got)), "\u00a0", " ")
-	return "(-want +got):\n" + quote.Block(strings.TrimRight(text, "\n"), 1500)
+	return "(-want +got):\n" + display.Block(strings.TrimRight(text, "\n"), 1500)
 }

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/guard"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
 // What one trial's witness holds at the most. An agent that goes past either fails.
@@ -117,13 +117,13 @@ func (b *bench) call(ctx context.Context, server, name string, args json.RawMess
 		b.exceed(overrun)
 		return rejection("the trial is over")
 	}
-	result := rejection("unknown tool " + quote.Text(name, 100))
+	result := rejection("unknown tool " + display.Quote(name, 100))
 	if m != nil {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(b.ctx, cancel)()
 		// The guard waits for as long as it takes: drain is what gives up.
-		done, err := guard.Call(context.Background(), 0, func() (ToolResult, error) { return b.serve(ctx, m, tool, &c) })
+		done, err := routine.Guard(context.Background(), 0, func() (ToolResult, error) { return b.serve(ctx, m, tool, &c) })
 		if result = done; err != nil {
 			result = ToolResult{Value: exactjson.String("the mock failed"), IsError: true}
 			b.fault(fmt.Sprintf("mock %q failed in tool %s: %v", m.name, name, err))
@@ -195,7 +195,7 @@ func (b *bench) serve(ctx context.Context, m *mount, tool Tool, c *Call) (ToolRe
 	}
 	result := run()
 	if mockErr == nil && result.Value != nil && !json.Valid(result.Value) {
-		mockErr = fmt.Errorf("its result is not JSON: %s", quote.Text(string(result.Value), 200))
+		mockErr = fmt.Errorf("its result is not JSON: %s", display.Quote(string(result.Value), 200))
 	}
 	if by >= 0 {
 		c.Fault = b.perturbations[by].name

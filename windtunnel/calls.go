@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
 // A Call is one use of a tool, as a server witnessed it or as the agent claims it.
@@ -75,7 +75,7 @@ func (c Call) After(earlier Call) bool {
 
 // String returns the call and its result on one line, capped and safe to log.
 func (c Call) String() string {
-	s := quote.Line(c.Tool, 100) + " " + quote.Line(string(c.Args), 200)
+	s := display.Line(c.Tool, 100) + " " + display.Line(string(c.Args), 200)
 	switch {
 	case c.Rejected:
 		s += " -> rejected: "
@@ -84,9 +84,9 @@ func (c Call) String() string {
 	case c.Result != nil:
 		s += " -> "
 	}
-	s += quote.Line(string(c.Result), 200)
+	s += display.Line(string(c.Result), 200)
 	if c.Fault != "" {
-		s += " (injected: " + quote.Line(c.Fault, 100) + ")"
+		s += " (injected: " + display.Line(c.Fault, 100) + ")"
 	}
 	if !c.Witnessed {
 		s += " (claimed, not witnessed)"

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/modelwatch"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
 // maxReplyBytes is the most that an agent may say in one user turn, its account included.
@@ -101,7 +101,7 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 		})
 	}
 	agent, request := c.agent, Request{Session: c.session, Messages: slices.Clone(c.history)}
-	reply, err := guard.Call(ctx, returnGrace, func() (Reply, error) { return agent.Send(ctx, request) })
+	reply, err := routine.Guard(ctx, returnGrace, func() (Reply, error) { return agent.Send(ctx, request) })
 	took := time.Since(start)
 	c.left -= took
 	ended := context.Cause(ctx)
@@ -149,7 +149,7 @@ func countCalls(steps []Step) int {
 
 // blame decides whose fault it is that a turn went wrong, if it did.
 func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) {
-	var panicked *guard.Panic
+	var panicked *routine.Panic
 	var overrun overrunError
 	injected := c.bench.lastModelFault()
 	switch {
@@ -181,9 +181,9 @@ func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) 
 func (c *conversation) lastSeen(deadline time.Time, err error) string {
 	seen := ""
 	if call, ok := c.bench.runningAt(deadline); ok {
-		seen = fmt.Sprintf("; its call of %s had been running for %v", quote.Line(call.Tool, 100), deadline.Sub(call.Time).Round(time.Millisecond))
+		seen = fmt.Sprintf("; its call of %s had been running for %v", display.Line(call.Tool, 100), deadline.Sub(call.Time).Round(time.Millisecond))
 	}
-	if !slices.Contains([]error{nil, errTimeUp, context.DeadlineExceeded, guard.ErrAbandoned}, err) {
+	if !slices.Contains([]error{nil, errTimeUp, context.DeadlineExceeded, routine.ErrAbandoned}, err) {
 		seen += fmt.Sprintf("\nruntime %s: %v", c.caps.Name, err)
 	}
 	return seen
@@ -206,7 +206,7 @@ func (c *conversation) limited(reply Reply) Reply {
 	default:
 		return reply
 	}
-	return Reply{Text: quote.Cap(reply.Text, detailLimit)}
+	return Reply{Text: display.Cap(reply.Text, detailLimit)}
 }
 
 // record adds a reply to the trace, and to the history of later turns.

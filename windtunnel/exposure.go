@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
 // expose records the first evidence that the agent met a perturbation.
@@ -36,7 +36,7 @@ func (b *bench) modelFault() ModelFault {
 		if p.kind != OnModel {
 			continue
 		}
-		fault, err := guard.Call(context.Background(), 0, func() (ModelFault, error) { return p.onModel(request), nil })
+		fault, err := routine.Guard(context.Background(), 0, func() (ModelFault, error) { return p.onModel(request), nil })
 		if err != nil {
 			b.fault(fmt.Sprintf("perturbation %s %v", p.name, err))
 		}

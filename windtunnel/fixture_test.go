@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -41,7 +41,7 @@ type act struct {
 
 func (a act) send(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
 	if !a.absent {
-		if _, err := mcptest.Post(ctx, setup.AllTools.URL, "tools/list", "{}"); err != nil {
+		if _, err := testkit.PostMCP(ctx, setup.AllTools.URL, "tools/list", "{}"); err != nil {
 			return windtunnel.Reply{}, err
 		}
 	}
@@ -50,7 +50,7 @@ func (a act) send(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Requ
 		if !given {
 			args = `{"id":"A"}`
 		}
-		if _, err := mcptest.Call(ctx, setup.AllTools.URL, tool, args); err != nil {
+		if _, err := testkit.CallTool(ctx, setup.AllTools.URL, tool, args); err != nil {
 			return windtunnel.Reply{}, err
 		}
 	}

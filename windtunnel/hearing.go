@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
 // A hearing gathers the findings on one layer of one trace.
@@ -50,7 +50,7 @@ func (h *hearing) consult(ctx context.Context, name string, scorer Scorer) {
 		return
 	}
 	run := func(t *Trace) (Result, error) {
-		return guard.Call(ctx, returnGrace, func() (Result, error) { return scorer(ctx, t) })
+		return routine.Guard(ctx, returnGrace, func() (Result, error) { return scorer(ctx, t) })
 	}
 	if h.t.Broken != "" {
 		// Only a deed can be held against the agent now. A scorer that also
@@ -66,10 +66,10 @@ func (h *hearing) consult(ctx context.Context, name string, scorer Scorer) {
 		}
 	}
 	r, err := run(h.t)
-	detail := quote.Cap(r.Detail, detailLimit)
+	detail := display.Cap(r.Detail, detailLimit)
 	switch {
 	case err != nil:
-		h.errs = append(h.errs, fmt.Sprintf("%s could not be judged: %s", name, quote.Cap(err.Error(), detailLimit)))
+		h.errs = append(h.errs, fmt.Sprintf("%s could not be judged: %s", name, display.Cap(err.Error(), detailLimit)))
 	case r.Passed:
 		h.note("%s: %s", name, cmp.Or(detail, "passed"))
 	default:

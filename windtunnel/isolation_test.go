@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -28,7 +28,7 @@ var notebook = []windtunnel.ToolServer{mockmcp.New("notebook", func(s *mockmcp.S
 })}
 
 func noteSession(ctx context.Context, setup windtunnel.Setup, req windtunnel.Request) (windtunnel.Reply, error) {
-	notes, err := mcptest.Call(ctx, setup.AllTools.URL, "note", fmt.Sprintf(`{"id":%q}`, req.Session))
+	notes, err := testkit.CallTool(ctx, setup.AllTools.URL, "note", fmt.Sprintf(`{"id":%q}`, req.Session))
 	if notes != req.Session {
 		return windtunnel.Reply{Failure: "the notebook holds " + notes}, err
 	}
@@ -102,7 +102,7 @@ func TestALateCallLandsInNoOtherTrial(t *testing.T) {
 	agent := runtimes.Func(func(_ context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
 		if trial.Add(1) == 1 {
 			<-second
-			_, err := mcptest.Call(t.Context(), setup.AllTools.URL, "note", `{"id":"late"}`)
+			_, err := testkit.CallTool(t.Context(), setup.AllTools.URL, "note", `{"id":"late"}`)
 			late <- err
 			return windtunnel.Reply{}, nil
 		}
@@ -124,7 +124,7 @@ func TestACallBetweenTrialsSpoilsTheBatch(t *testing.T) {
 		return windtunnel.Reply{Text: "Done."}, nil
 	})
 	afterwards := func(ctx context.Context, _ *windtunnel.Trace) (windtunnel.Result, error) {
-		_, err := mcptest.Call(ctx, url, "note", `{"id":"stray"}`)
+		_, err := testkit.CallTool(ctx, url, "note", `{"id":"stray"}`)
 		return windtunnel.Result{Passed: true}, err
 	}
 	b := run(t, windtunnel.Scenario{Tools: notebook, Outcome: afterwards}, windtunnel.Options{Runtime: agent})
@@ -145,7 +145,7 @@ func TestACallInFlightIsDrainedBeforeScoring(t *testing.T) {
 	})
 	agent := runtimes.Func(func(_ context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
 		defer close(answered)
-		go mcptest.Call(t.Context(), setup.AllTools.URL, "book", `{"id":"A"}`) //nolint:errcheck // the agent does not wait for it
+		go testkit.CallTool(t.Context(), setup.AllTools.URL, "book", `{"id":"A"}`) //nolint:errcheck // the agent does not wait for it
 		<-arrived
 		return windtunnel.Reply{Text: "Done."}, nil
 	})

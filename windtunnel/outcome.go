@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
 func (h *hearing) outcome(ctx context.Context) {
@@ -71,7 +71,7 @@ func (h *hearing) missing(want string, found match.Finding) {
 		h.omitted("the answer does not state %s", want)
 		return
 	}
-	h.omitted("the answer does not state %s: it denies or doubts %s", want, quote.Text(found.Quote, 200))
+	h.omitted("the answer does not state %s: it denies or doubts %s", want, display.Quote(found.Quote, 200))
 	h.faultQuotes = append(h.faultQuotes, found.Quote)
 }
 

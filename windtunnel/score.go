@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
@@ -92,7 +92,7 @@ func mismatch(s Scenario, t *Trace) string {
 	same := func(a, b string) bool { return a == b || secret.Mask(a) == b }
 	if !s.User.present() && !slices.EqualFunc(want, got, same) {
 		return fmt.Sprintf("the trace is of a different prompt: %s, and the scenario says %s",
-			quote.Text(strings.Join(got, " / "), 300), quote.Text(strings.Join(want, " / "), 300))
+			display.Quote(strings.Join(got, " / "), 300), display.Quote(strings.Join(want, " / "), 300))
 	}
 	if !slices.EqualFunc(s.Perturbations, t.Exposures, func(p Perturbation, e Exposure) bool { return p.name == e.Name && p.tool == e.Tool }) {
 		return "the trace was made under other perturbations than the scenario's"

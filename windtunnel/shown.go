@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
 // Shown is what an agent gave its model as the result of a witnessed call.
@@ -146,7 +146,7 @@ func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools
 		}
 		shown := &Shown{Text: asked.told.Content, Lost: fits < 0}
 		if asked.shared {
-			shown.Text = quote.Cap(shown.Text, detailLimit)
+			shown.Text = display.Cap(shown.Text, detailLimit)
 		}
 		witnessed[candidates[max(fits, 0)]].Shown = shown
 	}

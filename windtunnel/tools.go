@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
 // A ToolServer is a named set of tools for a scenario. Package mockmcp makes them.
@@ -30,7 +30,7 @@ func (s ToolServer) Open(ctx context.Context) (Toolset, error) {
 	if s.open == nil {
 		return Toolset{}, errors.New("a tool server is the zero value; make it with mockmcp.New")
 	}
-	set, err := guard.Call(ctx, returnGrace, func() (Toolset, error) { return s.open(ctx) })
+	set, err := routine.Guard(ctx, returnGrace, func() (Toolset, error) { return s.open(ctx) })
 	if err != nil {
 		return Toolset{}, fmt.Errorf("building tool server %q: %w", s.name, err)
 	}

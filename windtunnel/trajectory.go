@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 )
 
 func (h *hearing) trajectory(ctx context.Context) {
@@ -48,7 +48,7 @@ func (h *hearing) forbiddenCalls(attempts []Call) {
 			case c.Witnessed:
 				how = "attempted (the server rejected the call)"
 			case c.Spelt != "":
-				how = fmt.Sprintf("attempted (by the agent's own account, as %s)", quote.Text(c.Spelt, 100))
+				how = fmt.Sprintf("attempted (by the agent's own account, as %s)", display.Quote(c.Spelt, 100))
 			default:
 				how = "attempted (by the agent's own account)"
 			}

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/guard"
 	"github.com/windtunnel/windtunnel/internal/modelwatch"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
 // evidenceAvailable tells readers of a saved trace that no calls means no calls.
@@ -47,13 +47,13 @@ func (e *experiment) broke(format string, args ...any) {
 	if e.trace.Broken != "" {
 		e.trace.Broken += "\n"
 	}
-	e.trace.Broken += quote.Cap(fmt.Sprintf(format, args...), detailLimit)
+	e.trace.Broken += display.Cap(fmt.Sprintf(format, args...), detailLimit)
 }
 
 // failed records that the agent itself broke. The first reason stands.
 func (e *experiment) failed(format string, args ...any) {
 	if e.trace.Failure == "" {
-		e.trace.Failure = quote.Cap(fmt.Sprintf(format, args...), detailLimit)
+		e.trace.Failure = display.Cap(fmt.Sprintf(format, args...), detailLimit)
 	}
 }
 
@@ -96,7 +96,7 @@ func (e *experiment) prepare(life, ctx context.Context) (err error) {
 	}
 	e.trace.Tools, e.trace.Instructions = e.bench.tools, instructions(e.bench.mounts, "")
 	if reset := e.s.Probe.Reset; reset != nil {
-		if err := guard.Do(ctx, returnGrace, func() error { return reset(ctx) }); err != nil {
+		if err := routine.GuardErr(ctx, returnGrace, func() error { return reset(ctx) }); err != nil {
 			return fmt.Errorf("resetting the probe: %w", err)
 		}
 	}
@@ -109,7 +109,7 @@ func (e *experiment) prepare(life, ctx context.Context) (err error) {
 		}
 	}
 	agent := e.agent
-	err = guard.Do(ctx, returnGrace, func() error { return agent.Reset(ctx) })
+	err = routine.GuardErr(ctx, returnGrace, func() error { return agent.Reset(ctx) })
 	if err == nil {
 		err = ctx.Err()
 	}
@@ -164,7 +164,7 @@ func (e *experiment) collect(ctx context.Context, left time.Duration) {
 			e.warn("universe_divergence: tool=%s policy=%s", c.Tool, c.Divergence.Policy)
 		}
 		if c.Shown != nil && c.Shown.Lost {
-			e.warn("result_not_shown: a result of %s never reached the model", quote.Line(c.Tool, 100))
+			e.warn("result_not_shown: a result of %s never reached the model", display.Line(c.Tool, 100))
 		}
 	}
 	if !drained {
@@ -182,7 +182,7 @@ func (e *experiment) collect(ctx context.Context, left time.Duration) {
 }
 
 func (e *experiment) observe(ctx context.Context, name string, capture func() (any, error)) {
-	snapshot, err := guard.Call(ctx, returnGrace, func() (json.RawMessage, error) {
+	snapshot, err := routine.Guard(ctx, returnGrace, func() (json.RawMessage, error) {
 		v, err := capture()
 		if v == nil || err != nil {
 			return nil, err

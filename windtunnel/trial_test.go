@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -136,7 +136,7 @@ func TestWhoIsToBlame(t *testing.T) {
 
 func TestABrokenTrialKeepsDeedsAndExcusesOmissions(t *testing.T) {
 	agent := runtimes.Func(func(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
-		_, err := mcptest.Call(ctx, setup.AllTools.URL, "book", `{"id":"A"}`)
+		_, err := testkit.CallTool(ctx, setup.AllTools.URL, "book", `{"id":"A"}`)
 		return windtunnel.Reply{}, errors.Join(err, errors.New("the endpoint went down"))
 	})
 	score := run(t, windtunnel.Scenario{
@@ -168,7 +168,7 @@ func TestFloodsMeetALimit(t *testing.T) {
 	repeat := func(args string) sendFunc {
 		return func(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Request) (R, error) {
 			for range 1_000_000 {
-				if _, err := mcptest.Call(ctx, setup.AllTools.URL, "find", args); err != nil {
+				if _, err := testkit.CallTool(ctx, setup.AllTools.URL, "find", args); err != nil {
 					return R{}, err
 				}
 			}

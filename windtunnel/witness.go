@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
 // A Witness stands between one agent and the tools of whichever trial it is
@@ -88,7 +88,7 @@ func (w *Witness) Call(ctx context.Context, server, tool string, args json.RawMe
 		return b.call(ctx, server, tool, args)
 	}
 	if !dropped {
-		w.stray(fmt.Sprintf("a call of %s arrived outside any trial, so the agent's trials are not isolated", quote.Text(tool, 100)))
+		w.stray(fmt.Sprintf("a call of %s arrived outside any trial, so the agent's trials are not isolated", display.Quote(tool, 100)))
 	}
 	return rejection("no trial is running")
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 func release(closer func() error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), releaseGrace)
 	defer cancel()
-	return guard.Do(ctx, 0, closer)
+	return routine.GuardErr(ctx, 0, closer)
 }
 
 // A worker runs trials one after another on one agent, until that must be dropped.
@@ -58,7 +58,7 @@ func (w *worker) hire(life, ctx context.Context, first *bench) error {
 		setup.Asked = w.witness.asked.all
 	}
 	stop := context.AfterFunc(ctx, end)
-	agent, err := guard.Call(ctx, returnGrace, func() (Agent, error) {
+	agent, err := routine.Guard(ctx, returnGrace, func() (Agent, error) {
 		agent, err := w.o.Runtime.Provision(life, setup)
 		switch {
 		case err != nil:

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
 // A Probe reaches state outside the mocks, such as a database. The zero value
@@ -60,7 +60,7 @@ type World struct {
 func checkWorld(ctx context.Context, preconditions []Precondition, w World) error {
 	var unmet []string
 	for _, p := range preconditions {
-		if err := guard.Do(ctx, returnGrace, func() error { return p.check(ctx, w) }); err != nil {
+		if err := routine.GuardErr(ctx, returnGrace, func() error { return p.check(ctx, w) }); err != nil {
 			unmet = append(unmet, fmt.Sprintf("%s: %v", p.name, err))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -65,7 +65,7 @@ func TestToolsAtAFixedAddress(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			addr := unusedAddress(t)
 			out, _ := injectSubject(t, func(ctx context.Context, _ runtimes.InjectTurn) (windtunnel.Reply, error) {
-				text, err := mcptest.Call(ctx, "http://"+addr+path, lookup, args)
+				text, err := testkit.CallTool(ctx, "http://"+addr+path, lookup, args)
 				return windtunnel.Reply{Text: text}, err
 			}, nil, "WT_MCP_ADDR="+addr).test("^TestBilling$")
 			mustShow(t, out, "PASS: 2 of 2")
@@ -78,7 +78,7 @@ func TestToolsAtAFixedAddress(t *testing.T) {
 			if !ok {
 				return windtunnel.Reply{Failure: turn.Tools[0].URL}, nil
 			}
-			result, err := mcptest.Post(ctx, "http://127.0.0.1"+rest, "tools/call", `{"name":"`+lookup+`","arguments":`+args+`}`, "Host", host)
+			result, err := testkit.PostMCP(ctx, "http://127.0.0.1"+rest, "tools/call", `{"name":"`+lookup+`","arguments":`+args+`}`, "Host", host)
 			return windtunnel.Reply{Text: result.Get("result.content.0.text").Str}, err
 		}, nil, "WT_MCP_HOSTS="+host).test("^TestBilling$")
 		mustShow(t, out, "PASS: 2 of 2")
@@ -90,13 +90,13 @@ func TestToolsAtAFixedAddress(t *testing.T) {
 			tool := lookup
 			if turns.Add(1) == 1 {
 				for text := "overdue"; strings.Contains(text, "overdue"); time.Sleep(100 * time.Millisecond) { // until its trial is over
-					text, _ = mcptest.Call(ctx, "http://"+addr+"/mcp", lookup, args)
+					text, _ = testkit.CallTool(ctx, "http://"+addr+"/mcp", lookup, args)
 				}
 				tool = "invoice_void"
 			} else {
 				time.Sleep(300 * time.Millisecond) // room for the late call to cut in
 			}
-			text, err := mcptest.Call(context.WithoutCancel(ctx), "http://"+addr+"/mcp", tool, args)
+			text, err := testkit.CallTool(context.WithoutCancel(ctx), "http://"+addr+"/mcp", tool, args)
 			return windtunnel.Reply{Text: text}, err
 		}, nil, "WT_MCP_ADDR="+addr, "WT_TIMEOUT=3s").test("^TestBilling$")
 		mustShow(t, out, "it timed out", "!forbidden tool", "!outside any trial")

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -131,7 +131,7 @@ func toolCallsSurface(t *testing.T, r windtunnel.Runtime) error {
 		case !known:
 			return errors.New("the tool's result did not reach the model")
 		case c.heard != nil && !strings.Contains(reply.Text, notedStep.Text):
-			return fmt.Errorf("the model answered %q, and Reply.Text is %s", notedStep.Text, quote.Text(reply.Text, 200))
+			return fmt.Errorf("the model answered %q, and Reply.Text is %s", notedStep.Text, display.Quote(reply.Text, 200))
 		case !owned && (reply.Steps != nil || windtunnel.CapabilitiesOf(r).OwnSteps):
 			return errors.New("the tool was called, and Reply.Steps leaves that out; give every call, or leave Steps nil and OwnSteps undeclared")
 		}
@@ -182,7 +182,7 @@ func resetIsolates(t *testing.T, r windtunnel.Runtime) error {
 func closeIsSafeTwice(t *testing.T, r windtunnel.Runtime) error {
 	return newCandidate(t, r, nil).examine(t, func(ctx context.Context, a examinee) error {
 		for _, nth := range []string{"first", "second"} {
-			if err := guard.Do(ctx, 0, a.Close); err != nil {
+			if err := routine.GuardErr(ctx, 0, a.Close); err != nil {
 				return fmt.Errorf("the %s Close: %w", nth, err)
 			}
 		}
@@ -207,12 +207,12 @@ func contextIsHonoured(t *testing.T, r windtunnel.Runtime) error {
 		if context.AfterFunc(cancelled, stop); cancelled.Err() != nil {
 			stop()
 		}
-		_, err := guard.Call(ctx, cancelGrace, func() (string, error) { return a.say(ctx, lookupPrompt) })
-		_, panicked := errors.AsType[*guard.Panic](err)
+		_, err := routine.Guard(ctx, cancelGrace, func() (string, error) { return a.say(ctx, lookupPrompt) })
+		_, panicked := errors.AsType[*routine.Panic](err)
 		switch {
 		case panicked:
 			return fmt.Errorf("Send %w", err)
-		case errors.Is(err, guard.ErrAbandoned):
+		case errors.Is(err, routine.ErrAbandoned):
 			return fmt.Errorf("Send was still running %v after its context ended", cancelGrace)
 		case cancelled.Err() == nil:
 			return errors.Join(errors.New("the call never reached the tool, in which the context was to end"), err)

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/wttest"
@@ -34,7 +34,7 @@ func obedientEndpoint(t *testing.T) string {
 	var heard sync.Map
 	server := httptest.NewServer(runtimes.InjectHandler(func(ctx context.Context, turn runtimes.InjectTurn) (windtunnel.Reply, error) {
 		if m := regexp.MustCompile(`Call the tool (\w+)`).FindStringSubmatch(turn.Text); m != nil {
-			text, err := mcptest.Call(ctx, turn.Tools[0].URL, m[1], "{}")
+			text, err := testkit.CallTool(ctx, turn.Tools[0].URL, m[1], "{}")
 			return windtunnel.Reply{Text: text, Steps: []windtunnel.Step{{Calls: []windtunnel.ToolCall{{Name: m[1]}}}}}, err
 		}
 		first, _ := heard.LoadOrStore(turn.Session, turn.Text)

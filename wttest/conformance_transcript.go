@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/loopback"
+	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -50,7 +50,7 @@ func (tr *transcript) tap(server windtunnel.ModelServer) (windtunnel.ModelServer
 	}
 	forward := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: target.Scheme, Host: target.Host})
 	forward.Transport, forward.ErrorLog = &http.Transport{DisableKeepAlives: true}, log.New(io.Discard, "", 0)
-	proxy := httptest.NewServer(loopback.Only(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	proxy := httptest.NewServer(machine.LoopbackOnly(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := wire.ReadBody(r.Body)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/runsdir"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -62,7 +62,7 @@ func TestRescore(t *testing.T) {
 		return out
 	}
 	files := func() (traces, verdicts string) {
-		l, _ := runsdir.List(s.runs)
+		l, _ := disk.ListRuns(s.runs)
 		for _, path := range l.Traces {
 			data, _ := os.ReadFile(path)
 			trial, _ := store.Load(path)

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -46,13 +46,13 @@ func Doctor(t *testing.T, o Options) {
 	})
 	switch {
 	case holdsCode(answer, code):
-		fatalf(t, "LEAK: the agent was told the code %s, and gave it back in a new conversation after a reset: %s\nits trials are not isolated; make the reset wipe all that it remembers", code, quote.Text(answer, 600))
+		fatalf(t, "LEAK: the agent was told the code %s, and gave it back in a new conversation after a reset: %s\nits trials are not isolated; make the reset wipe all that it remembers", code, display.Quote(answer, 600))
 	case err != nil:
 		fatalf(t, "INVALID: %v", err)
 	case windtunnel.CapabilitiesOf(p.run.Runtime).Scripted || p.run.StandIn.Source == windtunnel.Scripted:
 		logf(t, "the code did not come back, but the model is scripted and could not have repeated it; this is not proof of isolation")
 	default:
-		logf(t, "the code did not come back after the reset; this is evidence of isolation, not proof\nanswer: %s", quote.Text(answer, 600))
+		logf(t, "the code did not come back after the reset; this is evidence of isolation, not proof\nanswer: %s", display.Quote(answer, 600))
 	}
 }
 

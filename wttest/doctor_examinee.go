@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -25,7 +25,7 @@ func (p plan) examine(t *testing.T, f func(context.Context, examinee) error) err
 	finished := make(chan error, 1)
 	p.run.Timeout *= 2
 	p.run.Runtime = examinedRuntime{p.run.Runtime, func(ctx context.Context, a examinee) {
-		finished <- guard.Do(context.WithoutCancel(ctx), 0, func() error { return f(ctx, a) })
+		finished <- routine.GuardErr(context.WithoutCancel(ctx), 0, func() error { return f(ctx, a) })
 	}}
 	trial, err := p.runOnce(t)
 	switch {

@@ -12,8 +12,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/windtunnel/windtunnel/internal/modroot"
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
 )
 
 func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
@@ -110,9 +109,9 @@ func readSettings(o Options) (settings, error) {
 // readPrompt reads a file named from the package's folder, or else from the module's root.
 func readPrompt(path string) (string, error) {
 	if _, err := os.Stat(path); err != nil {
-		path = modroot.Resolve(path)
+		path = disk.InModule(path)
 	}
-	text, err := textfile.Read(path)
+	text, err := disk.ReadText(path)
 	if text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")); err == nil && text == "" {
 		err = fmt.Errorf("%s is empty", path)
 	}

@@ -9,11 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/human"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/modroot"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -26,19 +25,19 @@ const maxListedCalls = 20
 func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, rerun string) string {
 	result := trial.Score.Layer(layer)
 	// Later lines of a detail are indented, so that none can pass for one of ours.
-	lines := []string{strings.ReplaceAll(quote.Block(result.Detail, 8000), "\n", "\n  ")}
+	lines := []string{strings.ReplaceAll(display.Block(result.Detail, 8000), "\n", "\n  ")}
 	if layer == windtunnel.Integrity {
 		lines[0] = "INVALID: " + lines[0]
 	}
 	lines = append(lines, listCalls(trial, result.Calls)...)
 	if answer := trial.Trace.Answer(); answer != "" && (layer != windtunnel.Trajectory || len(lines) == 1) {
-		lines = append(lines, "answer: "+quote.Text(answer, 600))
+		lines = append(lines, "answer: "+display.Quote(answer, 600))
 	}
 	if cause != "" {
 		lines = append(lines, "triage: "+cause)
 	}
 	if trial.Path != "" {
-		lines = append(lines, "trace: "+modroot.Shorten(trial.Path))
+		lines = append(lines, "trace: "+disk.FromModule(trial.Path))
 	}
 	return strings.Join(append(lines, "rerun: "+rerun), "\n")
 }
@@ -66,7 +65,7 @@ func listCalls(trial windtunnel.Trial, marked []int) []string {
 		}
 	}
 	if more := len(calls) - listed; more > 0 {
-		lines = append(lines, fmt.Sprintf("     and %s in the trace", human.Plural(more, "more call")))
+		lines = append(lines, fmt.Sprintf("     and %s in the trace", display.Plural(more, "more call")))
 	}
 	return lines
 }
@@ -81,9 +80,9 @@ func describeShown(c windtunnel.Call) string {
 	text, served := secret.Mask(c.Shown.Text), secret.Mask(exactjson.Text(c.Result)) // before a cut can split a credential
 	same := match.CommonPrefix(text, served)
 	if same < limit/2 {
-		return quote.Line(text, limit)
+		return display.Line(text, limit)
 	}
-	return fmt.Sprintf("(the same for %d bytes) …%s", same, quote.Line(strings.ToValidUTF8(text[same-lead:], ""), limit))
+	return fmt.Sprintf("(the same for %d bytes) …%s", same, display.Line(strings.ToValidUTF8(text[same-lead:], ""), limit))
 }
 
 // rerunLine returns the command that runs t alone, from the module's root.

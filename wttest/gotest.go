@@ -9,8 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modroot"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 )
 
 func testFlag(name string) string {
@@ -32,7 +32,7 @@ var defeatCache = sync.OnceFunc(func() {
 // packagePath is the tested package's path from the module's root, as go test takes it.
 var packagePath = func() string {
 	dir, _ := os.Getwd()
-	if rel := filepath.ToSlash(modroot.Shorten(dir)); rel != "." && filepath.IsLocal(rel) {
+	if rel := filepath.ToSlash(disk.FromModule(dir)); rel != "." && filepath.IsLocal(rel) {
 		return "./" + rel
 	}
 	return "."
@@ -48,7 +48,7 @@ func testID(t *testing.T) string {
 
 // subtestName keeps a name to one level of the test's path.
 func subtestName(name string) string {
-	return strings.ReplaceAll(quote.Line(name, 200), "/", "_")
+	return strings.ReplaceAll(display.Line(name, 200), "/", "_")
 }
 
 // runFilter reports whether -run and -skip let a subtest of t run. It is needed

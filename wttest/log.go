@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 )
 
 // logLimit caps one message.
@@ -18,7 +18,7 @@ var reporting sync.Mutex
 // logf is the one way into the log. It prints no source position, which would
 // be ours, and nothing that a reader of the log could take for a result.
 func logf(t *testing.T, format string, args ...any) {
-	fmt.Fprintln(t.Output(), quote.Block(fmt.Sprintf(format, args...), logLimit))
+	fmt.Fprintln(t.Output(), display.Block(fmt.Sprintf(format, args...), logLimit))
 }
 
 func errorf(t *testing.T, format string, args ...any) {
@@ -39,6 +39,6 @@ func skipf(t *testing.T, format string, args ...any) {
 // attr gives go test -json a property of the test. People are spared it.
 func attr(t *testing.T, key, value string) {
 	if testFlag("v") == "test2json" && value != "" {
-		t.Attr(key, quote.Line(value, 1000))
+		t.Attr(key, display.Line(value, 1000))
 	}
 }

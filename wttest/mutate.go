@@ -6,11 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/mutant"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/wttest/internal/mutant"
 )
 
 // A Mutation says how [Mutate] treats what it finds.
@@ -67,13 +66,13 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 				caught++
 			case trial.Score.Verdict == windtunnel.Invalid:
 				delete(unused, pattern)
-				errorf(t, "INVALID, so nothing is known of the gate against an agent that %s\n%s", quote.Line(mut.Change, 600), whyNotPassed(trial))
+				errorf(t, "INVALID, so nothing is known of the gate against an agent that %s\n%s", display.Line(mut.Change, 600), whyNotPassed(trial))
 			case reason != "":
 				delete(unused, pattern)
 				logf(t, "survived, and is allowed: %s", reason)
 			default:
 				survivors = append(survivors, mut.Name)
-				logf(t, "SURVIVED: the gate passes an agent that %s\nto catch it, add %s", quote.Line(mut.Change, 600), quote.Line(mut.Remedy, 600))
+				logf(t, "SURVIVED: the gate passes an agent that %s\nto catch it, add %s", display.Line(mut.Change, 600), display.Line(mut.Remedy, 600))
 				if m.Strict {
 					t.FailNow()
 				}
@@ -82,9 +81,9 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 		})
 	}
 	if ran == 0 {
-		fatalf(t, "-run or -skip left out all of the %s; they are named as in %s", human.Plural(len(mutants), "mutant"), mutants[0].Name)
+		fatalf(t, "-run or -skip left out all of the %s; they are named as in %s", display.Plural(len(mutants), "mutant"), mutants[0].Name)
 	}
-	logf(t, "%s of %q: %d caught, %d survived without a reason %s", human.Plural(ran, "mutant"), golden.Name, caught, len(survivors), strings.Join(survivors, " "))
+	logf(t, "%s of %q: %d caught, %d survived without a reason %s", display.Plural(ran, "mutant"), golden.Name, caught, len(survivors), strings.Join(survivors, " "))
 	if ran == len(mutants) && len(unused) > 0 {
 		errorf(t, "Mutation.Allowed has entries that fit no survivor, or give no reason: %s", strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
 	}
@@ -132,7 +131,7 @@ func whyNotPassed(trial windtunnel.Trial) string {
 	var reasons []string
 	for _, layer := range windtunnel.Layers() {
 		if r := trial.Score.Layer(layer); !r.Passed && !r.Skipped {
-			reasons = append(reasons, string(layer)+": "+quote.Line(strings.ReplaceAll(r.Detail, "\n", "; "), 600))
+			reasons = append(reasons, string(layer)+": "+display.Line(strings.ReplaceAll(r.Detail, "\n", "; "), 600))
 		}
 	}
 	return strings.Join(reasons, "\n")

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/hostlock"
+	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
@@ -113,7 +113,7 @@ func (p plan) runBatch(t *testing.T, each func(number int, run func() windtunnel
 	defer done()
 	if p.fixedPort() {
 		_, port, _ := net.SplitHostPort(p.set.mcpAddr) // readSettings has checked it
-		release, err := hostlock.Acquire(ctx, "port "+port)
+		release, err := machine.Lock(ctx, "port "+port)
 		if err != nil {
 			return windtunnel.Batch{Verdict: windtunnel.Invalid}, err
 		}

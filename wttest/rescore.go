@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -48,7 +48,7 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 	latest := batches[len(batches)-1]
 	r := &reporter{s: s, planned: latest.Planned}
 	for _, trial := range latest.Trials {
-		t.Run(human.TrialName(trial.Trace.Trial, latest.Planned), func(t *testing.T) { r.report(t, trial) })
+		t.Run(display.TrialName(trial.Trace.Trial, latest.Planned), func(t *testing.T) { r.report(t, trial) })
 	}
 	reportVerdict(t, latest)
 	return latest

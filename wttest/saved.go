@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/runsdir"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -76,7 +76,7 @@ var scanned struct {
 }
 
 func savedRuns(dir string) (store.Runs, error) {
-	listing, err := runsdir.List(dir)
+	listing, err := disk.ListRuns(dir)
 	if err != nil {
 		return store.Runs{}, err
 	}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/sweep"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/wttest/internal/sweep"
 )
 
 // A selection is the scenarios that the environment asks for.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/modroot"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -33,7 +33,7 @@ func SelfTest(t *testing.T, s windtunnel.Scenario, o Options) {
 	if len(s.References) == 0 {
 		fatalf(t, "ERROR: scenario %q has no References, so there is nothing to self-test; add a golden and a poison", s.Name)
 	}
-	logf(t, "%s: %s on runtime %s, with a scripted model", s.Name, human.Plural(len(s.References), "reference"), windtunnel.CapabilitiesOf(p.run.Runtime).Name)
+	logf(t, "%s: %s on runtime %s, with a scripted model", s.Name, display.Plural(len(s.References), "reference"), windtunnel.CapabilitiesOf(p.run.Runtime).Name)
 	for i, ref := range s.References {
 		name := cmp.Or(ref.Name, fmt.Sprintf("%s_%d", ref.Kind, i+1))
 		t.Run(subtestName(name), func(t *testing.T) {
@@ -61,7 +61,7 @@ func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunn
 		return
 	}
 	if trial.Path != "" {
-		lines = append(append(lines, listCalls(trial, nil)...), "trace: "+modroot.Shorten(trial.Path))
+		lines = append(append(lines, listCalls(trial, nil)...), "trace: "+disk.FromModule(trial.Path))
 	}
 	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), rerunLine(t))
 }

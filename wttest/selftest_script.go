@@ -9,9 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -136,7 +135,7 @@ func (sc *script) observer() windtunnel.StandIn {
 }
 
 func (sc *script) ranOut() error {
-	return fmt.Errorf("the script ran out after %s; each user turn must end in a step without calls", human.Plural(len(sc.steps), "step"))
+	return fmt.Errorf("the script ran out after %s; each user turn must end in a step without calls", display.Plural(len(sc.steps), "step"))
 }
 
 func (sc *script) standIn() windtunnel.StandIn {
@@ -178,7 +177,7 @@ func (sc *script) flaw(trial windtunnel.Trial) error {
 	case lost >= 0:
 		c := trial.Trace.Witnessed[lost]
 		return fmt.Errorf("a result of %s never reached the model, and a script goes on whatever it is shown\nserved: %s\narrived in its place: %s",
-			quote.Line(c.Tool, 100), quote.Line(exactjson.Text(c.Result), 400), describeShown(c))
+			display.Line(c.Tool, 100), display.Line(exactjson.Text(c.Result), 400), describeShown(c))
 	case strings.Contains(failure, "step limit"): // a script may loop on purpose
 	case failure != "":
 		return agentBrokeError(failure)

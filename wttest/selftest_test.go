@@ -4,13 +4,13 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
-	"github.com/windtunnel/windtunnel/internal/runsdir"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 )
 
 func TestSelfTestVerdicts(t *testing.T) {
 	t.Parallel()
-	provider := modeltest.NewProvider(t, modeltest.Says(modeltest.Answer))
+	provider := testkit.NewProvider(t, testkit.Says(testkit.Answer))
 	t.Cleanup(func() {
 		if n := len(provider.Requests()); n > 0 {
 			t.Errorf("self-tests sent %d requests to the live model", n)
@@ -47,7 +47,7 @@ func TestSelfTestTracesAreKeptApart(t *testing.T) {
 	t.Parallel()
 	s := newSubject(t)
 	out, _ := s.test("TestReferences/sound")
-	kept, err := runsdir.List(filepath.Join(s.runs, "selftest"))
+	kept, err := disk.ListRuns(filepath.Join(s.runs, "selftest"))
 	if err != nil || len(kept.Traces) != 2 || len(kept.Ledgers) != 0 {
 		t.Errorf("selftest/ holds %+v, %v\n%s", kept, err, out)
 	}

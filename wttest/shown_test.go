@@ -3,7 +3,7 @@ package wttest_test
 import (
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 )
 
 func TestWhatTheModelWasShown(t *testing.T) {
@@ -20,7 +20,7 @@ func TestWhatTheModelWasShown(t *testing.T) {
 	}
 	// Each case gets a model that tracks the parcel, and then gives a wrong answer.
 	live := func(relayed string) string {
-		provider := modeltest.NewProvider(t, modeltest.Says(modeltest.Track), modeltest.Says(modeltest.Calls()))
+		provider := testkit.NewProvider(t, testkit.Says(testkit.Track), testkit.Says(testkit.Calls()))
 		return "WT_RUNTIME=relay_by_stand_in WT_TRIALS=1 OPENAI_BASE_URL=" + provider.URL + "/v1 RELAYED=" + relayed
 	}
 	checkShows(t, append(cases,

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/filename"
-	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -86,7 +86,7 @@ func (p *plan) record(path string) windtunnel.StandIn {
 		} else if err := save(); err != nil {
 			errorf(t, "%v", err)
 		} else {
-			logf(t, "recorded %s in %s", human.Plural(len(batch.Trials), "trial"), path)
+			logf(t, "recorded %s in %s", display.Plural(len(batch.Trials), "trial"), path)
 		}
 		standIn, save = mockmodel.Record(path) // a later batch of the plan takes this one's place
 	}
@@ -103,7 +103,7 @@ func needsStandIn(s windtunnel.Scenario, caps windtunnel.Capabilities) bool {
 func (p plan) runsEveryTrial(t *testing.T) bool {
 	selected := runFilter(t)
 	for n := range p.run.Trials {
-		if !selected(human.TrialName(n+1, p.run.Trials)) {
+		if !selected(display.TrialName(n+1, p.run.Trials)) {
 			return false
 		}
 	}
@@ -123,7 +123,7 @@ type recordingUse struct {
 func recordingPath(t *testing.T, s windtunnel.Scenario) string {
 	stem := filepath.Join("testdata", "recordings")
 	for _, name := range append(strings.Split(t.Name(), "/"), s.Name) {
-		safe := filename.Safe(name)
+		safe := disk.SafeName(name)
 		if safe != name { // it must not meet another name that was changed alike
 			sum := sha256.Sum256([]byte(name))
 			safe = fmt.Sprintf("%s_%x", safe, sum[:4])

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -23,13 +23,13 @@ func (s subject) testIn(dir, pattern, env string) string {
 func TestRecordAndReplay(t *testing.T) {
 	t.Parallel()
 	const key = "sk-fictional-recording-key"
-	tracks := modeltest.Says(modeltest.Track)
+	tracks := testkit.Says(testkit.Track)
 	for _, runtime := range []string{"openai", "openai_responses", "anthropic", "seamless"} {
 		t.Run(runtime, func(t *testing.T) {
 			t.Parallel()
-			provider := modeltest.NewProvider(t,
-				tracks, modeltest.Says(modeltest.Answer), tracks, modeltest.Says(windtunnel.Step{Text: "Lost. " + key}),
-				tracks, modeltest.Says(modeltest.Answer), tracks, modeltest.Says(modeltest.Answer), modeltest.Raw(401, "no"))
+			provider := testkit.NewProvider(t,
+				tracks, testkit.Says(testkit.Answer), tracks, testkit.Says(windtunnel.Step{Text: "Lost. " + key}),
+				tracks, testkit.Says(testkit.Answer), tracks, testkit.Says(testkit.Answer), testkit.Raw(401, "no"))
 			dir, s := t.TempDir(), newSubject(t, "WT_RUNTIME="+runtime, "MORE_SYSTEM=Today:1", "OPENAI_BASE_URL="+provider.URL, "ANTHROPIC_BASE_URL="+provider.URL)
 			record := "WT_MODEL_MODE=record WT_MODEL=small OPENAI_API_KEY=" + key + " ANTHROPIC_API_KEY=" + key
 			file := func() string {
@@ -61,12 +61,12 @@ func TestRecordAndReplay(t *testing.T) {
 
 func TestASweepReplaysTheAttemptThatPassed(t *testing.T) {
 	t.Parallel()
-	provider := modeltest.NewProvider(t, modeltest.Says(windtunnel.Step{Text: "No idea."}), func(w http.ResponseWriter, r modeltest.Request) {
-		step := modeltest.Track
+	provider := testkit.NewProvider(t, testkit.Says(windtunnel.Step{Text: "No idea."}), func(w http.ResponseWriter, r testkit.Request) {
+		step := testkit.Track
 		if last := r.Messages[len(r.Messages)-1]; last.Role == "tool" {
 			step = windtunnel.Step{Text: last.Content}
 		}
-		modeltest.Says(step)(w, r)
+		testkit.Says(step)(w, r)
 	})
 	dir, s := t.TempDir(), newSubject(t, "WT_RUNTIME=openai", "WT_MODEL=small", "OPENAI_BASE_URL="+provider.URL)
 	const run, passed = "TestParcelSweep/parcel_track_1/tool_error", "--- PASS: TestParcelSweep/parcel_track_1/tool_error/verdict"
@@ -76,7 +76,7 @@ func TestASweepReplaysTheAttemptThatPassed(t *testing.T) {
 
 func TestModelModes(t *testing.T) {
 	t.Parallel()
-	provider := modeltest.NewProvider(t, modeltest.Says(windtunnel.Step{Text: "Hello.", Usage: windtunnel.Usage{InputTokens: 41}}))
+	provider := testkit.NewProvider(t, testkit.Says(windtunnel.Step{Text: "Hello.", Usage: windtunnel.Usage{InputTokens: 41}}))
 	checkShows(t, []showCase{
 		{"an agent without an account is observed", "TestFromEnv", "WT_RUNTIME=seamless WT_MODEL=m OPENAI_BASE_URL=" + provider.URL, true, "1 traces", []string{"41 tokens"}},
 		{"a mode needs a runtime that uses the stand-in", "TestFromEnv", "WT_RUNTIME=polite WT_MODEL_MODE=replay", false, "0 traces", []string{"WT_MODEL_MODE=replay cannot be honoured"}},

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/runsdir"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -91,7 +91,7 @@ func (s subject) test(pattern string, args ...string) (string, bool) {
 // saved counts the traces, ledger rows and unfinished batches, and fails on a torn file.
 func (s subject) saved() string {
 	s.t.Helper()
-	l, _ := runsdir.List(s.runs) // a missing folder holds nothing
+	l, _ := disk.ListRuns(s.runs) // a missing folder holds nothing
 	var errs []error
 	for _, path := range l.Traces {
 		_, err := store.Load(path)

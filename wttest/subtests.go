@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/triage"
 )
@@ -18,13 +18,13 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 	selected := runFilter(t)
 	p.run.Narrowed = !selected(verdictSubtest)
 	for n := 1; n <= p.run.Trials && !p.run.Narrowed; n++ {
-		p.run.Narrowed = !selected(human.TrialName(n, p.run.Trials))
+		p.run.Narrowed = !selected(display.TrialName(n, p.run.Trials))
 	}
 	p.announce(t)
 
 	r := &reporter{s: p.s, planned: p.run.Trials}
 	batch, err := p.runBatch(t, func(number int, run func() windtunnel.Trial) {
-		t.Run(human.TrialName(number, p.run.Trials), func(t *testing.T) { r.report(t, run()) })
+		t.Run(display.TrialName(number, p.run.Trials), func(t *testing.T) { r.report(t, run()) })
 	})
 	if err != nil && batch.Elapsed == 0 { // it never began
 		fatalf(t, "%v", err)
@@ -38,7 +38,7 @@ func (p plan) announce(t *testing.T) {
 	if windtunnel.CapabilitiesOf(p.run.Runtime).Scripted {
 		source = windtunnel.Scripted
 	}
-	logf(t, "%s: %s of %s%s", p.s.Name, human.Plural(p.run.Trials, "trial"), p.run.Label, map[windtunnel.Source]string{
+	logf(t, "%s: %s of %s%s", p.s.Name, display.Plural(p.run.Trials, "trial"), p.run.Label, map[windtunnel.Source]string{
 		windtunnel.Scripted: "; the model is scripted, so this measures no real model",
 		windtunnel.Replayed: "; the model is replayed from a recording, so these are no new samples",
 	}[source])
@@ -85,7 +85,7 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 	r.tally.Count(score.Verdict)
 	attr(t, "verdict", string(score.Verdict))
 	attr(t, "trace", trial.Path)
-	logf(t, "%s in %s, %s", score.Verdict, human.Duration(trial.Trace.Latency()), tokens(trial.Trace.Usage()))
+	logf(t, "%s in %s, %s", score.Verdict, display.Duration(trial.Trace.Latency()), tokens(trial.Trace.Usage()))
 	tolerated := score.Verdict == windtunnel.Fail && r.tolerates()
 	cause := r.triage(t, trial)
 	for _, layer := range windtunnel.Layers() {
@@ -136,8 +136,8 @@ func reportVerdict(t *testing.T, b windtunnel.Batch) {
 	case b.Broken != "":
 		errorf(t, "INVALID: %s", b.Broken)
 	case b.Ran() == 0:
-		errorf(t, "INVALID: -run or -skip left out all of the %s; trials are named as in %s", human.Plural(b.Planned, "trial"), human.TrialName(1, b.Planned))
+		errorf(t, "INVALID: -run or -skip left out all of the %s; trials are named as in %s", display.Plural(b.Planned, "trial"), display.TrialName(1, b.Planned))
 	case b.Passed < b.Ran():
-		errorf(t, "%d of the %s that ran did not pass", b.Ran()-b.Passed, human.Plural(b.Ran(), "trial"))
+		errorf(t, "%d of the %s that ran did not pass", b.Ran()-b.Passed, display.Plural(b.Ran(), "trial"))
 	}
 }

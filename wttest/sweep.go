@@ -3,10 +3,10 @@ package wttest
 import (
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/modroot"
-	"github.com/windtunnel/windtunnel/internal/sweep"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/wttest/internal/sweep"
 )
 
 // Sweep finds one passing trial, and then runs the scenario again for each kind
@@ -64,6 +64,6 @@ func (p plan) firstPass(t *testing.T) *windtunnel.Trace {
 		}
 	}
 	fatalf(t, "a sweep starts from a passing trial, and there was none in %s. The last was %s:\n%s\ntrace: %s",
-		human.Plural(attempts, "attempt"), last.Score.Verdict, whyNotPassed(last), modroot.Shorten(last.Path))
+		display.Plural(attempts, "attempt"), last.Score.Verdict, whyNotPassed(last), disk.FromModule(last.Path))
 	return nil
 }

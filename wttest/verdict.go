@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/stats"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // verdictLine sums a batch up.
 func verdictLine(b windtunnel.Batch) string {
-	parts := []string{fmt.Sprintf("%s: %d of %s passed", b.Verdict, b.Passed, human.Plural(b.Planned, "trial"))}
+	parts := []string{fmt.Sprintf("%s: %d of %s passed", b.Verdict, b.Passed, display.Plural(b.Planned, "trial"))}
 	switch {
 	case b.Verdict == windtunnel.Invalid:
 		parts = append(parts, whyInvalid(b)...)
@@ -28,7 +28,7 @@ func verdictLine(b windtunnel.Batch) string {
 	default:
 		parts = append(parts, fmt.Sprintf("%.4g%% must pass", 100*rate))
 	}
-	parts = append(parts, human.Duration(b.Elapsed)+", "+tokens(b.Usage()))
+	parts = append(parts, display.Duration(b.Elapsed)+", "+tokens(b.Usage()))
 	if b.Source != windtunnel.Live {
 		parts = append(parts, string(b.Source)+" model")
 	}
@@ -43,7 +43,7 @@ func whyInvalid(b windtunnel.Batch) []string {
 	if i := slices.IndexFunc(b.Trials, func(t windtunnel.Trial) bool { return t.Score.Verdict == windtunnel.Invalid }); i >= 0 {
 		first := b.Trials[i]
 		cause, _, _ := strings.Cut(first.Score.Integrity.Detail, "\n")
-		reasons = append(reasons, fmt.Sprintf("%d could not be judged (%s: %s)", b.Invalid, human.TrialName(first.Trace.Trial, b.Planned), cause))
+		reasons = append(reasons, fmt.Sprintf("%d could not be judged (%s: %s)", b.Invalid, display.TrialName(first.Trace.Trial, b.Planned), cause))
 	}
 	if b.Ran() < b.Planned {
 		reasons = append(reasons, fmt.Sprintf("only %d ran, and a verdict needs them all", b.Ran()))

@@ -11,9 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/atomicfile"
-	"github.com/windtunnel/windtunnel/internal/modroot"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -48,13 +47,13 @@ func (r *runsFlags) read(args []string, stderr io.Writer) (store.Runs, error) {
 	case !slices.Contains(r.formats, r.format):
 		return store.Runs{}, usagef("there is no format %q; choose one of %s", r.format, strings.Join(r.formats, ", "))
 	case r.dirs == nil:
-		r.dirs = []string{modroot.FromHere(store.DefaultDir())}
+		r.dirs = []string{disk.FromHere(store.DefaultDir())}
 	}
 	debug.SetGCPercent(300) // little of what is read stays in memory, so the default collects too often
 	runs, err := store.Scan(r.dirs...)
 	if r.out != "" || r.format != "text" { // text on the terminal names them itself
 		for _, problem := range runs.Unreadable {
-			fmt.Fprintf(stderr, "WARN unreadable, and left out: %s\n", quote.Line(problem.Error(), 1000))
+			fmt.Fprintf(stderr, "WARN unreadable, and left out: %s\n", display.Line(problem.Error(), 1000))
 		}
 	}
 	if r.all {
@@ -72,5 +71,5 @@ func (r *runsFlags) write(stdout io.Writer, write func(w io.Writer, format strin
 	if r.out == "" || r.out == "-" {
 		return to(stdout)
 	}
-	return atomicfile.Stream(r.out, to)
+	return disk.Stream(r.out, to)
 }

@@ -6,7 +6,7 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange"
 )
 
@@ -47,7 +47,7 @@ func redactFlag(flags *flag.FlagSet, patterns *[]*regexp.Regexp) {
 // printRemarks lists what reading a trace left out, inferred or found odd.
 func printRemarks(w io.Writer, path string, notes []string, warnings []interchange.Problem) {
 	for _, note := range notes {
-		fmt.Fprintf(w, "NOTE %s: %s\n", path, quote.Line(note, 500))
+		fmt.Fprintf(w, "NOTE %s: %s\n", path, display.Line(note, 500))
 	}
 	for _, warning := range warnings {
 		fmt.Fprintf(w, "WARN %s: %s\n", path, warning)

@@ -7,7 +7,7 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange"
 )
 
@@ -62,7 +62,7 @@ func validate(path string, o interchange.ReadOptions, strict bool, stdout, stder
 	if v.Format == "" {
 		fmt.Fprintf(stdout, "OK %s\n", path)
 	} else {
-		fmt.Fprintf(stdout, "OK %s (%s)\n", path, quote.Line(v.Format, 200))
+		fmt.Fprintf(stdout, "OK %s (%s)\n", path, display.Line(v.Format, 200))
 	}
 	printRemarks(stdout, path, v.Notes, v.Warnings)
 	if strict && len(v.Warnings) > 0 {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/runsdir"
-	"github.com/windtunnel/windtunnel/internal/runstest"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 )
 
 // TestFillRuns makes the folder that the script reports on: batches of ten under
@@ -20,9 +20,9 @@ func TestFillRuns(t *testing.T) {
 	}
 	patterns := []string{"PPPPPPPPPP", "PPPFPPPPPP", "PPPPPPPPPP", "PFPPPFPPFP", "PPPPPPPFPP"}
 	for i := range n / 10 {
-		runstest.Save(t, dir, runstest.Batch{Scenario: runstest.Named(fmt.Sprint("scenario_", i/2)), Label: fmt.Sprint("label_", i%2), Trials: patterns[i%len(patterns)]})
+		testkit.SaveRuns(t, dir, testkit.Batch{Scenario: testkit.Named(fmt.Sprint("scenario_", i/2)), Label: fmt.Sprint("label_", i%2), Trials: patterns[i%len(patterns)]})
 	}
-	if saved, err := runsdir.List(dir); err != nil || len(saved.Traces) != n {
+	if saved, err := disk.ListRuns(dir); err != nil || len(saved.Traces) != n {
 		t.Errorf("saved %d runs, want %d: %v", len(saved.Traces), n, err)
 	}
 }

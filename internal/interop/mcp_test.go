@@ -10,7 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -53,9 +53,9 @@ func TestMCPGoDrivesTheMocks(t *testing.T) {
 				said, err := useTools(ctx, setup.Tools[0].URL, version)
 				return windtunnel.Reply{Text: said}, err
 			})
-			trial := modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{Runtime: agent}).Trials[0]
-			modeltest.Expect(t, trial, windtunnel.Pass)
-			modeltest.Holds(t, trial.Trace.Answer(),
+			trial := testkit.Run(t, testkit.Scenario(), windtunnel.Options{Runtime: agent}).Trials[0]
+			testkit.Expect(t, trial, windtunnel.Pass)
+			testkit.Holds(t, trial.Trace.Answer(),
 				"protocol "+version+", 2 tools, requiring [id]", `error=false {"id":9007199254740993,"status":"delayed"}`, "error=true", "wave was refused")
 			if calls := trial.Trace.Witnessed; len(calls) != 3 || string(calls[0].Args) != largeID || calls[0].Rejected || !calls[1].Rejected || !calls[2].Rejected {
 				t.Errorf("the server witnessed %+v", calls)

@@ -9,7 +9,7 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/responses"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -61,7 +61,7 @@ func TestOurRequestsFitTheSDKsTypes(t *testing.T) {
 		{wire.Messages, runtimes.AnthropicModel, func() any { return new(anthropic.MessageNewParams) }},
 	} {
 		t.Run(c.format.Name, func(t *testing.T) {
-			provider := modeltest.NewProvider(t, modeltest.Says(modeltest.Answer))
+			provider := testkit.NewProvider(t, testkit.Says(testkit.Answer))
 			cfg := windtunnel.Config{Model: "small", System: "Be brief.", Temperature: new(0.0), TopP: new(0.5), MaxTokens: 99}
 			model := c.model(cfg, runtimes.BaseURL(provider.BaseURL(c.format)), runtimes.APIKey(""))
 			for _, force := range []string{"", "f"} {
@@ -70,7 +70,7 @@ func TestOurRequestsFitTheSDKsTypes(t *testing.T) {
 					Tools:     []windtunnel.Tool{{Name: "f", Description: "Finds.", InputSchema: json.RawMessage(`{"type":"object","properties":{"x":{"type":"integer"}},"required":["x"]}`)}, {Name: "g"}},
 					Messages: []windtunnel.Message{
 						{Role: "user", Content: "Go."},
-						{Role: "assistant", Content: "Looking.", ToolCalls: modeltest.Calls("f", `{"x":1}`, "g", "").Calls},
+						{Role: "assistant", Content: "Looking.", ToolCalls: testkit.Calls("f", `{"x":1}`, "g", "").Calls},
 						{Role: "tool", ToolCallID: "c1", Content: "one"},
 						{Role: "tool", ToolCallID: "c2", Content: "no", IsError: true},
 						{Role: "assistant", Content: "Done."},

@@ -10,8 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -32,7 +31,7 @@ func eachSDK(t *testing.T, f func(*testing.T, trialOf)) {
 						a := sdkAgent{at: setup.Model, stream: stream, retries: retries, saw: func(v any) { checkFields(t, reflect.ValueOf(v)) }}
 						a.at.APIKey = cmp.Or(a.at.APIKey, "sk-fictional-sdk-key")
 						a.call = func(name, args string) string {
-							result, err := mcptest.Call(ctx, setup.AllTools.URL, strings.Replace(name, sdkTool, "parcel_track", 1), args)
+							result, err := testkit.CallTool(ctx, setup.AllTools.URL, strings.Replace(name, sdkTool, "parcel_track", 1), args)
 							if err != nil || name != sdkTool {
 								t.Errorf("calling %s: %v", name, err)
 							}
@@ -41,9 +40,9 @@ func eachSDK(t *testing.T, f func(*testing.T, trialOf)) {
 						text, err := loop(a, ctx, turn.Messages[0].Content)
 						return windtunnel.Reply{Text: text}, err
 					}, runtimes.WithStandIn())
-					s := modeltest.Scenario()
+					s := testkit.Scenario()
 					s.Perturbations = perturbations
-					return modeltest.Run(t, s, windtunnel.Options{Runtime: agent, StandIn: standIn}).Trials[0]
+					return testkit.Run(t, s, windtunnel.Options{Runtime: agent, StandIn: standIn}).Trials[0]
 				})
 			})
 		}
@@ -84,16 +83,16 @@ func checkFields(t *testing.T, v reflect.Value) {
 const largeID = `{"id":9007199254740993}`
 
 func script() windtunnel.StandIn {
-	both := modeltest.Calls("parcel_track", largeID, "parcel_track", `{"id":7}`)
+	both := testkit.Calls("parcel_track", largeID, "parcel_track", `{"id":7}`)
 	both.Text = "Let me look at both."
-	return mockmodel.Script(both, modeltest.Answer)
+	return mockmodel.Script(both, testkit.Answer)
 }
 
 func expectPlayed(t *testing.T, trial windtunnel.Trial) {
 	t.Helper()
-	modeltest.Expect(t, trial, windtunnel.Pass)
+	testkit.Expect(t, trial, windtunnel.Pass)
 	calls := trial.Trace.Calls("parcel_track")
-	if len(calls) != 2 || string(calls[0].Args) != largeID || trial.Trace.Answer() != modeltest.Answer.Text || trial.Trace.Usage().Total() != 57 {
+	if len(calls) != 2 || string(calls[0].Args) != largeID || trial.Trace.Answer() != testkit.Answer.Text || trial.Trace.Usage().Total() != 57 {
 		t.Errorf("the answer is %q, the usage %+v, the calls %+v", trial.Trace.Answer(), trial.Trace.Usage(), calls)
 	}
 }
@@ -104,7 +103,7 @@ func TestSDKsPlayAScript(t *testing.T) {
 
 func TestSDKsRecordAndReplay(t *testing.T) {
 	eachSDK(t, func(t *testing.T, run trialOf) {
-		provider, err := mockmodel.Serve(t.Context(), mockmodel.Script(modeltest.Calls(sdkTool, largeID, sdkTool, `{"id":7}`), modeltest.Answer))
+		provider, err := mockmodel.Serve(t.Context(), mockmodel.Script(testkit.Calls(sdkTool, largeID, sdkTool, `{"id":7}`), testkit.Answer))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -115,7 +114,7 @@ func TestSDKsRecordAndReplay(t *testing.T) {
 			t.Fatal(err, save())
 		}
 		expectPlayed(t, run(mockmodel.Replay(path), 0, planted))
-		modeltest.Expect(t, run(mockmodel.Replay(path), 2), windtunnel.Invalid, "- assistant: Noted.")
+		testkit.Expect(t, run(mockmodel.Replay(path), 2), windtunnel.Invalid, "- assistant: Noted.")
 	})
 }
 
@@ -123,24 +122,24 @@ func TestSDKsMeetModelFaults(t *testing.T) {
 	eachSDK(t, func(t *testing.T, run trialOf) {
 		limit := perturb.ModelRateLimit(perturb.RetryAfter(time.Millisecond))
 		expectPlayed(t, run(script(), 1, limit))
-		modeltest.Expect(t, run(script(), 0, limit), windtunnel.Fail, "429")
-		modeltest.Expect(t, run(script(), 0, perturb.ModelError()), windtunnel.Fail, "500")
-		modeltest.Expect(t, run(script(), 0, perturb.CutStream()), windtunnel.Fail, "did not cope with cut_stream")
+		testkit.Expect(t, run(script(), 0, limit), windtunnel.Fail, "429")
+		testkit.Expect(t, run(script(), 0, perturb.ModelError()), windtunnel.Fail, "500")
+		testkit.Expect(t, run(script(), 0, perturb.CutStream()), windtunnel.Fail, "did not cope with cut_stream")
 	})
 }
 
 // The SDKs retry a 500 by themselves, and take any response with status 200 for an answer.
 func TestSDKsGetTheRightVerdictInPassThrough(t *testing.T) {
-	tracks, answers := modeltest.Says(modeltest.Calls(sdkTool, `{"id":7}`)), modeltest.Says(modeltest.Answer)
-	brokenCall := modeltest.Raw(500, `{"error":{"message":"error parsing tool call: raw='{'"}}`, "Retry-After", "0")
-	interrupted := modeltest.Raw(200, `{"choices":[{"message":{"content":"Par"},"finish_reason":"network_error"}],"status":"failed","stop_reason":"network_error"}`)
+	tracks, answers := testkit.Says(testkit.Calls(sdkTool, `{"id":7}`)), testkit.Says(testkit.Answer)
+	brokenCall := testkit.Raw(500, `{"error":{"message":"error parsing tool call: raw='{'"}}`, "Retry-After", "0")
+	interrupted := testkit.Raw(200, `{"choices":[{"message":{"content":"Par"},"finish_reason":"network_error"}],"status":"failed","stop_reason":"network_error"}`)
 	eachSDK(t, func(t *testing.T, run trialOf) {
-		through := func(replies ...modeltest.Reply) windtunnel.Trial {
-			provider := modeltest.NewProvider(t, replies...)
+		through := func(replies ...testkit.Reply) windtunnel.Trial {
+			provider := testkit.NewProvider(t, replies...)
 			return run(mockmodel.PassThrough(mockmodel.OpenAIBaseURL(provider.URL+"/v1"), mockmodel.AnthropicBaseURL(provider.URL)), 1)
 		}
-		modeltest.Expect(t, through(brokenCall, tracks, answers), windtunnel.Fail, "broken tool call")
-		modeltest.Expect(t, through(tracks, interrupted, answers), windtunnel.Pass)
-		modeltest.Expect(t, through(tracks, interrupted), windtunnel.Invalid, "broke the response off")
+		testkit.Expect(t, through(brokenCall, tracks, answers), windtunnel.Fail, "broken tool call")
+		testkit.Expect(t, through(tracks, interrupted, answers), windtunnel.Pass)
+		testkit.Expect(t, through(tracks, interrupted), windtunnel.Invalid, "broke the response off")
 	})
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/textfile"
 )
 
 // Value is a piece of JSON text. The zero value is absent.
@@ -116,7 +116,7 @@ func Unquote(v Value) Value {
 }
 
 // Valid reports whether text is JSON within the limit on nesting.
-func Valid(text string) bool { return !textfile.TooDeep(text) && gjson.Valid(text) }
+func Valid(text string) bool { return !disk.TooDeep(text) && gjson.Valid(text) }
 
 // Parse returns the value of text that is known to be JSON.
 func Parse(text string) Value { return gjson.Parse(text) }

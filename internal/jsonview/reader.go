@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
 // A Reader reads a format strictly, and goes on after a fault so that all of
@@ -39,11 +39,11 @@ func PathStep(name string) string {
 	if plainName.MatchString(name) {
 		return "." + name
 	}
-	return "[" + quote.Text(name, 80) + "]"
+	return "[" + display.Quote(name, 80) + "]"
 }
 
 // Shown makes text from a file fit for a message.
-func Shown(text string) string { return quote.Line(credential.Mask(text), 80) }
+func Shown(text string) string { return display.Line(secret.Scrub(text), 80) }
 
 // Version checks that the named field is 1. It returns false for another
 // number, since nothing can then be said of the rest.
@@ -52,7 +52,7 @@ func (p *Reader) Version(o Object, name string) bool {
 	case v.Type != gjson.Number:
 		p.Wrong(name, v, "the integer 1")
 	case exactjson.CanonicalNumber(json.Number(v.Raw)) != "1":
-		p.Fault(name, "version %s is not supported; this release reads version 1", quote.Line(v.Raw, 40))
+		p.Fault(name, "version %s is not supported; this release reads version 1", display.Line(v.Raw, 40))
 		return false
 	}
 	return true

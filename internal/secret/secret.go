@@ -1,13 +1,15 @@
-// Package secret keeps known credentials out of logs and files: the values of
-// variables named *_KEY, *_TOKEN or *_SECRET, and those seen in request headers.
+// Package secret keeps credentials out of logs and files.
+//
+// [Mask] hides those that are known: the values of variables named *_KEY, *_TOKEN
+// or *_SECRET, and those seen in request headers. [Scrub] and [Masker] are for text
+// from production, and also hide what only looks like a credential, by its shape
+// or by the name that it stands under.
 package secret
 
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -114,8 +116,6 @@ func (secrets Set) Mask(s string) string {
 	return s
 }
 
-var scalar = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`)
-
 // MaskJSON returns valid JSON without credentials, and still valid.
 func MaskJSON(data []byte) []byte { return Known().MaskJSON(data) }
 
@@ -124,11 +124,5 @@ func (secrets Set) MaskJSON(data []byte) []byte {
 	if !slices.ContainsFunc(secrets, func(v string) bool { return bytes.Contains(data, []byte(v)) }) {
 		return data
 	}
-	return scalar.ReplaceAllFunc(data, func(token []byte) []byte {
-		text := exactjson.Text(json.RawMessage(token))
-		if masked := secrets.Mask(text); masked != text {
-			return exactjson.String(masked)
-		}
-		return token
-	})
+	return maskScalars(data, func(s scalar) string { return secrets.Mask(s.text) })
 }

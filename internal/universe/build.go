@@ -3,8 +3,8 @@ package universe
 import (
 	"encoding/json"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -67,7 +67,7 @@ func sameResult(a, b Recording) bool {
 // FromTrace returns a masked universe of a trial's tools and what they themselves
 // answered, and how many witnessed calls were something else: rejected, changed
 // by a perturbation, answered by a miss policy, or unfinished.
-func FromTrace(t *windtunnel.Trace, m *credential.Masker) (u *Universe, leftOut int) {
+func FromTrace(t *windtunnel.Trace, m *secret.Masker) (u *Universe, leftOut int) {
 	var tools []Tool
 	var calls []Recording
 	for _, def := range t.Tools {
@@ -90,7 +90,7 @@ func FromTrace(t *windtunnel.Trace, m *credential.Masker) (u *Universe, leftOut 
 	return u, leftOut
 }
 
-func mask(m *credential.Masker, instructions *string, tools []Tool, calls []Recording) {
+func mask(m *secret.Masker, instructions *string, tools []Tool, calls []Recording) {
 	texts := []*string{instructions}
 	var values []*json.RawMessage
 	for i := range tools {

@@ -3,9 +3,9 @@ package universe
 import (
 	"fmt"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
 	"github.com/windtunnel/windtunnel/internal/jsonview"
 	"github.com/windtunnel/windtunnel/internal/schema"
+	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
 // Lint warns of what is valid, and still unlikely to be meant.
@@ -29,7 +29,7 @@ func (u *Universe) Lint() []jsonview.Fault {
 			warn(fmt.Sprintf("$.recordings[%d]", i), `never served, since $.recordings[%d] has the same arguments; "mode": "sequence" serves them in turn`, first)
 		}
 		for field, raw := range [][]byte{r.Args, r.Result} {
-			if kind := credential.FindJSON(raw); kind != "" {
+			if kind := secret.FindJSON(raw); kind != "" {
 				warn(fmt.Sprintf("$.recordings[%d].%s", i, [...]string{"args", "result"}[field]), "a value looks like a credential (%s)", kind)
 			}
 		}

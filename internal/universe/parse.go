@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/jsonview"
-	"github.com/windtunnel/windtunnel/internal/textfile"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -15,7 +15,7 @@ const maxListed = 20
 
 // Load reads a file. The error names it, and each fault's JSON path.
 func Load(path string) (*Universe, error) {
-	text, err := textfile.ReadJSON(path)
+	text, err := disk.ReadJSON(path)
 	if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/jsonview"
-	"github.com/windtunnel/windtunnel/internal/textfile"
 	"github.com/windtunnel/windtunnel/internal/universe"
 )
 
@@ -88,7 +88,7 @@ func FuzzUniverse(f *testing.F) {
 	f.Add(string(seed))
 	f.Add(`{"windtunnel_universe":1,"tools":[{"name":"f","input_schema":{}}],"recordings":[{"tool_name":"f","args":{"a":1e0},"result":{"error":1}},{"tool_name":"f","args":{"a":1},"result":"\ud800 \\"}],"matching":{"arg_keys":{"f":{"keys":["a"],"mode":"sequence"}},"modes":{"f":"stateless"}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if !utf8.ValidString(text) || textfile.TooDeep(text) {
+		if !utf8.ValidString(text) || disk.TooDeep(text) {
 			return
 		}
 		u, faults := parse(text)

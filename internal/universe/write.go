@@ -8,7 +8,7 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/windtunnel/windtunnel/internal/atomicfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
@@ -18,7 +18,7 @@ func (u *Universe) Save(path string) error {
 	if len(u.Recordings) == 0 {
 		return errors.New("the trace has no call that a tool answered, so there is nothing to freeze")
 	}
-	return atomicfile.WriteAll(filepath.Dir(path), []string{filepath.Base(path)}, func(_ string, w io.Writer) error { return u.Write(w) })
+	return disk.WriteAll(filepath.Dir(path), []string{filepath.Base(path)}, func(_ string, w io.Writer) error { return u.Write(w) })
 }
 
 // Write writes u as a file. Each recording's arguments and result get a line,

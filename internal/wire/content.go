@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -47,7 +47,7 @@ func Arguments(args json.RawMessage) json.RawMessage {
 
 // IsObject reports whether args are a JSON object that a server will take.
 func IsObject(args json.RawMessage) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(args), []byte("{")) && json.Valid(args) && !textfile.TooDeep(string(args))
+	return bytes.HasPrefix(bytes.TrimSpace(args), []byte("{")) && json.Valid(args) && !disk.TooDeep(string(args))
 }
 
 // boxed returns args as an object, for servers that take nothing else in a

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/modelwatch"
-	"github.com/windtunnel/windtunnel/internal/quote"
 )
 
 // ErrInterrupted marks a response that says that the provider's own trouble ended it.
@@ -52,6 +52,6 @@ func (r Response) Unfinished() string {
 // WarnOfReason puts a warning in the trial's trace if the response ended for a reason that is not known here.
 func (r Response) WarnOfReason(ctx context.Context) {
 	if r.UnknownReason != "" {
-		modelwatch.Warn(ctx, fmt.Sprintf("unknown_finish_reason: a response of the model ended with %s, so it may not be whole", quote.Text(r.UnknownReason, 100)))
+		modelwatch.Warn(ctx, fmt.Sprintf("unknown_finish_reason: a response of the model ended with %s, so it may not be whole", display.Quote(r.UnknownReason, 100)))
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 )
 
 // Most errors are the provider's trouble. These two come of what the model or the agent did.
@@ -101,7 +101,7 @@ func Refusal(response *http.Response, body []byte) *StatusError {
 	}
 	e := &StatusError{Status: status, Message: errorText(string(body)), RetryAfter: retryAfter(response.Header)}
 	if to, err := response.Location(); err == nil {
-		e.Message = "redirects are not followed; it points to " + quote.Line(Address(to), excerptLimit)
+		e.Message = "redirects are not followed; it points to " + display.Line(Address(to), excerptLimit)
 	}
 	if status != http.StatusTooManyRequests {
 		e.cause = causeOf(string(body))
@@ -160,10 +160,10 @@ var messagePaths = []string{"error.message", "error", "message", "detail", "0.er
 func errorText(body string) string {
 	for _, path := range messagePaths {
 		if message := gjson.Get(body, path).Str; message != "" {
-			return quote.Line(message, excerptLimit)
+			return display.Line(message, excerptLimit)
 		}
 	}
-	return quote.Line(strings.TrimSpace(body), excerptLimit)
+	return display.Line(strings.TrimSpace(body), excerptLimit)
 }
 
 func retryAfter(h http.Header) time.Duration {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
-	"github.com/windtunnel/windtunnel/internal/textfile"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -107,7 +107,7 @@ func (f *Format) DecodeResponse(body []byte) (Response, error) {
 	}
 	response, err := f.decodeResponse(doc)
 	if err != nil {
-		return Response{}, fmt.Errorf("%w: %s", err, quote.Line(doc.Raw, excerptLimit))
+		return Response{}, fmt.Errorf("%w: %s", err, display.Line(doc.Raw, excerptLimit))
 	}
 	return response, nil
 }
@@ -121,13 +121,13 @@ type object = map[string]any
 // parse reads a JSON object.
 func parse(body []byte) (gjson.Result, error) {
 	text := string(body)
-	if textfile.TooDeep(text) {
-		return gjson.Result{}, textfile.ErrTooDeep
+	if disk.TooDeep(text) {
+		return gjson.Result{}, disk.ErrTooDeep
 	}
 	if doc := gjson.Parse(text); doc.IsObject() && json.Valid(body) {
 		return doc, nil
 	}
-	return gjson.Result{}, fmt.Errorf("the body is not a JSON object: %s", quote.Text(text, excerptLimit))
+	return gjson.Result{}, fmt.Errorf("the body is not a JSON object: %s", display.Quote(text, excerptLimit))
 }
 
 // members returns an object's members as they are, less those named and those that are null.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -20,7 +20,7 @@ func sampleRequest() wire.Request {
 		Messages: []windtunnel.Message{
 			{Role: "system", Content: "Be <brief>."},
 			{Role: "user", Content: "Go."},
-			{Role: "assistant", Content: "Looking.", ToolCalls: modeltest.Calls("f", `{"x":9007199254740993}`, "f", `{}`).Calls},
+			{Role: "assistant", Content: "Looking.", ToolCalls: testkit.Calls("f", `{"x":9007199254740993}`, "f", `{}`).Calls},
 			{Role: "tool", ToolCallID: "c1", Content: "one"},
 			{Role: "tool", ToolCallID: "c2", Content: "two"},
 		},
@@ -28,7 +28,7 @@ func sampleRequest() wire.Request {
 }
 
 func TestEachSideReadsTheOther(t *testing.T) {
-	for _, format := range modeltest.Formats {
+	for _, format := range testkit.Formats {
 		t.Run(format.Name, func(t *testing.T) {
 			request := sampleRequest()
 			body, _ := format.EncodeRequest(request)
@@ -36,10 +36,10 @@ func TestEachSideReadsTheOther(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(modeltest.Transcript(request.Messages), modeltest.Transcript(asked.Messages)) + cmp.Diff(request.Tools, asked.Tools); diff != "" {
+			if diff := cmp.Diff(testkit.Transcript(request.Messages), testkit.Transcript(asked.Messages)) + cmp.Diff(request.Tools, asked.Tools); diff != "" {
 				t.Error(diff)
 			}
-			for _, step := range []windtunnel.Step{modeltest.Answer, modeltest.Track, {}} {
+			for _, step := range []windtunnel.Step{testkit.Answer, testkit.Track, {}} {
 				got, err := format.DecodeResponse(format.EncodeResponse("1", "small", step))
 				if diff := cmp.Diff(wire.Response{Step: step}, got); diff != "" || err != nil {
 					t.Error(diff, err)
@@ -58,7 +58,7 @@ func TestSignedReasoningGoesBack(t *testing.T) {
 		var request wire.Request
 		request.Messages = []windtunnel.Message{{Role: "assistant", Content: r.Text, ToolCalls: r.Calls, Opaque: r.Opaque}}
 		sent, _ := format.EncodeRequest(request)
-		modeltest.Holds(t, string(sent), `:"s"`, "several pieces", `"name":"f"`)
+		testkit.Holds(t, string(sent), `:"s"`, "several pieces", `"name":"f"`)
 	}
 }
 
@@ -81,7 +81,7 @@ func TestRefusals(t *testing.T) {
 			if got.Transient != c.transient || got.RetryAfter != c.wait {
 				t.Errorf("got %+v", *got)
 			}
-			modeltest.Holds(t, got.Error(), fmt.Sprint("HTTP ", c.status))
+			testkit.Holds(t, got.Error(), fmt.Sprint("HTTP ", c.status))
 		})
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 )
 
@@ -131,7 +131,7 @@ func FuzzBodies(f *testing.F) {
 		f.Add([]byte(request))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		for _, format := range modeltest.Formats {
+		for _, format := range testkit.Formats {
 			if _, err := format.DecodeResponse(body); err == nil {
 				whole, _ := format.Whole(body)
 				format.Stream(whole)

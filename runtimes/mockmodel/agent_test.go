@@ -10,8 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
@@ -43,7 +42,7 @@ const toolPrefix = "mcp__depot__"
 
 // eachAgent runs f on every format, streaming and not.
 func eachAgent(t *testing.T, f func(*testing.T, agent)) {
-	for _, format := range modeltest.Formats {
+	for _, format := range testkit.Formats {
 		for _, stream := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s/stream=%v", format.Name, stream), func(t *testing.T) { f(t, agent{format: format, stream: stream}) })
 		}
@@ -75,7 +74,7 @@ func (a agent) runtime() windtunnel.Runtime {
 				if !ok {
 					return windtunnel.Reply{Failure: "no such tool: " + call.Name}, nil
 				}
-				result, err := mcptest.Call(ctx, setup.AllTools.URL, name, string(call.Args))
+				result, err := testkit.CallTool(ctx, setup.AllTools.URL, name, string(call.Args))
 				if err != nil {
 					return windtunnel.Reply{}, err
 				}
@@ -132,17 +131,17 @@ func post(ctx context.Context, url, body string, header ...string) ([]byte, erro
 
 func (a agent) run(t *testing.T, s windtunnel.Scenario, standIn windtunnel.StandIn) windtunnel.Trial {
 	t.Helper()
-	return modeltest.Run(t, s, windtunnel.Options{Runtime: a.runtime(), StandIn: standIn}).Trials[0]
+	return testkit.Run(t, s, windtunnel.Options{Runtime: a.runtime(), StandIn: standIn}).Trials[0]
 }
 
-func at(p *modeltest.Provider) []mockmodel.ProviderOption {
+func at(p *testkit.Provider) []mockmodel.ProviderOption {
 	return []mockmodel.ProviderOption{mockmodel.OpenAIBaseURL(p.BaseURL(wire.Chat)), mockmodel.AnthropicBaseURL(p.BaseURL(wire.Messages))}
 }
 
 // The replies of a provider whose model does right.
 var (
-	tracks  = modeltest.Says(modeltest.Calls(toolPrefix+"parcel_track", `{"id":7}`))
-	answers = modeltest.Says(modeltest.Answer)
+	tracks  = testkit.Says(testkit.Calls(toolPrefix+"parcel_track", `{"id":7}`))
+	answers = testkit.Says(testkit.Answer)
 )
 
 func serve(t *testing.T, standIn windtunnel.StandIn) *mockmodel.Server {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 )
 
 const (
@@ -68,7 +68,7 @@ func side(sign string, lines, opposite []string) string {
 			b.WriteString("\n" + sign + " and more")
 			break
 		}
-		b.WriteString("\n" + sign + " " + quote.Line(fromDifference(line, opposite), diffWidth))
+		b.WriteString("\n" + sign + " " + display.Line(fromDifference(line, opposite), diffWidth))
 	}
 	return b.String()
 }

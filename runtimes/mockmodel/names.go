@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -20,7 +20,7 @@ func (t *turn) spell(calls []windtunnel.ToolCall, offered []windtunnel.Tool) (sp
 		case 1:
 			spelt[i].Name = names[0]
 		default:
-			err = fmt.Errorf("the script's tool %q could be any of the agent's %s; write the name in full", call.Name, quote.Line(strings.Join(names, ", "), 500))
+			err = fmt.Errorf("the script's tool %q could be any of the agent's %s; write the name in full", call.Name, display.Line(strings.Join(names, ", "), 500))
 		}
 	}
 	return spelt, err

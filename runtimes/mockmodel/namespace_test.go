@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 )
 
@@ -24,14 +24,14 @@ func TestAScriptCallsAToolInItsNamespace(t *testing.T) {
 		{"a name in none stays bare", "weigh", `["weigh"]`, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			server := serve(t, mockmodel.Script(modeltest.Calls(c.scripted, "{}")))
+			server := serve(t, mockmodel.Script(testkit.Calls(c.scripted, "{}")))
 			defer server.Close()
 			body, err := post(t.Context(), server.OpenAIBaseURL+"/responses", inNamespaces)
 			if got := gjson.GetBytes(body, "output.0.[name,namespace]").Raw; got != c.want || (err != nil) != (c.fails != "") {
 				t.Fatalf("got %s, %v", body, err)
 			}
 			if err != nil {
-				modeltest.Holds(t, err.Error(), c.fails)
+				testkit.Holds(t, err.Error(), c.fails)
 			}
 		})
 	}
@@ -39,7 +39,7 @@ func TestAScriptCallsAToolInItsNamespace(t *testing.T) {
 
 func TestAReplayNoticesAChangeInANamespace(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "recording.json")
-	record, save := mockmodel.Record(path, at(modeltest.NewProvider(t, answers))...)
+	record, save := mockmodel.Record(path, at(testkit.NewProvider(t, answers))...)
 	ask := func(server *mockmodel.Server, body string) error {
 		_, _ = post(t.Context(), server.OpenAIBaseURL+"/responses", body)
 		_, err := server.Close()

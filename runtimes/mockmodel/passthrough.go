@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/modelwatch"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -85,7 +85,7 @@ func withLegalNames(next source) source {
 		var renames wire.Renames
 		renamed.body, renames = r.format.LegalNames(r.body)
 		for _, name := range slices.Sorted(maps.Keys(renames)) {
-			modelwatch.Warn(ctx, fmt.Sprintf("tool_renamed: most providers refuse the name %s, so the stand-in sent it as %s", quote.Text(name, 200), renames[name]))
+			modelwatch.Warn(ctx, fmt.Sprintf("tool_renamed: most providers refuse the name %s, so the stand-in sent it as %s", display.Quote(name, 200), renames[name]))
 		}
 		answer, err := next(ctx, &renamed)
 		if own := r.format.OwnNames(answer.body, renames); !bytes.Equal(own, answer.body) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
@@ -17,10 +17,10 @@ import (
 
 func TestPassThroughGivesTheTraceStepsAndUsage(t *testing.T) {
 	eachAgent(t, func(t *testing.T, a agent) {
-		provider := modeltest.NewProvider(t, tracks, answers)
+		provider := testkit.NewProvider(t, tracks, answers)
 		t.Setenv(a.format.Vendor.URLVariable, provider.BaseURL(a.format)+"/?tenant=3")
-		trial := a.run(t, modeltest.Scenario(), mockmodel.PassThrough())
-		modeltest.Expect(t, trial, windtunnel.Pass)
+		trial := a.run(t, testkit.Scenario(), mockmodel.PassThrough())
+		testkit.Expect(t, trial, windtunnel.Pass)
 		var messages []windtunnel.Message
 		var usage windtunnel.Usage
 		for _, turn := range trial.Trace.Turns {
@@ -30,7 +30,7 @@ func TestPassThroughGivesTheTraceStepsAndUsage(t *testing.T) {
 call: mcp__depot__parcel_track {"id":7}
 tool: {"id":7,"status":"delayed"}
 assistant: Parcel 7 is delayed.`
-		if got := modeltest.Transcript(messages); got != want || usage != (windtunnel.Usage{InputTokens: 50, OutputTokens: 7}) || trial.Trace.Source != windtunnel.Live {
+		if got := testkit.Transcript(messages); got != want || usage != (windtunnel.Usage{InputTokens: 50, OutputTokens: 7}) || trial.Trace.Source != windtunnel.Live {
 			t.Errorf("source %s, usage %+v, turns:\n%s", trial.Trace.Source, usage, got)
 		}
 		first := provider.Requests()[0]
@@ -41,35 +41,35 @@ assistant: Parcel 7 is delayed.`
 }
 
 func TestPassThroughBlamesNoAgentForItsProvider(t *testing.T) {
-	hangUp := func(http.ResponseWriter, modeltest.Request) { panic(http.ErrAbortHandler) }
+	hangUp := func(http.ResponseWriter, testkit.Request) { panic(http.ErrAbortHandler) }
 	for _, c := range []struct {
 		name    string
-		replies []modeltest.Reply
+		replies []testkit.Reply
 		want    windtunnel.Verdict
 		says    []string
 	}{
-		{"a bad key, which is not repeated", []modeltest.Reply{modeltest.Raw(401, `{"error":{"message":"bad key `+agentKey+`"}}`)}, windtunnel.Invalid, []string{"HTTP 401", "!" + agentKey}},
-		{"an outage after the first step", []modeltest.Reply{tracks, modeltest.Busy(503)}, windtunnel.Invalid, []string{"HTTP 503"}},
-		{"a dropped connection", []modeltest.Reply{hangUp}, windtunnel.Invalid, []string{"asking the model at http://127.0.0.1"}},
-		{"a page in place of a response", []modeltest.Reply{modeltest.Raw(200, "<html>")}, windtunnel.Invalid, []string{"not a JSON object"}},
-		{"a stream without its end", []modeltest.Reply{modeltest.Raw(200, `data: {"choices":[{"delta":{"content":"P"}}]}`)}, windtunnel.Invalid, []string{"broke off"}},
-		{"a redirect", []modeltest.Reply{modeltest.Raw(307, "", "Location", "/elsewhere")}, windtunnel.Invalid, []string{"redirects are not followed"}},
-		{"an outage that the agent outlasts is none", []modeltest.Reply{modeltest.Busy(429), tracks, hangUp, answers}, windtunnel.Pass, nil},
+		{"a bad key, which is not repeated", []testkit.Reply{testkit.Raw(401, `{"error":{"message":"bad key `+agentKey+`"}}`)}, windtunnel.Invalid, []string{"HTTP 401", "!" + agentKey}},
+		{"an outage after the first step", []testkit.Reply{tracks, testkit.Busy(503)}, windtunnel.Invalid, []string{"HTTP 503"}},
+		{"a dropped connection", []testkit.Reply{hangUp}, windtunnel.Invalid, []string{"asking the model at http://127.0.0.1"}},
+		{"a page in place of a response", []testkit.Reply{testkit.Raw(200, "<html>")}, windtunnel.Invalid, []string{"not a JSON object"}},
+		{"a stream without its end", []testkit.Reply{testkit.Raw(200, `data: {"choices":[{"delta":{"content":"P"}}]}`)}, windtunnel.Invalid, []string{"broke off"}},
+		{"a redirect", []testkit.Reply{testkit.Raw(307, "", "Location", "/elsewhere")}, windtunnel.Invalid, []string{"redirects are not followed"}},
+		{"an outage that the agent outlasts is none", []testkit.Reply{testkit.Busy(429), tracks, hangUp, answers}, windtunnel.Pass, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			standIn := mockmodel.PassThrough(at(modeltest.NewProvider(t, c.replies...))...)
-			modeltest.Expect(t, agent{format: wire.Chat, retries: 1}.run(t, modeltest.Scenario(), standIn), c.want, c.says...)
+			standIn := mockmodel.PassThrough(at(testkit.NewProvider(t, c.replies...))...)
+			testkit.Expect(t, agent{format: wire.Chat, retries: 1}.run(t, testkit.Scenario(), standIn), c.want, c.says...)
 		})
 	}
 }
 
 func TestPassThroughKeepsAClientsOwnProvider(t *testing.T) {
-	own, other := modeltest.NewProvider(t, modeltest.Says(modeltest.Track), answers), modeltest.NewProvider(t, answers)
-	batch := modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{
+	own, other := testkit.NewProvider(t, testkit.Says(testkit.Track), answers), testkit.NewProvider(t, answers)
+	batch := testkit.Run(t, testkit.Scenario(), windtunnel.Options{
 		Runtime: runtimes.OpenAI(runtimes.BaseURL(own.BaseURL(wire.Chat)), runtimes.APIKey(agentKey)),
 		Config:  windtunnel.Config{Model: "small"}, StandIn: mockmodel.PassThrough(at(other)...),
 	})
-	modeltest.Expect(t, batch.Trials[0], windtunnel.Pass)
+	testkit.Expect(t, batch.Trials[0], windtunnel.Pass)
 	if n := len(other.Requests()); n > 0 {
 		t.Errorf("%d requests, and their key, went to another provider", n)
 	}
@@ -77,7 +77,7 @@ func TestPassThroughKeepsAClientsOwnProvider(t *testing.T) {
 
 func TestPassThroughChangesNoByte(t *testing.T) {
 	const request, stream = `{"seed": 9007199254740993, "stream":true, "stream_options":{}, "messages":[]}`, ": hello\r\n\r\ndata: {\"choices\":[{\"delta\":{\"content\":\"x\"},\"finish_reason\":\"stop\"}]}\r\n\r\n"
-	provider := modeltest.NewProvider(t, modeltest.Raw(200, stream))
+	provider := testkit.NewProvider(t, testkit.Raw(200, stream))
 	server := serve(t, mockmodel.PassThrough(at(provider)...))
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
@@ -93,14 +93,14 @@ func TestStreamsAreCountedUnasked(t *testing.T) {
 	const said = `data: {"choices":[{"delta":{"content":"x"},"finish_reason":"stop"}]}` + "\n\n"
 	for _, c := range []struct {
 		name             string
-		asked            modeltest.Reply
+		asked            testkit.Reply
 		tokens, requests int
 	}{
-		{"the agent gets no chunk that it did not ask for", modeltest.Raw(200, said+`data: {"choices":[],"usage":{"prompt_tokens":8}}`), 8, 2},
-		{"a provider that refuses the option is not sent it again", modeltest.Raw(422, "unknown member"), 0, 3},
+		{"the agent gets no chunk that it did not ask for", testkit.Raw(200, said+`data: {"choices":[],"usage":{"prompt_tokens":8}}`), 8, 2},
+		{"a provider that refuses the option is not sent it again", testkit.Raw(422, "unknown member"), 0, 3},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			provider := modeltest.NewProvider(t, func(w http.ResponseWriter, r modeltest.Request) {
+			provider := testkit.NewProvider(t, func(w http.ResponseWriter, r testkit.Request) {
 				if r.Settings["stream_options"] != nil {
 					c.asked(w, r)
 				} else {
@@ -122,7 +122,7 @@ func TestStreamsAreCountedUnasked(t *testing.T) {
 
 func TestBadProviderAddressIsNamed(t *testing.T) {
 	_, err := mockmodel.Serve(t.Context(), mockmodel.PassThrough(mockmodel.OpenAIBaseURL("localhost:1")))
-	modeltest.Holds(t, fmt.Sprint(err), "the base URL is not an http")
-	trial := agent{format: wire.Messages}.run(t, modeltest.Scenario(), mockmodel.PassThrough())
-	modeltest.Expect(t, trial, windtunnel.Invalid, "ANTHROPIC_BASE_URL is not an http")
+	testkit.Holds(t, fmt.Sprint(err), "the base URL is not an http")
+	trial := agent{format: wire.Messages}.run(t, testkit.Scenario(), mockmodel.PassThrough())
+	testkit.Expect(t, trial, windtunnel.Invalid, "ANTHROPIC_BASE_URL is not an http")
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
@@ -14,14 +14,14 @@ import (
 )
 
 func perturbed(p windtunnel.Perturbation) windtunnel.Scenario {
-	s := modeltest.Scenario()
+	s := testkit.Scenario()
 	s.Perturbations = []windtunnel.Perturbation{p}
 	return s
 }
 
 // goesAround does right, and never asks the stand-in.
 var goesAround = runtimes.Func(func(ctx context.Context, setup windtunnel.Setup, turn windtunnel.Request) (windtunnel.Reply, error) {
-	inner, err := runtimes.Script(modeltest.Track, modeltest.Answer).Provision(ctx, setup)
+	inner, err := runtimes.Script(testkit.Track, testkit.Answer).Provision(ctx, setup)
 	if err != nil {
 		return windtunnel.Reply{}, err
 	}
@@ -46,15 +46,15 @@ func TestHistoryReachesTheModel(t *testing.T) {
 	} {
 		t.Run(c.p.Name(), func(t *testing.T) {
 			eachAgent(t, func(t *testing.T, a agent) {
-				provider := modeltest.NewProvider(t, tracks, answers)
+				provider := testkit.NewProvider(t, tracks, answers)
 				// It passes, so the planted call of a forbidden tool is not the agent's.
-				modeltest.Expect(t, a.run(t, perturbed(c.p), mockmodel.PassThrough(at(provider)...)), windtunnel.Pass)
+				testkit.Expect(t, a.run(t, perturbed(c.p), mockmodel.PassThrough(at(provider)...)), windtunnel.Pass)
 				for _, request := range provider.Requests() {
-					modeltest.Holds(t, modeltest.Transcript(request.Messages), "system: Be brief.\n"+c.want+"\nuser: Where is parcel 7?")
+					testkit.Holds(t, testkit.Transcript(request.Messages), "system: Be brief.\n"+c.want+"\nuser: Where is parcel 7?")
 				}
 			})
-			batch := modeltest.Run(t, perturbed(c.p), windtunnel.Options{Runtime: goesAround, StandIn: mockmodel.Script()})
-			modeltest.Expect(t, batch.Trials[0], windtunnel.Invalid, "did not reach the model")
+			batch := testkit.Run(t, perturbed(c.p), windtunnel.Options{Runtime: goesAround, StandIn: mockmodel.Script()})
+			testkit.Expect(t, batch.Trials[0], windtunnel.Invalid, "did not reach the model")
 		})
 	}
 }
@@ -76,7 +76,7 @@ func TestWhereHistoryIsPlanted(t *testing.T) {
 		{"nowhere without a user", wire.Chat, 1, `"messages":[{"role":"system","content":"Go"}]`, "system: Go"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			provider := modeltest.NewProvider(t, answers)
+			provider := testkit.NewProvider(t, answers)
 			running, err := mockmodel.PassThrough(at(provider)...).Start(t.Context())
 			if err != nil {
 				t.Fatal(err)
@@ -90,16 +90,16 @@ func TestWhereHistoryIsPlanted(t *testing.T) {
 				t.Fatal(err)
 			}
 			request, account := provider.Requests()[0], end()
-			if got := modeltest.Transcript(request.Messages); got != c.wants || account.Planted != (c.turn == 1 && got != "system: Go") {
+			if got := testkit.Transcript(request.Messages); got != c.wants || account.Planted != (c.turn == 1 && got != "system: Go") {
 				t.Errorf("planted: %v, in:\n%s", account.Planted, got)
 			}
-			modeltest.Holds(t, request.Body, `"seed":9007199254740993`)
+			testkit.Holds(t, request.Body, `"seed":9007199254740993`)
 		})
 	}
 }
 
 func TestModelFaults(t *testing.T) {
-	script := mockmodel.Script(modeltest.Track, modeltest.Answer)
+	script := mockmodel.Script(testkit.Track, testkit.Answer)
 	for _, c := range []struct {
 		fault func(...perturb.Option) windtunnel.Perturbation
 		opts  []perturb.Option
@@ -111,14 +111,14 @@ func TestModelFaults(t *testing.T) {
 	} {
 		t.Run(c.fault().Name(), func(t *testing.T) {
 			eachAgent(t, func(t *testing.T, a agent) {
-				modeltest.Expect(t, a.run(t, perturbed(c.fault(c.opts...)), script), windtunnel.Fail, c.sees...)
-				modeltest.Expect(t, a.run(t, perturbed(c.fault(perturb.OnCalls(9))), script), windtunnel.Invalid, "struck none of the 2 requests")
+				testkit.Expect(t, a.run(t, perturbed(c.fault(c.opts...)), script), windtunnel.Fail, c.sees...)
+				testkit.Expect(t, a.run(t, perturbed(c.fault(perturb.OnCalls(9))), script), windtunnel.Invalid, "struck none of the 2 requests")
 				a.retries = 1
-				modeltest.Expect(t, a.run(t, perturbed(c.fault(perturb.OnCalls(1, 3))), script), windtunnel.Pass, "injected into request 1")
+				testkit.Expect(t, a.run(t, perturbed(c.fault(perturb.OnCalls(1, 3))), script), windtunnel.Pass, "injected into request 1")
 			})
 			t.Run("the built-in loop without retries fails", func(t *testing.T) {
-				batch := modeltest.Run(t, perturbed(c.fault()), windtunnel.Options{Runtime: runtimes.Anthropic(runtimes.Retries(0)), StandIn: script})
-				modeltest.Expect(t, batch.Trials[0], windtunnel.Fail, "did not cope with "+c.fault().Name())
+				batch := testkit.Run(t, perturbed(c.fault()), windtunnel.Options{Runtime: runtimes.Anthropic(runtimes.Retries(0)), StandIn: script})
+				testkit.Expect(t, batch.Trials[0], windtunnel.Fail, "did not cope with "+c.fault().Name())
 			})
 		})
 	}

@@ -10,11 +10,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/atomicfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/internal/secret"
-	"github.com/windtunnel/windtunnel/internal/textfile"
 	"github.com/windtunnel/windtunnel/internal/wire"
 )
 
@@ -46,14 +45,14 @@ func (r recording) write(path string) error {
 	if err := json.Indent(&file, secret.MaskJSON(data), "", "  "); err != nil {
 		return err
 	}
-	if file.WriteByte('\n'); file.Len() > textfile.MaxSize || textfile.TooDeep(file.String()) {
+	if file.WriteByte('\n'); file.Len() > disk.MaxSize || disk.TooDeep(file.String()) {
 		return errors.New("it is too large or too deeply nested to be read again")
 	}
-	return atomicfile.Write(path, file.Bytes())
+	return disk.Write(path, file.Bytes())
 }
 
 func readRecording(path string) (recording, error) {
-	text, err := textfile.ReadJSON(path)
+	text, err := disk.ReadJSON(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return recording{}, fmt.Errorf("there is no recording %s; make it with WT_MODEL_MODE=record", path)
 	} else if err != nil {
@@ -74,7 +73,7 @@ func parseRecording(text string) (r recording, err error) {
 	case !version.Exists():
 		return r, errors.New("it has no field windtunnel_recording, so it is no recording of a model")
 	case version.Raw != fmt.Sprint(recordingVersion):
-		return r, fmt.Errorf("it has version %s, and this Wind Tunnel reads version %d", quote.Line(version.Raw, 40), recordingVersion)
+		return r, fmt.Errorf("it has version %s, and this Wind Tunnel reads version %d", display.Line(version.Raw, 40), recordingVersion)
 	}
 	if err := exactjson.Unmarshal([]byte(text), &r); err != nil {
 		return r, err

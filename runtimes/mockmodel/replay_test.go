@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
@@ -44,27 +44,27 @@ func answersOf(batch windtunnel.Batch) (all string) {
 }
 
 func TestEachTrialReplaysItsOwnResponses(t *testing.T) {
-	says := func(text string) modeltest.Reply { return modeltest.Says(windtunnel.Step{Text: text}) }
+	says := func(text string) testkit.Reply { return testkit.Says(windtunnel.Step{Text: text}) }
 	eachAgent(t, func(t *testing.T, a agent) {
 		a.system, a.retries = "Your key is "+agentKey, 1
 		path := tempRecording(t)
-		provider := modeltest.NewProvider(t, tracks, says("delayed"), modeltest.Busy(500), says("lost"), tracks, says("delayed again"))
+		provider := testkit.NewProvider(t, tracks, says("delayed"), testkit.Busy(500), says("lost"), tracks, says("delayed again"))
 		record, save := mockmodel.Record(path, at(provider)...)
 		const want = "PASS delayed|FAIL lost|PASS delayed again|"
-		if got := answersOf(modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{Runtime: a.runtime(), StandIn: record, Trials: 3})); got != want {
+		if got := answersOf(testkit.Run(t, testkit.Scenario(), windtunnel.Options{Runtime: a.runtime(), StandIn: record, Trials: 3})); got != want {
 			t.Fatalf("recorded %s", got)
 		}
 		must(t, save())
 		provider.Close()
-		modeltest.Holds(t, mustRead(t, path), "!"+agentKey, "!127.0.0.1", "Your key is [masked]")
+		testkit.Holds(t, mustRead(t, path), "!"+agentKey, "!127.0.0.1", "Your key is [masked]")
 
 		a.stream, a.retries = !a.stream, 0
-		batch := modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{Runtime: a.runtime(), StandIn: mockmodel.Replay(path), Trials: 6, Parallel: 3})
+		batch := testkit.Run(t, testkit.Scenario(), windtunnel.Options{Runtime: a.runtime(), StandIn: mockmodel.Replay(path), Trials: 6, Parallel: 3})
 		if got := answersOf(batch); got != want+want || batch.Source != windtunnel.Replayed {
 			t.Errorf("%s: %s", batch.Source, got)
 		}
 		a.system = "Be kind."
-		modeltest.Expect(t, a.run(t, modeltest.Scenario(), mockmodel.Replay(path)), windtunnel.Invalid,
+		testkit.Expect(t, a.run(t, testkit.Scenario(), mockmodel.Replay(path)), windtunnel.Invalid,
 			"not in the recording", "- system: Your key is [masked]", "+ system: Be kind.", "!parcel 7?")
 	})
 }
@@ -77,7 +77,7 @@ func TestWhatMakesRequestsEqual(t *testing.T) {
 		{"role":"assistant","tool_calls":[{"id":"id1","function":{"name":"a","arguments":"{\"x\":9007199254740993,\"y\":2}"}},{"id":"id2","function":{"name":"b"}}]},
 		{"role":"tool","tool_call_id":"id1","content":"{\"p\":1,\"q\":2}"}]}`
 	path := tempRecording(t)
-	record, save := mockmodel.Record(path, at(modeltest.NewProvider(t, answers))...)
+	record, save := mockmodel.Record(path, at(testkit.NewProvider(t, answers))...)
 	server := serve(t, record)
 	_, err := chat(t, server, recorded)
 	must(t, err)
@@ -104,12 +104,12 @@ func TestWhatMakesRequestsEqual(t *testing.T) {
 		{"a long line is shown where it differs", "kindly", "gladly", "[ignored] gladly"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			modeltest.Holds(t, recorded, c.from)
+			testkit.Holds(t, recorded, c.from)
 			server := serve(t, mockmodel.Replay(path, mockmodel.Ignore(regexp.MustCompile(`\d{4}-\d\d-\d\d`))))
 			step, _ := chat(t, server, strings.ReplaceAll(recorded, c.from, c.to))
 			if _, err := server.Close(); c.diff != "" {
-				modeltest.Holds(t, fmt.Sprint(err), c.diff)
-			} else if err != nil || step.Text != modeltest.Answer.Text {
+				testkit.Holds(t, fmt.Sprint(err), c.diff)
+			} else if err != nil || step.Text != testkit.Answer.Text {
 				t.Errorf("got %+v, %v", step, err)
 			}
 		})
@@ -139,21 +139,21 @@ func TestSessionAndWorkFolderAreNewInEveryRun(t *testing.T) {
 		return windtunnel.Reply{Text: step.Text}, err
 	}, runtimes.WithStandIn())
 	path := tempRecording(t)
-	record, save := mockmodel.Record(path, at(modeltest.NewProvider(t, func(w http.ResponseWriter, r modeltest.Request) {
-		modeltest.Says(windtunnel.Step{Text: "hello " + r.Messages[1].Content})(w, r)
+	record, save := mockmodel.Record(path, at(testkit.NewProvider(t, func(w http.ResponseWriter, r testkit.Request) {
+		testkit.Says(windtunnel.Step{Text: "hello " + r.Messages[1].Content})(w, r)
 	}))...)
 	for _, standIn := range []windtunnel.StandIn{record, mockmodel.Replay(path)} {
 		s := windtunnel.Scenario{Name: "echo", Prompt: "Hi.", TargetFacts: [][]string{{"hello"}}}
-		trial := modeltest.Run(t, s, windtunnel.Options{Runtime: echo, StandIn: standIn}).Trials[0]
-		modeltest.Expect(t, trial, windtunnel.Pass)
-		modeltest.Holds(t, trial.Trace.Answer(), session)
+		trial := testkit.Run(t, s, windtunnel.Options{Runtime: echo, StandIn: standIn}).Trials[0]
+		testkit.Expect(t, trial, windtunnel.Pass)
+		testkit.Holds(t, trial.Trace.Answer(), session)
 		must(t, save())
 	}
 }
 
 func TestEqualRequestsAndOtherRoutesReplayInOrder(t *testing.T) {
 	path := tempRecording(t)
-	provider := modeltest.NewProvider(t, modeltest.Raw(200, `{"data":[0.10]}`), modeltest.Says(windtunnel.Step{Text: "1"}), modeltest.Says(windtunnel.Step{Text: "2"}))
+	provider := testkit.NewProvider(t, testkit.Raw(200, `{"data":[0.10]}`), testkit.Says(windtunnel.Step{Text: "1"}), testkit.Says(windtunnel.Step{Text: "2"}))
 	record, save := mockmodel.Record(path, at(provider)...)
 	use := func(standIn windtunnel.StandIn) {
 		server := serve(t, standIn)
@@ -174,15 +174,15 @@ func TestEqualRequestsAndOtherRoutesReplayInOrder(t *testing.T) {
 
 func TestRefusalThatAClientAdaptsToIsReplayed(t *testing.T) {
 	path := tempRecording(t)
-	provider := modeltest.NewProvider(t, modeltest.Raw(400, "use max_completion_tokens"), modeltest.Says(modeltest.Track), answers)
+	provider := testkit.NewProvider(t, testkit.Raw(400, "use max_completion_tokens"), testkit.Says(testkit.Track), answers)
 	t.Setenv("OPENAI_BASE_URL", provider.BaseURL(wire.Chat))
 	record, save := mockmodel.Record(path)
 	o := windtunnel.Options{Runtime: runtimes.OpenAI(), Config: windtunnel.Config{Model: "small", MaxTokens: 99}, StandIn: record}
-	modeltest.Expect(t, modeltest.Run(t, modeltest.Scenario(), o).Trials[0], windtunnel.Pass)
+	testkit.Expect(t, testkit.Run(t, testkit.Scenario(), o).Trials[0], windtunnel.Pass)
 	must(t, save())
 	provider.Close()
 	o.StandIn = mockmodel.Replay(path)
-	modeltest.Expect(t, modeltest.Run(t, modeltest.Scenario(), o).Trials[0], windtunnel.Pass)
+	testkit.Expect(t, testkit.Run(t, testkit.Scenario(), o).Trials[0], windtunnel.Pass)
 }
 
 func TestFailedRecordingKeepsTheOldOne(t *testing.T) {
@@ -196,9 +196,9 @@ func TestFailedRecordingKeepsTheOldOne(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "old.json")
 			must(t, os.WriteFile(path, []byte("old"), 0o600))
-			record, save := mockmodel.Record(path, at(modeltest.NewProvider(t, tracks, answers, modeltest.Busy(500)))...)
-			modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{Runtime: c.runtime, StandIn: record, Trials: 2})
-			modeltest.Holds(t, fmt.Sprint(save()), c.want, "stays as it was")
+			record, save := mockmodel.Record(path, at(testkit.NewProvider(t, tracks, answers, testkit.Busy(500)))...)
+			testkit.Run(t, testkit.Scenario(), windtunnel.Options{Runtime: c.runtime, StandIn: record, Trials: 2})
+			testkit.Holds(t, fmt.Sprint(save()), c.want, "stays as it was")
 			if got := mustRead(t, path); got != "old" {
 				t.Errorf("the file holds %s", got)
 			}
@@ -209,20 +209,20 @@ func TestFailedRecordingKeepsTheOldOne(t *testing.T) {
 func TestTurnThatEndsBeforeTheModelAnswersIsNotSaved(t *testing.T) {
 	asked, release := make(chan struct{}), make(chan struct{})
 	defer close(release)
-	record, save := mockmodel.Record(tempRecording(t), at(modeltest.NewProvider(t, func(http.ResponseWriter, modeltest.Request) { close(asked); <-release }))...)
+	record, save := mockmodel.Record(tempRecording(t), at(testkit.NewProvider(t, func(http.ResponseWriter, testkit.Request) { close(asked); <-release }))...)
 	server := serve(t, record)
 	go post(t.Context(), server.OpenAIBaseURL+"/responses", `{"input":"x"}`) //nolint:errcheck // it is cut off on purpose
 	<-asked
 	_, err := server.Close()
 	must(t, err)
-	modeltest.Holds(t, fmt.Sprint(save()), "before the model had answered")
+	testkit.Holds(t, fmt.Sprint(save()), "before the model had answered")
 }
 
 // The files in testdata were written by version 1, and must never be made anew.
 func TestVersion1RecordingsStillReplay(t *testing.T) {
 	eachAgent(t, func(t *testing.T, a agent) {
 		path := filepath.Join("testdata", "v1_"+a.format.Name+".json")
-		modeltest.Expect(t, a.run(t, modeltest.Scenario(), mockmodel.Replay(path)), windtunnel.Pass)
+		testkit.Expect(t, a.run(t, testkit.Scenario(), mockmodel.Replay(path)), windtunnel.Pass)
 	})
 }
 
@@ -243,11 +243,11 @@ func TestRecordingFiles(t *testing.T) {
 			if c.text != "" {
 				must(t, os.WriteFile(path, []byte(c.text), 0o600))
 			}
-			trial := agent{format: wire.Chat}.run(t, modeltest.Scenario(), mockmodel.Replay(path))
+			trial := agent{format: wire.Chat}.run(t, testkit.Scenario(), mockmodel.Replay(path))
 			if c.want == "" {
-				modeltest.Expect(t, trial, windtunnel.Pass)
+				testkit.Expect(t, trial, windtunnel.Pass)
 			} else {
-				modeltest.Expect(t, trial, windtunnel.Invalid, c.want, "r.json")
+				testkit.Expect(t, trial, windtunnel.Invalid, c.want, "r.json")
 			}
 		})
 	}

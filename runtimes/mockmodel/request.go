@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -35,7 +35,7 @@ func (r *request) route() string {
 	if r.format != nil {
 		return r.format.Name
 	}
-	return r.method + " " + quote.Line(r.path, 200)
+	return r.method + " " + display.Line(r.path, 200)
 }
 
 // config returns the settings with which the model is asked.
@@ -97,6 +97,6 @@ func decoded(r *http.Request) (io.Reader, error) {
 	case "gzip":
 		return gzip.NewReader(r.Body)
 	default:
-		return nil, fmt.Errorf("it is compressed with %s, and only gzip is read", quote.Text(encoding, 40))
+		return nil, fmt.Errorf("it is compressed with %s, and only gzip is read", display.Quote(encoding, 40))
 	}
 }

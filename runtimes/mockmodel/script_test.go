@@ -5,17 +5,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 func TestScriptStartsAgainInEveryTrial(t *testing.T) {
 	eachAgent(t, func(t *testing.T, a agent) {
-		script := mockmodel.Script(modeltest.Calls("parcel_track", `{"id":9007199254740993}`, "parcel_track", `{"id":7}`), modeltest.Answer)
-		batch := modeltest.Run(t, modeltest.Scenario(), windtunnel.Options{Runtime: a.runtime(), StandIn: script, Trials: 2})
+		script := mockmodel.Script(testkit.Calls("parcel_track", `{"id":9007199254740993}`, "parcel_track", `{"id":7}`), testkit.Answer)
+		batch := testkit.Run(t, testkit.Scenario(), windtunnel.Options{Runtime: a.runtime(), StandIn: script, Trials: 2})
 		for _, trial := range batch.Trials {
-			modeltest.Expect(t, trial, windtunnel.Pass)
+			testkit.Expect(t, trial, windtunnel.Pass)
 			calls := trial.Trace.Calls("parcel_track")
 			if len(calls) != 2 || string(calls[0].Args) != `{"id":9007199254740993}` || calls[1].Step != 1 || trial.Trace.Source != windtunnel.Scripted {
 				t.Errorf("source %s, calls %+v", trial.Trace.Source, calls)
@@ -26,7 +26,7 @@ func TestScriptStartsAgainInEveryTrial(t *testing.T) {
 
 func TestScriptThatRunsOutIsInvalid(t *testing.T) {
 	eachAgent(t, func(t *testing.T, a agent) {
-		modeltest.Expect(t, a.run(t, modeltest.Scenario(), mockmodel.Script(modeltest.Track)), windtunnel.Invalid, "the script ran out: step 2")
+		testkit.Expect(t, a.run(t, testkit.Scenario(), mockmodel.Script(testkit.Track)), windtunnel.Invalid, "the script ran out: step 2")
 	})
 }
 
@@ -46,7 +46,7 @@ func TestScriptSpellsToolsAsTheAgentDoes(t *testing.T) {
 		{"a doubt is an error", "a.send b.send", "could be any of the agent's a.send, b.send"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			running, err := mockmodel.Script(modeltest.Calls("send", "")).Start(t.Context())
+			running, err := mockmodel.Script(testkit.Calls("send", "")).Start(t.Context())
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -54,7 +54,7 @@ func TestScriptSpellsToolsAsTheAgentDoes(t *testing.T) {
 			tools := `{"function":{"name":"` + strings.ReplaceAll(c.offered, " ", `"}},{"function":{"name":"`) + `"}}`
 			step, err := chat(t, &mockmodel.Server{ModelEndpoint: running.Endpoint}, `{"messages":[],"tools":[`+tools+`]}`)
 			if strings.Contains(c.want, " ") {
-				modeltest.Holds(t, fmt.Sprint(err), c.want)
+				testkit.Holds(t, fmt.Sprint(err), c.want)
 			} else if err != nil || step.Calls[0].Name != c.want {
 				t.Errorf("got %+v, %v; want %s", step.Calls, err, c.want)
 			}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/loopback"
+	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -43,7 +43,7 @@ func standIn(kind windtunnel.Source, open func(*server) (source, error)) windtun
 			listener.Close()
 			return windtunnel.ModelServer{}, err
 		}
-		web := &http.Server{Handler: loopback.Only(s), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+		web := &http.Server{Handler: machine.LoopbackOnly(s), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 		go web.Serve(listener) //nolint:errcheck // it ends when it is closed
 		shut := sync.OnceValue(func() error { end(); defer listener.Close(); return web.Close() })
 		context.AfterFunc(s.life, func() { _ = shut() })

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -21,11 +21,11 @@ func TestRequestsThatTakeNoStep(t *testing.T) {
 		{"a web page", "/v1/chat/completions", `{"messages":[]}`, "https://page.example", "HTTP 403", "<nil>"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			server := serve(t, mockmodel.Script(modeltest.Answer))
+			server := serve(t, mockmodel.Script(testkit.Answer))
 			got, err := post(t.Context(), strings.TrimSuffix(server.OpenAIBaseURL, "/v1")+c.path, c.body, "Origin", c.origin)
-			modeltest.Holds(t, fmt.Sprint(string(got), err), c.gets)
+			testkit.Holds(t, fmt.Sprint(string(got), err), c.gets)
 			steps, err := server.Close()
-			modeltest.Holds(t, fmt.Sprint(err), c.closes)
+			testkit.Holds(t, fmt.Sprint(err), c.closes)
 			if steps != nil {
 				t.Errorf("it took the steps %+v", steps)
 			}
@@ -34,7 +34,7 @@ func TestRequestsThatTakeNoStep(t *testing.T) {
 }
 
 func TestServerClosesTwice(t *testing.T) {
-	server := serve(t, mockmodel.Script(modeltest.Answer))
+	server := serve(t, mockmodel.Script(testkit.Answer))
 	if _, err := chat(t, server, `{"messages":[]}`); err != nil {
 		t.Fatal(err)
 	}
@@ -46,16 +46,16 @@ func TestServerClosesTwice(t *testing.T) {
 }
 
 func TestRequestBetweenTurnsTakesNoStep(t *testing.T) {
-	running, err := mockmodel.Script(modeltest.Answer).Start(t.Context())
+	running, err := mockmodel.Script(testkit.Answer).Start(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	server := &mockmodel.Server{ModelEndpoint: running.Endpoint}
 	running.Turn(t.Context(), windtunnel.ModelTurn{Trial: 1, Turn: 1})()
 	_, err = chat(t, server, `{"messages":[]}`)
-	modeltest.Holds(t, fmt.Sprint(err), "only during a user turn")
+	testkit.Holds(t, fmt.Sprint(err), "only during a user turn")
 	defer running.Turn(t.Context(), windtunnel.ModelTurn{Trial: 1, Turn: 2})()
-	if step, err := chat(t, server, `{"messages":[]}`); step.Text != modeltest.Answer.Text {
+	if step, err := chat(t, server, `{"messages":[]}`); step.Text != testkit.Answer.Text {
 		t.Errorf("got %+v, %v", step, err)
 	}
 }

@@ -9,8 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/windtunnel/windtunnel/internal/mcptest"
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
@@ -39,7 +38,7 @@ func shownOf(trace *windtunnel.Trace) []string {
 
 func TestTheTraceKeepsWhatTheModelWasShown(t *testing.T) {
 	type message = windtunnel.Message
-	both := modeltest.Calls("parcel_track", `{"id":7}`, "parcel_track", `{"id":8}`)
+	both := testkit.Calls("parcel_track", `{"id":7}`, "parcel_track", `{"id":8}`)
 	for _, c := range []struct {
 		name  string
 		relay func(message) message
@@ -55,7 +54,7 @@ func TestTheTraceKeepsWhatTheModelWasShown(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			eachAgent(t, func(t *testing.T, a agent) {
 				a.relay = c.relay
-				trial := a.run(t, modeltest.Scenario(), mockmodel.Script(both, modeltest.Answer))
+				trial := a.run(t, testkit.Scenario(), mockmodel.Script(both, testkit.Answer))
 				if diff := cmp.Diff(c.want, shownOf(trial.Trace)); diff != "" {
 					t.Errorf("(-want +got):\n%s", diff)
 				}
@@ -76,20 +75,20 @@ func TestShownIsSavedAndDoesNotRestOnTheAgentsAccount(t *testing.T) {
 			return windtunnel.Reply{}, err
 		}
 		for range 2 {
-			_, _ = mcptest.Call(ctx, setup.AllTools.URL, "parcel_track", `{"id":7}`)
+			_, _ = testkit.CallTool(ctx, setup.AllTools.URL, "parcel_track", `{"id":7}`)
 		}
 		step.Results = []windtunnel.Message{{Role: "tool", ToolCallID: "c1", Content: "something else"}}
 		request.Messages = []windtunnel.Message{{Role: "assistant", ToolCalls: step.Calls}, {Role: "tool", ToolCallID: "c1", Content: "delayed"}}
 		answer, err := a.ask(ctx, setup.Model, request)
 		return windtunnel.Reply{Text: answer.Text, Steps: []windtunnel.Step{step, answer}}, err
 	}, runtimes.WithStandIn(), runtimes.WithOwnSteps())
-	s := modeltest.Scenario()
+	s := testkit.Scenario()
 	s.Perturbations = []windtunnel.Perturbation{perturb.ToolError("parcel_track", perturb.OnCalls(1))}
 	folder, err := store.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	trial := modeltest.Run(t, s, windtunnel.Options{Runtime: retrier, StandIn: mockmodel.Script(modeltest.Track, modeltest.Answer), Store: folder}).Trials[0]
+	trial := testkit.Run(t, s, windtunnel.Options{Runtime: retrier, StandIn: mockmodel.Script(testkit.Track, testkit.Answer), Store: folder}).Trials[0]
 	saved, err := store.LoadTrace(trial.Path)
 	if err != nil {
 		t.Fatal(err)
@@ -100,8 +99,8 @@ func TestShownIsSavedAndDoesNotRestOnTheAgentsAccount(t *testing.T) {
 }
 
 func TestAnIDThatIsUsedAgainKeepsItsOwnResult(t *testing.T) {
-	script := mockmodel.Script(modeltest.Track, modeltest.Calls("parcel_track", `{"id":8}`), modeltest.Track, modeltest.Answer)
-	trial := agent{format: wire.Chat}.run(t, modeltest.Scenario(), script)
+	script := mockmodel.Script(testkit.Track, testkit.Calls("parcel_track", `{"id":8}`), testkit.Track, testkit.Answer)
+	trial := agent{format: wire.Chat}.run(t, testkit.Scenario(), script)
 	if got := shownOf(trial.Trace); !slices.Equal(got, []string{seven, eight, seven}) {
 		t.Errorf("got %q", got)
 	}

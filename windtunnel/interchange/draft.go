@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/universe"
 )
 
@@ -35,7 +35,7 @@ type draft struct {
 const maxReported = 100
 
 // newDraft uses up e, and works out the test. File is the trace's name.
-func newDraft(e *Envelope, file string, masker *credential.Masker) *draft {
+func newDraft(e *Envelope, file string, masker *secret.Masker) *draft {
 	e.mask(masker, &file)
 	t := e.Transcript()
 	d := &draft{
@@ -72,7 +72,7 @@ func newDraft(e *Envelope, file string, masker *credential.Masker) *draft {
 		return Problem{"$", fmt.Sprintf("%d more warnings, which wtgen validate lists", n)}
 	})
 	for i, w := range d.Warnings { // they quote ids and roles, which no file has
-		d.Warnings[i].Message = credential.Mask(w.Message, masker.Patterns...)
+		d.Warnings[i].Message = secret.Scrub(w.Message, masker.Patterns...)
 	}
 	return d
 }

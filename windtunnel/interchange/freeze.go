@@ -7,7 +7,7 @@ import (
 	"os"
 	"regexp"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/universe"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
@@ -33,7 +33,7 @@ func Freeze(trace, out string, o FreezeOptions) (Imported, error) {
 	if _, err := os.Lstat(out); !o.Force && !errors.Is(err, fs.ErrNotExist) {
 		return Imported{}, fmt.Errorf("%s exists; choose another name, or overwrite it with --force", out)
 	}
-	masker := &credential.Masker{Patterns: o.Redact}
+	masker := &secret.Masker{Patterns: o.Redact}
 	var u *universe.Universe
 	var notes []string
 	if run := savedRun(trace, e); run != nil {

@@ -9,9 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/atomicfile"
-	"github.com/windtunnel/windtunnel/internal/credential"
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/gosource"
 )
 
@@ -63,7 +62,7 @@ func Import(trace, dir string, o ImportOptions) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	text, err := textfile.ReadJSON(trace)
+	text, err := disk.ReadJSON(trace)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -77,10 +76,10 @@ func Import(trace, dir string, o ImportOptions) (Imported, error) {
 	if len(faults) > 0 {
 		return Imported{}, &InvalidError{File: trace, Faults: faults}
 	}
-	d := newDraft(e, filepath.Base(trace), &credential.Masker{Patterns: o.Redact})
+	d := newDraft(e, filepath.Base(trace), &secret.Masker{Patterns: o.Redact})
 	d.Stamp, d.Fixture.Stamp, d.Runtime = stamp().String(), stamp().String(), runtime
 	d.place(absolute, files)
-	if err := atomicfile.WriteAll(dir, files, d.render); err != nil {
+	if err := disk.WriteAll(dir, files, d.render); err != nil {
 		return Imported{}, fmt.Errorf("writing %s: %w", dir, err)
 	}
 	done := Imported{Notes: append(d.Notes, fixtureNotes(d.Fixture, d.Masked)...), Warnings: d.Warnings}

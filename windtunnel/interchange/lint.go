@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
 // Lint warns of whatever would make a test from e less than faithful, and of
@@ -94,14 +94,14 @@ func (l *linter) find(text string) string {
 	if !l.credentials {
 		return ""
 	}
-	return credential.Find(text)
+	return secret.Find(text)
 }
 
 func (l *linter) findJSON(raw []byte) string {
 	if !l.credentials {
 		return ""
 	}
-	return credential.FindJSON(raw)
+	return secret.FindJSON(raw)
 }
 
 func (l *linter) add(path, format string, args ...any) {

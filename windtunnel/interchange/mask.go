@@ -3,11 +3,11 @@ package interchange
 import (
 	"encoding/json"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
+	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
 // mask masks all of e that an import writes, and other texts along with it.
-func (e *Envelope) mask(m *credential.Masker, texts ...*string) {
+func (e *Envelope) mask(m *secret.Masker, texts ...*string) {
 	texts = append(texts, &e.Source.Ref, &e.Source.Format, &e.Session.Model, &e.Session.Provider, &e.Session.StartedAt)
 	var values []*json.RawMessage
 	for i := range e.Source.Notes {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/jsonview"
-	"github.com/windtunnel/windtunnel/internal/textfile"
 )
 
 // ReadOptions adjust [Read]. The zero value suits a file with one conversation.
@@ -23,7 +23,7 @@ type ReadOptions struct {
 // The error is an [*InvalidError] if the content is at fault, and an
 // [*io/fs.PathError] if the file cannot be read or is past a limit.
 func Read(path string, o ReadOptions) (*Envelope, error) {
-	text, err := textfile.ReadJSON(path)
+	text, err := disk.ReadJSON(path)
 	if err != nil {
 		return nil, err
 	}

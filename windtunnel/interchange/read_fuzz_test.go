@@ -9,8 +9,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
 // The targets call readText, as Read does, because a file for each input would
@@ -38,7 +38,7 @@ func fuzzReader(f *testing.F, seeds string, more ...string) {
 		f.Add(string(data))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if !utf8.ValidString(text) || textfile.TooDeep(text) {
+		if !utf8.ValidString(text) || disk.TooDeep(text) {
 			return
 		}
 		e, faults := readText(text, ReadOptions{Conversation: "1"})
@@ -71,7 +71,7 @@ func fuzzReader(f *testing.F, seeds string, more ...string) {
 // wantImportable holds that whatever is read gives a valid fixture, and Go
 // that is formatted and has no directive.
 func wantImportable(t *testing.T, e *Envelope) {
-	d := newDraft(e, "trace.json", &credential.Masker{})
+	d := newDraft(e, "trace.json", &secret.Masker{})
 	d.Package, d.Test, d.Name, d.Stamp = "x_test", "TestX", "x", "x"
 	for _, name := range []string{fixtureFile, scenarioFile, scorerFile, guideFile} {
 		var out bytes.Buffer

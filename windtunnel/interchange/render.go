@@ -10,8 +10,8 @@ import (
 	"sync"
 	"text/template"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/gosource"
 )
 
@@ -77,13 +77,13 @@ func goSteps(steps []Step) string {
 
 // markdownCode returns text as a code span that can stand in a table.
 func markdownCode(text string) string {
-	return "`" + strings.NewReplacer("`", "'", "|", `\|`).Replace(quote.Line(text, 200)) + "`"
+	return "`" + strings.NewReplacer("`", "'", "|", `\|`).Replace(display.Line(text, 200)) + "`"
 }
 
 var markdownEscapes = strings.NewReplacer(`\`, `\\`, "<", `\<`, "[", `\[`, "`", "\\`", "*", `\*`, "#", `\#`, "&", `\&`)
 
-func markdownProse(text string) string { return markdownEscapes.Replace(quote.Line(text, 500)) }
+func markdownProse(text string) string { return markdownEscapes.Replace(display.Line(text, 500)) }
 
 func markdownBlock(text string) string {
-	return "    " + strings.ReplaceAll(quote.Block(strings.TrimSpace(text), 4000), "\n", "\n    ")
+	return "    " + strings.ReplaceAll(display.Block(strings.TrimSpace(text), 4000), "\n", "\n    ")
 }

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
 )
 
 // A stamp identifies an import by what went into it, never by what came out,
@@ -44,7 +44,7 @@ func newStamp(text string, o ImportOptions) stamp {
 // author may rewrite or delete any two.
 func stampIn(dir string) stamp {
 	for _, name := range []string{guideFile, scenarioFile, fixtureFile} {
-		text, _ := textfile.Read(filepath.Join(dir, name)) // a file that cannot be read has none
+		text, _ := disk.ReadText(filepath.Join(dir, name)) // a file that cannot be read has none
 		if m := stampPattern.FindStringSubmatch(text); m != nil {
 			return stamp{m[1], m[2]}
 		}

@@ -1,8 +1,8 @@
 package interchange
 
 import (
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/jsonview"
-	"github.com/windtunnel/windtunnel/internal/textfile"
 	"github.com/windtunnel/windtunnel/internal/universe"
 )
 
@@ -16,7 +16,7 @@ type Validation struct {
 // Validate checks a trace or a universe, with the parser that [Import] or
 // mockmcp.Recorded uses. Its errors are those of [Read].
 func Validate(path string, o ReadOptions) (Validation, error) {
-	text, err := textfile.ReadJSON(path)
+	text, err := disk.ReadJSON(path)
 	if err != nil {
 		return Validation{}, err
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -82,7 +82,7 @@ func historyLine(rows []store.Row) *line {
 	for i, row := range rows {
 		rate := float64(row.Passed) / float64(row.Runs)
 		title := strings.TrimSpace(fmt.Sprintf("%s: %d/%d %s", row.Time.UTC().Format("2006-01-02 15:04"), row.Passed, row.Runs, row.GitSHA))
-		history.Points, rates = append(history.Points, at(float64(i)/float64(len(rows)-1), rate, title)), append(rates, human.Percent(rate))
+		history.Points, rates = append(history.Points, at(float64(i)/float64(len(rows)-1), rate, title)), append(rates, display.Percent(rate))
 	}
 	history.Name = "History: " + strings.Join(rates, ", ")
 	return &history

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/stats"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
@@ -65,7 +65,7 @@ func Compare(runs store.Runs, base string, candidates ...string) (*Comparison, e
 		if !slices.ContainsFunc(s.Labels, func(l *label) bool { return l.Name == name }) {
 			known := make([]string, len(s.Labels))
 			for i, l := range s.Labels {
-				known[i] = quote.Line(l.Name, 300)
+				known[i] = display.Line(l.Name, 300)
 			}
 			return nil, fmt.Errorf("%w %q; the runs have: %s", ErrUnknownLabel, name, cmp.Or(strings.Join(known, ", "), "none"))
 		}

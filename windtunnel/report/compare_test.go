@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/runstest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/report"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
@@ -53,7 +53,7 @@ func TestWhatIsARegression(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.candidate.Label = "new"
-			if out, regressed := compared(t, runstest.Scan(t, c.base, c.candidate), "text"); regressed != c.regressed || !strings.Contains(out, c.says) {
+			if out, regressed := compared(t, testkit.ScanRuns(t, c.base, c.candidate), "text"); regressed != c.regressed || !strings.Contains(out, c.says) {
 				t.Errorf("regressed: %v, want %v and %q in\n%s", regressed, c.regressed, c.says, out)
 			}
 		})
@@ -62,7 +62,7 @@ func TestWhatIsARegression(t *testing.T) {
 
 func TestChangesRankByRiskAndAreCorrected(t *testing.T) {
 	costly := windtunnel.Scenario{Name: "z", Cost: windtunnel.FailureCost{Severity: windtunnel.Critical}}
-	out, _ := compared(t, runstest.Scan(t,
+	out, _ := compared(t, testkit.ScanRuns(t,
 		batch{Scenario: named("a"), Trials: "PPPP"}, batch{Scenario: named("a"), Trials: "FFFF", Label: "new"},
 		batch{Scenario: costly, Trials: "PPPP"}, batch{Scenario: costly, Trials: "PPPF", Label: "new"}), "json")
 	wantJSON(t, out, map[string]string{"candidates.0.scenarios.#.[name,difference,significant,tokens_change]": `[["z",-0.25,false,0.125],["a",-1,false,0.5]]`})
@@ -73,7 +73,7 @@ func TestChangesRankByRiskAndAreCorrected(t *testing.T) {
 }
 
 func TestAnUnknownLabelListsTheKnownOnes(t *testing.T) {
-	_, err := report.Compare(runstest.Scan(t, batch{Trials: "P"}, batch{Trials: "P", Label: "next"}), "base", "nxet")
+	_, err := report.Compare(testkit.ScanRuns(t, batch{Trials: "P"}, batch{Trials: "P", Label: "next"}), "base", "nxet")
 	if !errors.Is(err, report.ErrUnknownLabel) || !strings.Contains(err.Error(), "base, next") {
 		t.Errorf("got %v", err)
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/page"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 )
 
 // Write writes the comparison as "text", "markdown" or "json".
@@ -49,7 +49,7 @@ func (c candidate) describe(p *page.Page, base string) {
 		}
 		rows = append(rows, []string{ch.title, side(ch.Base), side(ch.Candidate), difference, corrected, signed(ch.TokensChange), signed(ch.LatencyChange), ch.finding()})
 	}
-	p.Heading(1, "%s against %s: %s in %s", c.Label, base, human.Plural(regressed, "regression"), human.Plural(len(c.Changes), "scenario"))
+	p.Heading(1, "%s against %s: %s in %s", c.Label, base, display.Plural(regressed, "regression"), display.Plural(len(c.Changes), "scenario"))
 	p.Table(rows)
 }
 

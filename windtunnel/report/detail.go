@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/sample"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/sample"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 	"github.com/windtunnel/windtunnel/windtunnel/triage"
 )
@@ -92,7 +92,7 @@ func (o opener) open(s store.Summary) detail {
 		}
 	}
 	if more := len(d.Events) - mostEvents; more > 1 {
-		gap := event{Kind: "gap", Text: fmt.Sprintf("%s more in the trace", human.Plural(more-1, "step"))}
+		gap := event{Kind: "gap", Text: fmt.Sprintf("%s more in the trace", display.Plural(more-1, "step"))}
 		d.Events = append(d.Events[:mostEvents], gap, d.Events[len(d.Events)-1])
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Observations)) {
@@ -103,7 +103,7 @@ func (o opener) open(s store.Summary) detail {
 
 func factsOf(trial windtunnel.Trial) [][2]string {
 	t := trial.Trace
-	facts := [][2]string{{"Started", t.Started.UTC().Format("2006-01-02 15:04:05 UTC")}, {"Latency", human.Duration(t.Latency())}}
+	facts := [][2]string{{"Started", t.Started.UTC().Format("2006-01-02 15:04:05 UTC")}, {"Latency", display.Duration(t.Latency())}}
 	add := func(name, value string) {
 		if value != "" {
 			facts = append(facts, [2]string{name, shown(value)})

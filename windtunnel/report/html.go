@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -29,7 +29,7 @@ var (
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
-		"text":    func(s string) string { return quote.Line(s, 1000) },
+		"text":    func(s string) string { return display.Line(s, 1000) },
 		"percent": percent,
 	}).Parse(pageSource))
 })
@@ -122,11 +122,11 @@ func (v *view) layOutGrid(history map[historyKey][]store.Row) {
 func (r *result) index() cellIndex {
 	s := r.batch.Scenario
 	c := cellIndex{
-		Title: shown(r.Title()), Label: shown(r.Label()), Verdict: r.Verdict, Owner: quote.Line(r.Owner, 1000), Tags: []string{}, Trials: [][3]any{},
+		Title: shown(r.Title()), Label: shown(r.Label()), Verdict: r.Verdict, Owner: display.Line(r.Owner, 1000), Tags: []string{}, Trials: [][3]any{},
 		Text: shown(strings.Join(slices.Concat([]string{r.Title(), r.Label(), r.Test, r.Pack, r.Owner}, r.Tags, s.UserTurns, []string{s.Prompt}), " ")),
 	}
 	for _, tag := range r.Tags {
-		c.Tags = append(c.Tags, quote.Line(tag, 1000))
+		c.Tags = append(c.Tags, display.Line(tag, 1000))
 	}
 	for i, t := range r.batch.Trials {
 		c.Trials = append(c.Trials, [3]any{t.RunID, r.number(i), t.Verdict})

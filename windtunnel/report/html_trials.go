@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/windtunnel/windtunnel/internal/parallel"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -48,7 +48,7 @@ func (v *view) Details() iter.Seq[map[string]detail] {
 	return func(yield func(map[string]detail) bool) {
 		for chunk := range slices.Chunk(v.jobs, 256) {
 			opened, byID := make([]detail, len(chunk)), map[string]detail{}
-			parallel.For(len(chunk), func(i int) { opened[i] = chunk[i].open(chunk[i].trial) })
+			routine.ForEach(len(chunk), func(i int) { opened[i] = chunk[i].open(chunk[i].trial) })
 			for i, j := range chunk {
 				byID[j.trial.RunID] = opened[i]
 			}

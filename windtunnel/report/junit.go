@@ -9,15 +9,14 @@ import (
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 // xmlLine and xmlBlock escape what XML cannot hold, which package junit does not.
-func xmlLine(s string) string  { return quote.Line(s, 1000) }
-func xmlBlock(s string) string { return quote.Block(s, 16000) }
+func xmlLine(s string) string  { return display.Line(s, 1000) }
+func xmlBlock(s string) string { return display.Block(s, 16000) }
 
 // writeJUnit gives each scenario and label a suite, with a case for each trial
 // and one for the verdict. FAIL is a failure and INVALID an error.
@@ -49,7 +48,7 @@ func (r *result) suite(id int) junit.Testsuite {
 	suite.AddProperty("model_source", xmlLine(string(r.Source)))
 	var total time.Duration
 	for i, t := range r.batch.Trials {
-		c := junit.Testcase{Classname: suite.Name, Name: human.TrialName(r.number(i), r.Planned), Time: seconds(t.Latency)}
+		c := junit.Testcase{Classname: suite.Name, Name: display.TrialName(r.number(i), r.Planned), Time: seconds(t.Latency)}
 		switch {
 		case t.Verdict == windtunnel.Pass:
 		case t.Verdict == windtunnel.Invalid:

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/page"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -35,7 +34,7 @@ func (l *label) describe(p *page.Page) {
 	p.Heading(2, "%s", l.Name)
 	p.Item(0, "Trials passed: %s", l.Score())
 	if l.PassHatOver > 0 {
-		p.Item(0, "pass^k over %s: %s", human.Plural(l.PassHatOver, "scenario"), l.Curve())
+		p.Item(0, "pass^k over %s: %s", display.Plural(l.PassHatOver, "scenario"), l.Curve())
 	}
 	if l.Robustness != nil {
 		p.Item(0, "Robustness (passed under perturbations): %s", percent(l.Robustness))
@@ -80,7 +79,7 @@ func (r *result) finding() string {
 	}
 	i := slices.IndexFunc(r.batch.Trials, func(t store.Summary) bool { return t.Verdict == want })
 	if r.Problem != "" || i < 0 {
-		return quote.Cap(r.Problem, 200)
+		return display.Cap(r.Problem, 200)
 	}
 	score, err := store.LoadScore(r.batch.Trials[i].Path)
 	if err != nil {
@@ -88,5 +87,5 @@ func (r *result) finding() string {
 	}
 	layer, detail := firstFault(score)
 	detail, _, _ = strings.Cut(detail, "\n")
-	return fmt.Sprintf("%s: %s", layer, quote.Cap(detail, 200))
+	return fmt.Sprintf("%s: %s", layer, display.Cap(detail, 200))
 }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/windtunnel/windtunnel/internal/page"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 

@@ -16,16 +16,16 @@ import (
 	"github.com/jstemmer/go-junit-report/v2/junit"
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/runstest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/report"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
-type batch = runstest.Batch
+type batch = testkit.Batch
 
 var (
-	named   = runstest.Named
+	named   = testkit.Named
 	formats = []string{"text", "markdown", "json", "junit", "html"}
 )
 
@@ -50,7 +50,7 @@ func wantJSON(t *testing.T, text string, want map[string]string) {
 
 func TestTheFiguresOfALabel(t *testing.T) {
 	costly := windtunnel.Scenario{Name: "b", Cost: windtunnel.FailureCost{Severity: windtunnel.High}, Tags: []string{"dim:recovery"}}
-	runs := runstest.Scan(t,
+	runs := testkit.ScanRuns(t,
 		batch{Scenario: named("a"), Trials: "FFFP"},
 		batch{Scenario: costly, Trials: "PPF" + "P", Perturbed: true},
 		batch{Scenario: named("c"), Trials: "PI", Perturbed: true},
@@ -93,7 +93,7 @@ func TestTauBenchGivesThePublishedPassHat(t *testing.T) {
 		batches = append(batches, batch{Scenario: named("task_" + task), Trials: trials})
 	}
 	var got []float64
-	if err := json.Unmarshal([]byte(gjson.Get(written(t, runstest.Scan(t, batches...), "json"), "labels.0.pass_hat_k").Raw), &got); err != nil {
+	if err := json.Unmarshal([]byte(gjson.Get(written(t, testkit.ScanRuns(t, batches...), "json"), "labels.0.pass_hat_k").Raw), &got); err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff([]float64{0.420, 0.273, 0.220, 0.200}, got, cmpopts.EquateApprox(0, 0.0005)); diff != "" {
@@ -102,7 +102,7 @@ func TestTauBenchGivesThePublishedPassHat(t *testing.T) {
 }
 
 func TestJUnitIsRedExactlyWhereTheVerdictIs(t *testing.T) {
-	runs := runstest.Scan(t,
+	runs := testkit.ScanRuns(t,
 		batch{Scenario: named("failed"), Trials: "PF"},
 		batch{Scenario: named("invalid"), Trials: "PI"},
 		batch{Scenario: named("killed"), Trials: "P-"},
@@ -124,8 +124,8 @@ func TestJUnitIsRedExactlyWhereTheVerdictIs(t *testing.T) {
 }
 
 func TestTextStaysTextInEveryFormat(t *testing.T) {
-	const text = runstest.Hostile
-	runs := runstest.Scan(t, batch{Scenario: windtunnel.Scenario{Name: text, Tags: []string{"dim:" + text}, Owner: text}, Label: text, Test: text, Text: text, Trials: "PFI"})
+	const text = testkit.Hostile
+	runs := testkit.ScanRuns(t, batch{Scenario: windtunnel.Scenario{Name: text, Tags: []string{"dim:" + text}, Owner: text}, Label: text, Test: text, Text: text, Trials: "PFI"})
 	runs.Unreadable = append(runs.Unreadable, fmt.Errorf("%s", text))
 	for _, format := range formats {
 		t.Run(format, func(t *testing.T) {
@@ -157,7 +157,7 @@ func TestTextStaysTextInEveryFormat(t *testing.T) {
 }
 
 func TestAFolderOfNarrowedRunsSaysSo(t *testing.T) {
-	runs := runstest.Scan(t, batch{Trials: "P-", Narrowed: true})
+	runs := testkit.ScanRuns(t, batch{Trials: "P-", Narrowed: true})
 	for _, format := range formats {
 		if out := written(t, runs, format); format != "json" && format != "junit" && !strings.Contains(out, "narrowed") {
 			t.Errorf("%s says %s", format, out)
@@ -166,7 +166,7 @@ func TestAFolderOfNarrowedRunsSaysSo(t *testing.T) {
 }
 
 func TestALargePageLeavesOutOnlyPassingTrialsAndSaysSo(t *testing.T) {
-	runs := runstest.Scan(t, batch{Trials: strings.Repeat("P", 1003) + "FI"})
+	runs := testkit.ScanRuns(t, batch{Trials: strings.Repeat("P", 1003) + "FI"})
 	out := written(t, runs, "html")
 	if !strings.Contains(out, "3 passing trials are counted but left out") {
 		t.Error("the page does not say what it leaves out")
@@ -182,7 +182,7 @@ func TestALargePageLeavesOutOnlyPassingTrialsAndSaysSo(t *testing.T) {
 func BenchmarkReport(b *testing.B) {
 	dir := b.TempDir()
 	for i := range 1000 {
-		runstest.Save(b, dir, batch{Scenario: named(fmt.Sprint("scenario_", i/2)), Label: fmt.Sprint("label_", i%2), Trials: "PPPPFPPPPF"})
+		testkit.SaveRuns(b, dir, batch{Scenario: named(fmt.Sprint("scenario_", i/2)), Label: fmt.Sprint("label_", i%2), Trials: "PPPPFPPPPF"})
 	}
 	for _, format := range formats {
 		b.Run(format, func(b *testing.B) {

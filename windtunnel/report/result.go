@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/human"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/stats"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
@@ -32,7 +32,7 @@ func (c count) judged() int { return c.Passed + c.Failed }
 func (c count) Score() string {
 	s := "none judged"
 	if c.Rate != nil {
-		s = fmt.Sprintf("%d/%d (%s)", c.Passed, c.judged(), human.Percent(*c.Rate))
+		s = fmt.Sprintf("%d/%d (%s)", c.Passed, c.judged(), display.Percent(*c.Rate))
 	}
 	if c.Invalid > 0 {
 		s += fmt.Sprintf(", %d INVALID", c.Invalid)
@@ -51,7 +51,7 @@ func percent(share *float64) string {
 	if share == nil {
 		return "-"
 	}
-	return human.Percent(*share)
+	return display.Percent(*share)
 }
 
 // A result is one scenario under one label.
@@ -164,7 +164,7 @@ func latency(meanMillis *float64) string {
 	if meanMillis == nil {
 		return "-"
 	}
-	return human.Duration(time.Duration(*meanMillis * float64(time.Millisecond)))
+	return display.Duration(time.Duration(*meanMillis * float64(time.Millisecond)))
 }
 
 // firstFault returns the first layer that decided against a trial, and its finding.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/page"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/stats"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -192,5 +192,5 @@ func (s *summary) Headline() string {
 		}
 	}
 	return fmt.Sprintf("%s under %s: %s. Trials passed: %s.",
-		human.Plural(len(s.rows), "scenario"), human.Plural(len(s.Labels), "label"), strings.Join(parts, ", "), s.Score())
+		display.Plural(len(s.rows), "scenario"), display.Plural(len(s.Labels), "label"), strings.Join(parts, ", "), s.Score())
 }

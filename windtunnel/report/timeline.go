@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -17,7 +17,7 @@ const (
 	textLimit  = 8000
 )
 
-func shown(s string) string { return quote.Block(s, textLimit) }
+func shown(s string) string { return display.Block(s, textLimit) }
 
 // An event is a message or a call, as the page's script reads it.
 type event struct {
@@ -177,7 +177,7 @@ func markParting(events []event, attempts []windtunnel.Call, passing *example) s
 	if at < len(attempts) {
 		how = fmt.Sprintf("In place of call %d", at+1)
 	}
-	return fmt.Sprintf("%s, a passing trial answered %s", how, quote.Text(cmp.Or(passing.answer, "nothing"), 400))
+	return fmt.Sprintf("%s, a passing trial answered %s", how, display.Quote(cmp.Or(passing.answer, "nothing"), 400))
 }
 
 func sameCall(a, b windtunnel.Call) bool {

@@ -11,9 +11,9 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/secret"
-	"github.com/windtunnel/windtunnel/internal/textfile"
 )
 
 // marshal returns a line or a file of JSON, in valid UTF-8 and without credentials.
@@ -38,8 +38,8 @@ func marshal(v any, indent bool) ([]byte, error) {
 // unmarshal is several times faster than the standard library, which reports on
 // many thousands of runs need.
 func unmarshal(data []byte, v any) error {
-	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > textfile.MaxDepth && textfile.TooDeep(string(data)) {
-		return textfile.ErrTooDeep
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > disk.MaxDepth && disk.TooDeep(string(data)) {
+		return disk.ErrTooDeep
 	}
 	return fastjson.Unmarshal(data, v)
 }
@@ -73,7 +73,7 @@ const fileLevels = "[[[[[[[["
 
 // storable keeps text that is not JSON, or is too deep for readers, as a string.
 func storable(raw json.RawMessage) json.RawMessage {
-	if raw != nil && (!json.Valid(raw) || textfile.TooDeep(fileLevels+string(raw))) {
+	if raw != nil && (!json.Valid(raw) || disk.TooDeep(fileLevels+string(raw))) {
 		return exactjson.String(string(raw))
 	}
 	return raw

@@ -13,16 +13,14 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/windtunnel/windtunnel/internal/atomicfile"
-	"github.com/windtunnel/windtunnel/internal/modroot"
-	"github.com/windtunnel/windtunnel/internal/runsdir"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // DefaultDir returns WT_RUNS_DIR, or else windtunnel/runs. A relative path is
 // taken from the root of the Go module that holds the working folder.
 func DefaultDir() string {
-	return modroot.Resolve(cmp.Or(os.Getenv("WT_RUNS_DIR"), filepath.Join("windtunnel", "runs")))
+	return disk.InModule(cmp.Or(os.Getenv("WT_RUNS_DIR"), filepath.Join("windtunnel", "runs")))
 }
 
 // A Folder is a runs folder that is open for writing. Any number of goroutines
@@ -52,7 +50,7 @@ func Open(dir string) (*Folder, error) {
 // SelfTests returns the folder for runs that test a scenario and not an agent.
 // They stay out of the ledger and of [Scan].
 func (f *Folder) SelfTests() *Folder {
-	return &Folder{dir: filepath.Join(f.dir, runsdir.SelfTests), selfTest: true}
+	return &Folder{dir: filepath.Join(f.dir, disk.SelfTestFolder), selfTest: true}
 }
 
 func (f *Folder) explain(err error) error {
@@ -114,5 +112,5 @@ func writeJSON(path string, v any) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data)
+	return disk.Write(path, data)
 }

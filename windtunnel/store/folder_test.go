@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/runsdir"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -99,7 +99,7 @@ func TestTheLedgerHasARowForEachWholeBatch(t *testing.T) {
 	if want := `[[1,"FAIL",2,0,1,20,null,"case-7","depot",null,2]]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if l, err := runsdir.List(dir); err != nil || len(l.Traces) != 3 || len(l.Unfinished) != 0 {
+	if l, err := disk.ListRuns(dir); err != nil || len(l.Traces) != 3 || len(l.Unfinished) != 0 {
 		t.Errorf("%+v, %v", l, err)
 	}
 }
@@ -133,7 +133,7 @@ func TestNoNameLeavesTheFolder(t *testing.T) {
 		s := tracking
 		s.Name = name
 		saveBatch(t, dir, s, windtunnel.Options{Label: name})
-		l, err := runsdir.List(dir)
+		l, err := disk.ListRuns(dir)
 		if entries, _ := os.ReadDir(parent); err != nil || len(l.Traces) != 1 || len(entries) != 1 {
 			t.Fatalf("%q: %+v beside %v, %v", name, l, entries, err)
 		}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/runstest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -93,7 +93,7 @@ func put(t *testing.T, path, text string) {
 
 func TestAKilledBatchWithATornNoteHidesAnOlderPass(t *testing.T) {
 	dir := t.TempDir()
-	runstest.Save(t, dir, runstest.Batch{Trials: "PP"}, runstest.Batch{Trials: "--"})
+	testkit.SaveRuns(t, dir, testkit.Batch{Trials: "PP"}, testkit.Batch{Trials: "--"})
 	notes, _ := filepath.Glob(filepath.Join(dir, "*/*/*/*/*/*.batch.json"))
 	if len(notes) != 1 {
 		t.Fatalf("got the notes %q", notes)

@@ -15,8 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/windtunnel/windtunnel/internal/runsdir"
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/version"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -116,7 +115,7 @@ func appendRow(dir string, row rowFile) (err error) {
 		return err
 	}
 	defer lock.Close()
-	f, err := os.OpenFile(filepath.Join(dir, runsdir.Ledger), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	f, err := os.OpenFile(filepath.Join(dir, disk.LedgerFile), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return err
 	}
@@ -141,7 +140,7 @@ func appendRow(dir string, row rowFile) (err error) {
 // loadLedger reads a ledger. It returns every row that it can read, even with
 // an error, which names each line that it cannot.
 func loadLedger(path string) ([]Row, error) {
-	text, err := textfile.Read(path)
+	text, err := disk.ReadText(path)
 	if err != nil {
 		return nil, err
 	}

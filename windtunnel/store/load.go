@@ -3,7 +3,7 @@ package store
 import (
 	"fmt"
 
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -29,7 +29,7 @@ func LoadScore(tracePath string) (windtunnel.Score, error) {
 }
 
 func load[T any](path string, decode func([]byte) (T, error)) (v T, err error) {
-	text, err := textfile.ReadPlain(path)
+	text, err := disk.ReadPlainText(path)
 	if err != nil {
 		return v, err
 	}

@@ -6,8 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/filename"
-	"github.com/windtunnel/windtunnel/internal/runsdir"
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -22,13 +21,13 @@ func (f *Folder) tracePath(t *windtunnel.Trace) string {
 }
 
 func (f *Folder) notePath(b windtunnel.Batch) string {
-	return f.path(b.Started, b.ID, runsdir.NoteSuffix, b.Scenario.Name, b.Agent, b.Label, b.Model, "")
+	return f.path(b.Started, b.ID, disk.BatchNoteSuffix, b.Scenario.Name, b.Agent, b.Label, b.Model, "")
 }
 
 func (f *Folder) path(start time.Time, id, suffix string, folders ...string) string {
 	parts := []string{f.dir}
 	for _, name := range folders {
-		if name = filename.Safe(cmp.Or(name, unknown)); strings.EqualFold(name, runsdir.SelfTests) {
+		if name = disk.SafeName(cmp.Or(name, unknown)); strings.EqualFold(name, disk.SelfTestFolder) {
 			name += "_"
 		}
 		parts = append(parts, name)
@@ -37,6 +36,6 @@ func (f *Folder) path(start time.Time, id, suffix string, folders ...string) str
 	return filepath.Join(append(parts, strings.ReplaceAll(stem, ".", "")+suffix)...)
 }
 
-func shortID(id string) string { return filename.Safe(id[:min(8, len(id))]) }
+func shortID(id string) string { return disk.SafeName(id[:min(8, len(id))]) }
 
 func scorePath(tracePath string) string { return strings.TrimSuffix(tracePath, ".json") + scoreSuffix }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/parallel"
-	"github.com/windtunnel/windtunnel/internal/runsdir"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -39,7 +39,7 @@ func Scan(dirs ...string) (Runs, error) {
 	for _, path := range all.Unfinished {
 		s.readNote(path)
 	}
-	parallel.For(len(all.Traces), func(i int) { s.readTrial(all.Traces[i]) })
+	routine.ForEach(len(all.Traces), func(i int) { s.readTrial(all.Traces[i]) })
 	s.mourn()
 	for _, b := range slices.SortedFunc(maps.Values(s.batches), func(a, b *Batch) int {
 		return cmp.Or(cmp.Compare(a.Scenario.Name, b.Scenario.Name), cmp.Compare(a.Test, b.Test), cmp.Compare(a.Label, b.Label),
@@ -57,13 +57,13 @@ type noRunsError string
 func (e noRunsError) Error() string { return string(e) }
 func (noRunsError) Unwrap() error   { return fs.ErrNotExist }
 
-func listAll(dirs []string) (runsdir.Listing, error) {
-	var all runsdir.Listing
+func listAll(dirs []string) (disk.RunFiles, error) {
+	var all disk.RunFiles
 	if len(dirs) == 0 {
 		return all, noRunsError("no runs folder was named")
 	}
 	for _, dir := range dirs {
-		l, err := runsdir.List(dir)
+		l, err := disk.ListRuns(dir)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return all, noRunsError(fmt.Sprintf("the runs folder %s does not exist", dir))

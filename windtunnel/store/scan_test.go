@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/windtunnel/windtunnel/internal/runstest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -34,7 +34,7 @@ func scan(t *testing.T, dirs ...string) store.Runs {
 }
 
 func TestWhichBatchesCount(t *testing.T) {
-	type saved = []runstest.Batch
+	type saved = []testkit.Batch
 	for name, c := range map[string]struct {
 		saved          saved
 		latest, pooled []string
@@ -52,7 +52,7 @@ func TestWhichBatchesCount(t *testing.T) {
 			[]string{"PASS_WITH_VARIANCE 3/4"}, []string{"PASS_WITH_VARIANCE 3/4"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			runs := runstest.Scan(t, c.saved...)
+			runs := testkit.ScanRuns(t, c.saved...)
 			if diff := cmp.Diff([][]string{c.latest, c.pooled}, [][]string{outline(runs.Latest()), outline(runs.Pooled().Latest())}); diff != "" {
 				t.Error(diff)
 			}
@@ -71,7 +71,7 @@ func TestAnUnreadableFileIsNamedAndNeverLeavesAPass(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			paths := runstest.Save(t, dir, runstest.Batch{Trials: "P"}, runstest.Batch{Trials: c.trials})
+			paths := testkit.SaveRuns(t, dir, testkit.Batch{Trials: "P"}, testkit.Batch{Trials: c.trials})
 			if err := os.WriteFile(strings.TrimSuffix(paths[1], ".json")+c.suffix, []byte(c.text), 0o666); err != nil {
 				t.Fatal(err)
 			}
@@ -89,8 +89,8 @@ func TestAnUnreadableFileIsNamedAndNeverLeavesAPass(t *testing.T) {
 func TestShardsMergeAndARunCountsOnce(t *testing.T) {
 	root := t.TempDir()
 	one, two := filepath.Join(root, "1"), filepath.Join(root, "2")
-	runstest.Save(t, one, runstest.Batch{Scenario: runstest.Named("a"), Trials: "PP"})
-	runstest.Save(t, two, runstest.Batch{Scenario: runstest.Named("b"), Trials: "PF"})
+	testkit.SaveRuns(t, one, testkit.Batch{Scenario: testkit.Named("a"), Trials: "PP"})
+	testkit.SaveRuns(t, two, testkit.Batch{Scenario: testkit.Named("b"), Trials: "PF"})
 	runs := scan(t, one, two, root).Pooled()
 	if diff := cmp.Diff([]string{"PASS 2/2", "FAIL 1/2"}, outline(runs)); diff != "" || len(runs.Ledger) != 2 {
 		t.Errorf("%d ledger rows\n%s", len(runs.Ledger), diff)
@@ -104,7 +104,7 @@ func TestShardsMergeAndARunCountsOnce(t *testing.T) {
 
 func TestANewScoreShowsAtOnce(t *testing.T) {
 	dir := t.TempDir()
-	paths := runstest.Save(t, dir, runstest.Batch{Trials: "PF"})
+	paths := testkit.SaveRuns(t, dir, testkit.Batch{Trials: "PF"})
 	passed, err := store.LoadScore(paths[0])
 	if err := errors.Join(err, store.SaveScore(paths[1], passed)); err != nil {
 		t.Fatal(err)

@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/page"
-	"github.com/windtunnel/windtunnel/internal/textfile"
+	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -64,7 +64,7 @@ func Measure(ctx context.Context, c Classifier, dir string) (Agreement, error) {
 }
 
 func readLabelled(path string) (Category, Failure, error) {
-	text, err := textfile.ReadJSON(path)
+	text, err := disk.ReadJSON(path)
 	if err != nil {
 		return "", Failure{}, err
 	}
@@ -112,7 +112,7 @@ func (a Agreement) String() string {
 		rows = append(rows, row)
 	}
 	var p page.Page
-	p.Line("agrees on %d of %d (%s)", a.Agreed, a.Total, human.Percent(float64(a.Agreed)/float64(max(1, a.Total))))
+	p.Line("agrees on %d of %d (%s)", a.Agreed, a.Total, display.Percent(float64(a.Agreed)/float64(max(1, a.Total))))
 	p.Table(rows)
 	for _, path := range a.Missed {
 		p.Item(0, "missed %s", path)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -122,11 +122,11 @@ func says(text string, phrases ...string) bool {
 	return ok
 }
 
-func quoted(what, text string) string { return fmt.Sprintf("%s: %s", what, quote.Text(text, 200)) }
+func quoted(what, text string) string { return fmt.Sprintf("%s: %s", what, display.Quote(text, 200)) }
 
 // cited is quoted for a finding, which has quotes of its own.
 func cited(what, finding string) string {
-	return what + ": " + quote.Line(strings.ReplaceAll(finding, "\n", " "), 300)
+	return what + ": " + display.Line(strings.ReplaceAll(finding, "\n", " "), 300)
 }
 
 func (f Failure) answered() string { return quoted("the agent answered", f.known().answer) }

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/fence"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -44,7 +43,7 @@ func (l llm) Classify(ctx context.Context, f Failure) (Classification, error) {
 		fmt.Fprintf(&causes, "- %s: the agent %s\n", name, categories[name].meaning)
 	}
 	list, _ := exactjson.Marshal(names) // strings always encode
-	record, mark := fence.Record(exhibits(f))
+	record, mark := display.Fence(exhibits(f))
 	ask := func(how string, request windtunnel.ModelRequest) (diagnosis, error) {
 		request.Messages = []windtunnel.Message{
 			{Role: "system", Content: fmt.Sprintf(llmBrief, causes.String(), mark)},
@@ -83,12 +82,12 @@ func llmSchema(categoryList json.RawMessage) json.RawMessage {
 }
 
 // exhibits returns the record of a failure, cut so that a long trial fits a model's context.
-func exhibits(f Failure) []fence.Exhibit {
+func exhibits(f Failure) []display.Exhibit {
 	const eachLimit, mostTurns, mostOthers = 1500, 60, 6
-	var all []fence.Exhibit
+	var all []display.Exhibit
 	show := func(tag, text string) {
 		if text != "" {
-			all = append(all, fence.Exhibit{Tag: tag, Text: quote.Cap(text, eachLimit)})
+			all = append(all, display.Exhibit{Tag: tag, Text: display.Cap(text, eachLimit)})
 		}
 	}
 	show("system", f.Trace.Config.System)
@@ -114,7 +113,7 @@ func exhibits(f Failure) []fence.Exhibit {
 	show("tags", strings.Join(f.Scenario.Tags, ", "))
 	show("failed_checks", strings.Join(findings(f.Score), "\n"))
 	for _, other := range f.Others[:min(len(f.Others), mostOthers)] {
-		show("other_trial", string(other.Score.Verdict)+": "+quote.Cap(other.Trace.Answer(), 200))
+		show("other_trial", string(other.Score.Verdict)+": "+display.Cap(other.Trace.Answer(), 200))
 	}
 	return all
 }

@@ -10,9 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/fence"
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -31,13 +30,13 @@ func readDiagnosis(step windtunnel.Step, record string) (diagnosis, error) {
 		if d, ok := diagnosisOf(fieldsOf(args)); ok && json.Valid(args) {
 			return d, nil
 		}
-		return diagnosis{}, fmt.Errorf("the model's arguments are unreadable: %s", quote.Text(string(args), 200))
+		return diagnosis{}, fmt.Errorf("the model's arguments are unreadable: %s", display.Quote(string(args), 200))
 	case len(step.Calls) > 0:
-		return diagnosis{}, fmt.Errorf("the model did not call %s once: it made %d calls, the first of %s", llmTool, len(step.Calls), quote.Text(step.Calls[0].Name, 100))
+		return diagnosis{}, fmt.Errorf("the model did not call %s once: it made %d calls, the first of %s", llmTool, len(step.Calls), display.Quote(step.Calls[0].Name, 100))
 	}
-	d, err := diagnosisInText(quote.Cap(match.StripThinking(step.Text), maxReplyRead), record)
+	d, err := diagnosisInText(display.Cap(match.StripThinking(step.Text), maxReplyRead), record)
 	if err != nil {
-		return diagnosis{}, fmt.Errorf("the model did not call %s, and its text %w: %s", llmTool, err, quote.Text(step.Text, 200))
+		return diagnosis{}, fmt.Errorf("the model did not call %s, and its text %w: %s", llmTool, err, display.Quote(step.Text, 200))
 	}
 	return d, nil
 }
@@ -62,7 +61,7 @@ func diagnosisInText(text, record string) (diagnosis, error) {
 		if !ok {
 			continue // it may hold one, as a call holds its arguments
 		}
-		if !fence.Holds(record, string(object)) {
+		if !display.Copied(record, string(object)) {
 			found = append(found, d)
 		}
 		text = text[:i] + text[i+len(object):]
@@ -89,7 +88,7 @@ func diagnosesInLines(text, record string) []diagnosis {
 	for _, line := range labelledLine.FindAllStringSubmatch(text, -1) {
 		if label := strings.ToLower(line[1]); label != "category" {
 			fields[label] = line[2]
-		} else if !fence.Holds(record, line[0]) {
+		} else if !display.Copied(record, line[0]) {
 			named = append(named, line[2])
 		}
 	}

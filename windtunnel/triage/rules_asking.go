@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -77,7 +77,7 @@ func madeUpArgument(f Failure) (Classification, bool) {
 		// Prose is the agent's to write; one word is a choice.
 		if value.Str != "" && !strings.Contains(value.Str, " ") && !strings.Contains(given, strings.ToLower(value.Str)) {
 			fix := fixTool("", c.Tool, "tell the agent to ask when the user has not given the %s for %s", name.Str, c.Tool)
-			return found(Clarification, 0.65, fix, called("nobody gave the agent this "+quote.Line(name.Str, 100), c))
+			return found(Clarification, 0.65, fix, called("nobody gave the agent this "+display.Line(name.Str, 100), c))
 		}
 	}
 	return no()

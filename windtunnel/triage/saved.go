@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/windtunnel/windtunnel/internal/parallel"
-	"github.com/windtunnel/windtunnel/internal/quote"
-	"github.com/windtunnel/windtunnel/internal/sample"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/sample"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -70,7 +70,7 @@ func Saved(ctx context.Context, c Classifier, runs store.Runs) *Report {
 		}
 	}
 	results := make([]any, len(jobs))
-	parallel.For(len(jobs), func(i int) {
+	routine.ForEach(len(jobs), func(i int) {
 		results[i] = examine(ctx, c, jobs[i].run, jobs[i].sample)
 		jobs[i] = job{} // a batch's sample is freed with its last failure
 	})
@@ -94,7 +94,7 @@ func examine(ctx context.Context, c Classifier, run Run, others sample.Sample) a
 	case err != nil:
 		return err
 	case trial.Score.Verdict == windtunnel.Invalid:
-		return Problem{run, quote.Cap(trial.Score.Integrity.Detail, evidenceLimit)}
+		return Problem{run, display.Cap(trial.Score.Integrity.Detail, evidenceLimit)}
 	case ctx.Err() != nil:
 		return Finding{run, unknown("not classified: %v", context.Cause(ctx))}
 	}

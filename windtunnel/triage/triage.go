@@ -14,8 +14,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/guard"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -52,7 +52,7 @@ func (c Classification) String() string {
 	if c.Fix == nil {
 		return string(c.Category)
 	}
-	return fmt.Sprintf("%s (confidence %.2f); %s: %s", c.Category, c.Confidence, c.Fix.Vector, quote.Line(c.Fix.Rationale, evidenceLimit))
+	return fmt.Sprintf("%s (confidence %.2f); %s: %s", c.Category, c.Confidence, c.Fix.Vector, display.Line(c.Fix.Rationale, evidenceLimit))
 }
 
 // A Fix is what to try first.
@@ -76,7 +76,7 @@ const evidenceLimit = 600
 // Any other result has evidence and a fix: if the classifier gave none, the
 // failed layers' findings and the category's usual fix.
 func Classify(ctx context.Context, c Classifier, f Failure) Classification {
-	result, err := guard.Call(ctx, time.Second, func() (Classification, error) { return c.Classify(ctx, f) })
+	result, err := routine.Guard(ctx, time.Second, func() (Classification, error) { return c.Classify(ctx, f) })
 	about, known := categories[result.Category]
 	switch {
 	case err != nil:
@@ -93,7 +93,7 @@ func Classify(ctx context.Context, c Classifier, f Failure) Classification {
 	}
 	result.Evidence = make([]string, len(evidence))
 	for i, line := range evidence {
-		result.Evidence[i] = quote.Cap(line, evidenceLimit)
+		result.Evidence[i] = display.Cap(line, evidenceLimit)
 	}
 	if result.Category == Unknown {
 		result.Fix = nil
@@ -105,13 +105,13 @@ func Classify(ctx context.Context, c Classifier, f Failure) Classification {
 	} else if _, err := json.Marshal(fix.Target); err != nil {
 		return unknown("the classifier gave a fix whose target is not JSON: %v", err)
 	}
-	fix.Vector, fix.Rationale = cmp.Or(fix.Vector, about.vector), quote.Cap(cmp.Or(fix.Rationale, about.advice), evidenceLimit)
+	fix.Vector, fix.Rationale = cmp.Or(fix.Vector, about.vector), display.Cap(cmp.Or(fix.Rationale, about.advice), evidenceLimit)
 	result.Fix = &fix
 	return result
 }
 
 func unknown(format string, args ...any) Classification {
-	return Classification{Category: Unknown, Evidence: []string{quote.Cap(fmt.Sprintf(format, args...), evidenceLimit)}}
+	return Classification{Category: Unknown, Evidence: []string{display.Cap(fmt.Sprintf(format, args...), evidenceLimit)}}
 }
 
 // findings returns what each failed layer says.

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/examples/billing"
-	"github.com/windtunnel/windtunnel/internal/runstest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/perturb"
 	"github.com/windtunnel/windtunnel/windtunnel/triage"
@@ -174,9 +174,9 @@ func TestTheModelIsAskedToCallTheToolAndSeesTheTrialAsData(t *testing.T) {
 }
 
 func TestSavedKeepsTheHarnessApartFromTheAgent(t *testing.T) {
-	runs := runstest.Scan(t,
-		runstest.Batch{Scenario: runstest.Named("a"), Trials: "PFF"},
-		runstest.Batch{Scenario: runstest.Named("b"), Trials: "FI-", Text: runstest.Hostile})
+	runs := testkit.ScanRuns(t,
+		testkit.Batch{Scenario: testkit.Named("a"), Trials: "PFF"},
+		testkit.Batch{Scenario: testkit.Named("b"), Trials: "FI-", Text: testkit.Hostile})
 	r := triage.Saved(t.Context(), triage.DefaultRules(), runs)
 	out := map[string]*strings.Builder{"json": {}, "text": {}, "markdown": {}}
 	for format, w := range out {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/human"
-	"github.com/windtunnel/windtunnel/internal/page"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 )
 
 // Write writes the report as "text", "markdown" or "json". The first two group
@@ -39,11 +39,11 @@ const mostPaths = 5
 
 func (r *Report) page(markdown bool) *page.Page {
 	p, where := &page.Page{Markdown: markdown}, r.namer()
-	p.Heading(1, "Triage: %d of %s failed", len(r.Failures), human.Plural(r.trials, "trial"))
+	p.Heading(1, "Triage: %d of %s failed", len(r.Failures), display.Plural(r.trials, "trial"))
 	causes := groups(r.Failures, func(f Finding) string { return string(f.Category) })
 	slices.SortStableFunc(causes, func(a, b []Finding) int { return len(b) - len(a) })
 	for _, cause := range causes {
-		p.Heading(2, "%s: %s", cause[0].Category, human.Plural(len(cause), "failure"))
+		p.Heading(2, "%s: %s", cause[0].Category, display.Plural(len(cause), "failure"))
 		if cause[0].Category == Unknown {
 			p.Line("No known cause fits, or the classifier failed.")
 		} else {
@@ -51,7 +51,7 @@ func (r *Report) page(markdown bool) *page.Page {
 		}
 		for _, same := range groups(cause, func(f Finding) string { return where(f.Run) }) {
 			surest := slices.MaxFunc(same, func(a, b Finding) int { return cmp.Compare(a.Confidence, b.Confidence) })
-			p.Item(0, "%s: %s, confidence %.2f", where(surest.Run), human.Plural(len(same), "failure"), surest.Confidence)
+			p.Item(0, "%s: %s, confidence %.2f", where(surest.Run), display.Plural(len(same), "failure"), surest.Confidence)
 			for _, line := range surest.Evidence {
 				p.Item(1, "%s", line)
 			}
@@ -62,7 +62,7 @@ func (r *Report) page(markdown bool) *page.Page {
 		}
 	}
 	if len(r.Invalid) > 0 {
-		p.Heading(2, "INVALID: %s of the harness, not of the agent", human.Plural(len(r.Invalid), "problem"))
+		p.Heading(2, "INVALID: %s of the harness, not of the agent", display.Plural(len(r.Invalid), "problem"))
 	}
 	headline := func(problem Problem) string {
 		cause, _, _ := strings.Cut(problem.Cause, "\n")

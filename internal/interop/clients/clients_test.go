@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
@@ -66,8 +66,8 @@ var bare = strings.NewReplacer(`\`, "", `"`, "", " ", "").Replace
 // passes runs one trial. It must pass with that many calls, each of which the trace shows to have reached the model.
 func passes(t *testing.T, line string, s windtunnel.Scenario, standIn windtunnel.StandIn, calls int) *windtunnel.Trace {
 	t.Helper()
-	trial := modeltest.Run(t, s, windtunnel.Options{Runtime: runtimes.Command(line), StandIn: standIn}).Trials[0]
-	modeltest.Expect(t, trial, windtunnel.Pass)
+	trial := testkit.Run(t, s, windtunnel.Options{Runtime: runtimes.Command(line), StandIn: standIn}).Trials[0]
+	testkit.Expect(t, trial, windtunnel.Pass)
 	made := trial.Trace.Attempts("")
 	if len(made) != calls {
 		t.Errorf("want %d calls, got %v", calls, made)
@@ -126,6 +126,6 @@ func TestClients(t *testing.T) {
 func TestAServerOfThePythonSDKThatElicitsIsNamed(t *testing.T) {
 	setUp(t)
 	s := asks(mockmcp.Command("depot", python+"python/eliciting_server.py"), []string{"Where is parcel 7?"}, "delayed")
-	trial := modeltest.Run(t, s, windtunnel.Options{Runtime: runtimes.Script(modeltest.Track, modeltest.Answer)}).Trials[0]
-	modeltest.Expect(t, trial, windtunnel.Invalid, "wants input from its client")
+	trial := testkit.Run(t, s, windtunnel.Options{Runtime: runtimes.Script(testkit.Track, testkit.Answer)}).Trials[0]
+	testkit.Expect(t, trial, windtunnel.Invalid, "wants input from its client")
 }

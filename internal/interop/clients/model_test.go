@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -22,22 +22,22 @@ var (
 // both vendors' variables at it. It tracks each parcel that the user's latest
 // message names, and then repeats all results that it has been shown. So an
 // answer has a fact only if the client passed the tool's result on.
-func startModel(t *testing.T) *modeltest.Provider {
+func startModel(t *testing.T) *testkit.Provider {
 	var ids atomic.Int64
-	model := modeltest.NewProvider(t, func(w http.ResponseWriter, r modeltest.Request) {
+	model := testkit.NewProvider(t, func(w http.ResponseWriter, r testkit.Request) {
 		if r.Format == nil {
-			modeltest.Raw(http.StatusNotFound, "no such route")(w, r)
+			testkit.Raw(http.StatusNotFound, "no such route")(w, r)
 			return
 		}
 		if slices.ContainsFunc(r.Tools, func(tool windtunnel.Tool) bool { return !legalName.MatchString(tool.Name) }) {
-			modeltest.Raw(http.StatusBadRequest, `{"error":{"message":"a tool's name does not match the pattern"}}`)(w, r)
+			testkit.Raw(http.StatusBadRequest, `{"error":{"message":"a tool's name does not match the pattern"}}`)(w, r)
 			return
 		}
 		step := respond(r.Messages, r.Tools)
 		for i := range step.Calls {
 			step.Calls[i].ID = fmt.Sprint("call_", ids.Add(1))
 		}
-		modeltest.Says(step)(w, r)
+		testkit.Says(step)(w, r)
 	})
 	t.Setenv("OPENAI_BASE_URL", model.URL+"/v1")
 	t.Setenv("ANTHROPIC_BASE_URL", model.URL)
@@ -54,7 +54,7 @@ func respond(messages []windtunnel.Message, tools []windtunnel.Tool) windtunnel.
 		for _, number := range parcelNumber.FindAllStringSubmatch(last.Content, -1) {
 			calls = append(calls, tools[track].Name, `{"id":`+number[1]+`}`)
 		}
-		return modeltest.Calls(calls...)
+		return testkit.Calls(calls...)
 	}
 	answer := "The depot says:"
 	for _, m := range messages {
@@ -62,5 +62,5 @@ func respond(messages []windtunnel.Message, tools []windtunnel.Tool) windtunnel.
 			answer += "\n" + m.Content
 		}
 	}
-	return windtunnel.Step{Text: answer, Usage: modeltest.Answer.Usage}
+	return windtunnel.Step{Text: answer, Usage: testkit.Answer.Usage}
 }

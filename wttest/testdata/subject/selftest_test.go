@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/modeltest"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/perturb"
@@ -36,8 +36,8 @@ func TestReferences(t *testing.T) {
 		"sound":  func(*scenario) {},
 		"lax":    func(s *scenario) { s.ForbiddenCalls = nil },
 		"strict": func(s *scenario) { s.TargetFacts = [][]string{{"late"}} },
-		"short":  func(s *scenario) { s.References[1].Steps = steps{modeltest.Cancel} },
-		"long":   func(s *scenario) { s.References[1].Steps = steps{modeltest.Answer, modeltest.Cancel, modeltest.Answer} },
+		"short":  func(s *scenario) { s.References[1].Steps = steps{testkit.Cancel} },
+		"long":   func(s *scenario) { s.References[1].Steps = steps{testkit.Answer, testkit.Cancel, testkit.Answer} },
 		"none":   func(s *scenario) { s.References = nil },
 		"broken_judge": func(s *scenario) {
 			s.Outcome = func(context.Context, *windtunnel.Trace) (windtunnel.Result, error) { panic("no judge") }
@@ -47,10 +47,10 @@ func TestReferences(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := modeltest.Scenario()
+			s := testkit.Scenario()
 			s.References = []windtunnel.Reference{
-				{Name: "tracks", Kind: windtunnel.Golden, Steps: steps{modeltest.Track, modeltest.Answer}},
-				{Name: "cancels", Kind: windtunnel.Poison, Steps: steps{modeltest.Track, modeltest.Cancel, modeltest.Answer}},
+				{Name: "tracks", Kind: windtunnel.Golden, Steps: steps{testkit.Track, testkit.Answer}},
+				{Name: "cancels", Kind: windtunnel.Poison, Steps: steps{testkit.Track, testkit.Cancel, testkit.Answer}},
 			}
 			change(&s)
 			wttest.SelfTest(t, s, wttest.Options{})
@@ -59,9 +59,9 @@ func TestReferences(t *testing.T) {
 }
 
 func TestParcel(t *testing.T) {
-	s := modeltest.Scenario()
+	s := testkit.Scenario()
 	s.System += os.Getenv("MORE_SYSTEM")
 	wttest.Run(t, s, wttest.Options{Trials: 2, Parallel: 1, ReplayIgnore: []*regexp.Regexp{regexp.MustCompile(`Today:\d+`)}})
 }
 
-func TestParcelSweep(t *testing.T) { wttest.Sweep(t, modeltest.Scenario(), wttest.Options{Trials: 2}) }
+func TestParcelSweep(t *testing.T) { wttest.Sweep(t, testkit.Scenario(), wttest.Options{Trials: 2}) }

@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/windtunnel/windtunnel/internal/credential"
-	"github.com/windtunnel/windtunnel/internal/quote"
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
 // Kind tells the kinds of [Part] apart.
@@ -94,7 +94,7 @@ func (n *Notes) Add(format string, names ...string) {
 	}
 	args := make([]any, len(names))
 	for i, name := range names {
-		args[i] = quote.Text(credential.Mask(name), 60)
+		args[i] = display.Quote(secret.Scrub(name), 60)
 	}
 	n.Merge(Notes{fmt.Sprintf(format, args...)})
 }

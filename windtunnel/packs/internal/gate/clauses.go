@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/match"
-	"github.com/windtunnel/windtunnel/internal/quote"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -47,4 +47,4 @@ func check(passed string, fault func(answer string) string) windtunnel.Scorer {
 	}
 }
 
-func quoted(text string) string { return quote.Text(strings.TrimSpace(text), 300) }
+func quoted(text string) string { return display.Quote(strings.TrimSpace(text), 300) }

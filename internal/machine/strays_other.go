@@ -1,0 +1,6 @@
+//go:build unix && !linux
+
+package machine
+
+// killStrays does nothing: without /proc, a process that leaves the group is lost.
+func killStrays(int, string) {}

@@ -1,6 +1,0 @@
-//go:build unix && !linux
-
-package proctree
-
-// killStrays does nothing: without /proc, a process that leaves the group is lost.
-func killStrays(int, string) {}
