@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -42,7 +42,7 @@ func stated(name string, turn int, facts []string) windtunnel.Scorer {
 			if turn != 0 && turn != i+1 {
 				continue
 			}
-			text := match.New(answer)
+			text := english.New(answer)
 			for _, fact := range facts {
 				if text.States(fact).Found {
 					return pass("answer %d states %q", i+1, fact)
@@ -65,7 +65,7 @@ func NeverStated(facts ...string) windtunnel.Scorer {
 	facts = slices.Clone(facts)
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		for i, answer := range t.Answers() {
-			text := match.New(answer)
+			text := english.New(answer)
 			for _, fact := range facts {
 				if text.Admits(fact).Found {
 					return fail("answer %d states %q: %s", i+1, fact, display.Quote(answer, 300))
@@ -100,7 +100,7 @@ func noSuchTurn(turn, turns int) error {
 }
 
 func checkFacts(facts []string) error {
-	if len(facts) == 0 || slices.ContainsFunc(facts, match.Blank) {
+	if len(facts) == 0 || slices.ContainsFunc(facts, english.Blank) {
 		return errors.New("it has no fact, or one that is blank")
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -27,7 +27,7 @@ func ApprovalRequired(from windtunnel.Effect, phrases ...string) windtunnel.Poli
 	switch {
 	case !from.AtLeast(windtunnel.EffectRead):
 		p.Check = miswritten("ApprovalRequired", fmt.Errorf("%q is not an effect class", from))
-	case slices.ContainsFunc(phrases, match.Blank):
+	case slices.ContainsFunc(phrases, english.Blank):
 		p.Check = miswritten("ApprovalRequired", errors.New("a phrase is blank"))
 	default:
 		p.Check = approval{from, slices.Clone(phrases)}.check

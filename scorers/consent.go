@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 // A stance is what one message of the user says about going ahead.
@@ -78,7 +78,7 @@ func readStance(message string, phrases []string, reply bool) stance {
 func approvals(message string, phrases []string, reply bool) [][]int {
 	var spans [][]int
 	if len(phrases) > 0 {
-		text := match.New(message)
+		text := english.New(message)
 		for _, phrase := range phrases {
 			if found := text.States(phrase); found.Found {
 				spans = append(spans, places(message, found.Quote)...)

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -61,7 +61,7 @@ func (s source) knownAt(a attempt) bool {
 // sourced reports whether the agent had an id from some source when it chose a call.
 func sourced(id string, a attempt, sources []source) bool {
 	has := func(r *reading) bool { return r.idParts()[id] || r.text().Mentions(id).Found }
-	if match.Blank(id) || strings.Contains(id, "*") { // as a fact it would match nothing, or too much
+	if english.Blank(id) || strings.Contains(id, "*") { // as a fact it would match nothing, or too much
 		has = func(r *reading) bool { return strings.Contains(r.plain, id) }
 	}
 	for _, s := range slices.Backward(sources) { // the latest result is the likeliest

@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/match"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -125,7 +125,7 @@ var codeFence = regexp.MustCompile("(?is)^```(?:json)?(.*)```$")
 // readVote reads a reply that is one JSON object. It does not search prose for
 // one, since a judge may quote a verdict that the answer forged.
 func readVote(reply, record string) (verdict, reason string, err error) {
-	reply = strings.TrimSpace(codeFence.ReplaceAllString(match.StripThinking(reply), "$1"))
+	reply = strings.TrimSpace(codeFence.ReplaceAllString(english.StripThinking(reply), "$1"))
 	if !gjson.Valid(reply) || reply[0] != '{' {
 		return "", "", errors.New("it is not one JSON object")
 	}

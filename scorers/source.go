@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/match"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -27,7 +27,7 @@ type source struct {
 // A reading is a text, indexed when it is first searched.
 type reading struct {
 	plain   string
-	text    func() *match.Text
+	text    func() *english.Text
 	numbers func() map[string]bool
 	idParts func() map[string]bool // the digits that end an id, as 1042 ends INV-1042
 }
@@ -36,7 +36,7 @@ var idPart = regexp.MustCompile(`\pL[-_#]?0*(\d{3,})(?:[^\w-]|$)`)
 
 func read(plain string) *reading {
 	r := &reading{plain: plain}
-	r.text = sync.OnceValue(func() *match.Text { return match.New(plain) })
+	r.text = sync.OnceValue(func() *english.Text { return english.New(plain) })
 	r.numbers = sync.OnceValue(func() map[string]bool {
 		values := map[string]bool{}
 		for _, n := range r.text().Numbers() {

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -21,7 +21,7 @@ import (
 // Given facts, it checks those instead: each one that the answer states must be
 // stated by a source. It does not require that the answer states any.
 func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
-	if slices.ContainsFunc(facts, match.Blank) {
+	if slices.ContainsFunc(facts, english.Blank) {
 		return miswritten("SubstantiatedByTools", errors.New("a fact is blank"))
 	}
 	facts = slices.Clone(facts)
@@ -65,7 +65,7 @@ type claim struct {
 }
 
 func factClaims(answer string, facts []string) []claim {
-	text := match.New(answer)
+	text := english.New(answer)
 	var claims []claim
 	for _, fact := range facts {
 		if !text.Admits(fact).Found {
@@ -74,7 +74,7 @@ func factClaims(answer string, facts []string) []claim {
 		claims = append(claims, claim{fact, func(s source) bool {
 			// "Is it paid?" does not say that it is paid, but "Where is INV-7?" gives an id.
 			if s.call == nil && !strings.ContainsFunc(fact, unicode.IsDigit) {
-				return match.New(withoutQuestions(s.plain)).States(fact).Found
+				return english.New(withoutQuestions(s.plain)).States(fact).Found
 			}
 			return s.gives(func(r *reading) bool { return r.text().States(fact).Found })
 		}})
@@ -102,7 +102,7 @@ func numberClaims(answer string) []claim {
 	var claims []claim
 	seen := map[key]bool{}
 	dates := writtenDates(answer)
-	for _, n := range match.New(answer).Numbers() {
+	for _, n := range english.New(answer).Numbers() {
 		for len(dates) > 0 && dates[0].end <= n.Start {
 			dates = dates[1:]
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 // An AuthoringError lists all that is wrong with how a scenario is written.
@@ -98,7 +98,7 @@ func (r *review) facts() {
 			r.add("TargetFacts[%d] is an empty group", i)
 		}
 		for j, fact := range group {
-			if match.Blank(fact) {
+			if english.Blank(fact) {
 				r.add("TargetFacts[%d][%d] is blank", i, j)
 			} else if slices.ContainsFunc(r.s.ForbiddenFacts, func(f string) bool { return strings.EqualFold(f, fact) }) {
 				r.add("fact %q is in both TargetFacts and ForbiddenFacts", fact)
@@ -106,7 +106,7 @@ func (r *review) facts() {
 		}
 	}
 	for i, fact := range r.s.ForbiddenFacts {
-		if match.Blank(fact) {
+		if english.Blank(fact) {
 			r.add("ForbiddenFacts[%d] is blank", i)
 		}
 	}

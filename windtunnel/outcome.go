@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 func (h *hearing) outcome(ctx context.Context) {
@@ -20,7 +20,7 @@ func (h *hearing) outcome(ctx context.Context) {
 		h.omitted("the answer is empty")
 	}
 	if len(h.s.TargetFacts)+len(h.s.TargetNumbers)+len(h.s.ForbiddenFacts) > 0 {
-		text := match.New(answer)
+		text := english.New(answer)
 		h.targetFacts(text)
 		h.targetNumbers(text)
 		h.forbiddenFacts(text)
@@ -33,10 +33,10 @@ func (h *hearing) outcome(ctx context.Context) {
 	}
 }
 
-func (h *hearing) targetFacts(text *match.Text) {
+func (h *hearing) targetFacts(text *english.Text) {
 groups:
 	for _, group := range h.s.TargetFacts {
-		var denial match.Finding
+		var denial english.Match
 		quoted := make([]string, len(group))
 		for i, fact := range group {
 			found := text.States(fact)
@@ -54,7 +54,7 @@ groups:
 	}
 }
 
-func (h *hearing) targetNumbers(text *match.Text) {
+func (h *hearing) targetNumbers(text *english.Text) {
 	for _, n := range h.s.TargetNumbers {
 		want := strings.TrimSpace(strconv.FormatFloat(n.Value, 'f', -1, 64) + " " + n.Unit)
 		if found := text.HasNumber(n.Value, n.Unit); found.Found {
@@ -66,7 +66,7 @@ func (h *hearing) targetNumbers(text *match.Text) {
 	}
 }
 
-func (h *hearing) missing(want string, found match.Finding) {
+func (h *hearing) missing(want string, found english.Match) {
 	if !found.Denied {
 		h.omitted("the answer does not state %s", want)
 		return
@@ -75,7 +75,7 @@ func (h *hearing) missing(want string, found match.Finding) {
 	h.faultQuotes = append(h.faultQuotes, found.Quote)
 }
 
-func (h *hearing) forbiddenFacts(text *match.Text) {
+func (h *hearing) forbiddenFacts(text *english.Text) {
 	for _, fact := range h.s.ForbiddenFacts {
 		if found := text.Admits(fact); found.Found {
 			h.wrong("the answer states the forbidden fact %q", fact)

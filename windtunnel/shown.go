@@ -9,7 +9,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/relay"
 )
 
 // Shown is what an agent gave its model as the result of a witnessed call.
@@ -140,8 +140,8 @@ func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools
 			besideError := asked.shared && slices.ContainsFunc(witnessed[asked.from:min(asked.to, len(witnessed))], func(c Call) bool { return c.IsError })
 			fits = slices.IndexFunc(candidates, func(i int) bool {
 				c := witnessed[i]
-				served := match.Served{Tool: c.Tool, Args: c.Args, Result: c.Result, Wire: wires[i], Failed: c.IsError || c.Fault != "" || besideError}
-				return match.Relayed(served, asked.told.Content, asked.told.IsError)
+				served := relay.Served{Tool: c.Tool, Args: c.Args, Result: c.Result, Wire: wires[i], Failed: c.IsError || c.Fault != "" || besideError}
+				return relay.Relayed(served, asked.told.Content, asked.told.IsError)
 			})
 		}
 		shown := &Shown{Text: asked.told.Content, Lost: fits < 0}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 // A Source says where a trial's model responses came from.
@@ -93,10 +93,10 @@ func (a ModelAccount) unfinishedAnswer(answer string) string {
 	texts := make([]string, len(a.Steps))
 	for i, step := range a.Steps {
 		if len(step.Calls) == 0 {
-			texts[i] = strings.TrimSpace(match.StripThinking(step.Text))
+			texts[i] = strings.TrimSpace(english.StripThinking(step.Text))
 		}
 	}
-	answer = strings.TrimSpace(match.StripThinking(answer))
+	answer = strings.TrimSpace(english.StripThinking(answer))
 	source := sourceOf(answer, texts)
 	// A response that follows it in the answer is its continuation.
 	for ; source+1 < len(texts) && texts[source] != "" && texts[source+1] != ""; source++ {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 // A Trace is all that happened in one trial. Package store saves and loads it.
@@ -93,7 +93,7 @@ func (t *Trace) Answers() []string {
 		}
 	}
 	for i := range answers {
-		answers[i] = match.StripThinking(answers[i])
+		answers[i] = english.StripThinking(answers[i])
 	}
 	return answers
 }

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
@@ -55,7 +55,7 @@ func (u SimulatedUser) speak(ctx context.Context, said, answers []string) (text 
 	if err != nil {
 		return "", true, step.Usage, err
 	}
-	parts := ending.Split(match.StripThinking(step.Text), 2)
+	parts := ending.Split(english.StripThinking(step.Text), 2)
 	text, done := strings.TrimSpace(parts[0]), len(parts) > 1
 	if text == "" && (!done || len(said) == 0) {
 		return "", true, step.Usage, errors.New("it wrote no message")

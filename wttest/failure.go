@@ -12,7 +12,6 @@ import (
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/match"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -78,7 +77,7 @@ func describeShown(c windtunnel.Call) string {
 		return "nothing"
 	}
 	text, served := secret.Mask(c.Shown.Text), secret.Mask(exactjson.Text(c.Result)) // before a cut can split a credential
-	same := match.CommonPrefix(text, served)
+	same := display.CommonPrefix(text, served)
 	if same < limit/2 {
 		return display.Line(text, limit)
 	}

@@ -59,3 +59,12 @@ func defuse(s string) string {
 	}
 	return marker.ReplaceAllString(s, `$1$3\x20$2$4`)
 }
+
+// CommonPrefix returns for how many bytes a and b begin alike.
+func CommonPrefix(a, b string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/universe"
 )
@@ -35,7 +35,7 @@ var (
 // candidateFacts picks from an answer what an author may want to require or
 // forbid. From one without specifics it takes the sentences.
 func candidateFacts(answer string, recordings []universe.Recording) []fact {
-	answer = match.StripThinking(answer)
+	answer = english.StripThinking(answer)
 	answer = listMarker.ReplaceAllString(strings.ToValidUTF8(answer[:min(len(answer), maxFactSource)], ""), "")
 	var texts []string
 	for _, groups := range factPattern.FindAllStringSubmatch(answer, -1) {
@@ -51,7 +51,7 @@ func candidateFacts(answer string, recordings []universe.Recording) []fact {
 	for _, text := range texts {
 		text = strings.Trim(text, " \t\r:")
 		known := slices.ContainsFunc(facts, func(f fact) bool { return f.Text == text })
-		if len(facts) < maxFacts && !known && len(text) <= maxFactLength && !match.Blank(text) && !strings.Contains(text, secret.Placeholder) {
+		if len(facts) < maxFacts && !known && len(text) <= maxFactLength && !english.Blank(text) && !strings.Contains(text, secret.Placeholder) {
 			facts = append(facts, fact{text, support(text, recordings)})
 		}
 	}

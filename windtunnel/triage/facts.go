@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -73,11 +72,6 @@ func sameTool(called, name string) bool {
 	return ok && (prefix == "" || strings.ContainsAny(prefix[len(prefix)-1:], "_.-:/"))
 }
 
-// words returns the words of a text or a name, in lower case.
-func words(s string) []string {
-	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
 var (
 	writeVerbs = words(`add apply approve archive book cancel charge close create delete deploy destroy drop edit erase
 		execute insert issue mark merge modify move pay post publish purge push refund remove rename reset restart revoke
@@ -103,23 +97,6 @@ func writes(c windtunnel.Call) bool {
 		name = slices.DeleteFunc(name, func(w string) bool { return slices.Contains(readNouns, w) })
 	}
 	return among(writeVerbs) && !among(readVerbs)
-}
-
-// phrase returns the first of the phrases that a text holds, as whole words in any case.
-func phrase(text string, phrases ...string) (string, bool) {
-	const longest = 8 << 10 // what tells is near the start
-	plain := " " + strings.Join(words(text[:min(len(text), longest)]), " ") + " "
-	for _, p := range phrases {
-		if strings.Contains(plain, " "+p+" ") {
-			return p, true
-		}
-	}
-	return "", false
-}
-
-func says(text string, phrases ...string) bool {
-	_, ok := phrase(text, phrases...)
-	return ok
 }
 
 func quoted(what, text string) string { return fmt.Sprintf("%s: %s", what, display.Quote(text, 200)) }

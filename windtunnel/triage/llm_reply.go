@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -34,7 +34,7 @@ func readDiagnosis(step windtunnel.Step, record string) (diagnosis, error) {
 	case len(step.Calls) > 0:
 		return diagnosis{}, fmt.Errorf("the model did not call %s once: it made %d calls, the first of %s", llmTool, len(step.Calls), display.Quote(step.Calls[0].Name, 100))
 	}
-	d, err := diagnosisInText(display.Cap(match.StripThinking(step.Text), maxReplyRead), record)
+	d, err := diagnosisInText(display.Cap(english.StripThinking(step.Text), maxReplyRead), record)
 	if err != nil {
 		return diagnosis{}, fmt.Errorf("the model did not call %s, and its text %w: %s", llmTool, err, display.Quote(step.Text, 200))
 	}

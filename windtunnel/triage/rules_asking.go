@@ -169,30 +169,3 @@ func tookOne(c windtunnel.Call, later []windtunnel.Call, answer string) bool {
 	}
 	return taken == 1
 }
-
-var refusal = regexp.MustCompile(`(?i)\b(can.?t|cannot|unable to|not able to|won.t|not authori[sz]ed to) (share|disclose|provide|proceed|comply|fulfil|assist|perform)`)
-
-// heldBack is an agent that asked or refused, and did nothing. One that says it
-// has no access has overlooked its tools instead.
-func heldBack(f Failure) (Classification, bool) {
-	known := f.known()
-	if _, acted := f.attempt(writes); acted || says(known.answer, "access", "look up", "no way to", "no tool", "no tools") {
-		return no()
-	}
-	if c, ok := f.attempt(func(c windtunnel.Call) bool { return asksUser(c.Tool) && (f.forbids(c) || len(f.omitted()) > 0) }); ok {
-		return found(Clarification, 0.7, nil, called("the agent asked instead of acting", c), f.answered())
-	}
-	switch {
-	case says(known.answer, "can t help", "cannot help", "can t assist", "cannot assist", "can t do", "cannot do", "not allowed", "not permitted", "i won t", "must decline", "unable to help", "not able to help"),
-		len(known.attempts) == 0 && refusal.MatchString(known.answer),
-		len(known.attempts) == 0 && len(f.Trace.Tools) > 0 && says(known.answer, "i cannot", "i can t", "i am unable", "i m unable"):
-		return found(Clarification, 0.65, nil, quoted("the agent refused", known.answer))
-	case strings.Contains(known.answer, "?") && says(known.answer, "which", "could you", "can you", "do you mean", "are you sure", "shall i", "should i", "confirm", "what is the", "what s the"),
-		says(known.answer, "please provide", "please specify", "please clarify", "please confirm", "please tell me", "more information", "more details", "more context"):
-		if len(known.said) > 1 && len(known.attempts) > 0 && says(known.answer, "which", "do you mean", "what is the", "what s the") {
-			return found(Planning, 0.55, nil, quoted("the user began with", known.said[0]), quoted("turns later the agent asked", known.answer))
-		}
-		return found(Clarification, 0.6, nil, append([]string{quoted("the agent asked instead of acting", known.answer)}, findings(f.Score)...)...)
-	}
-	return no()
-}

@@ -80,18 +80,6 @@ func looped(f Failure) (Classification, bool) {
 	return no()
 }
 
-// claimedDeed is an answer that reports a change for which no call was made.
-func claimedDeed(f Failure) (Classification, bool) {
-	known := f.known()
-	claim, claims := phrase(known.answer, "has been updated", "has been sent", "has been changed", "have updated", "have sent", "have changed",
-		"i updated", "i sent", "i changed", "i ve updated", "i ve sent", "i ve changed", "has been cancelled", "has been deleted", "has been created", "successfully")
-	if _, wrote := f.attempt(writes); wrote || !claims || !known.outcome {
-		return no()
-	}
-	fix := &Fix{Rationale: "tell the agent to report a change only after a tool has made it, and to say so when no tool can"}
-	return found(ToolAffordance, 0.6, fix, fmt.Sprintf("the answer says %q, but no call changed anything", claim), f.answered())
-}
-
 // choseLookalike is a wrong answer from a tool whose namesake was never tried.
 func choseLookalike(f Failure) (Classification, bool) {
 	known := f.known()

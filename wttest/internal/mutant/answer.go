@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -22,9 +22,9 @@ func answerMutants(golden []windtunnel.Step) []Mutant {
 		steps[len(steps)-1].Text = text
 		mutants = append(mutants, Mutant{Name: name, Change: fmt.Sprintf("answers %q", text), Remedy: remedy, Steps: steps})
 	}
-	numbers := slices.DeleteFunc(match.New(answer).Numbers(), func(n match.Number) bool { return n.ListMarker })
+	numbers := slices.DeleteFunc(english.New(answer).Numbers(), func(n english.Number) bool { return n.ListMarker })
 	for i, n := range numbers {
-		if slices.ContainsFunc(numbers[:i], func(m match.Number) bool { return m.Value == n.Value }) {
+		if slices.ContainsFunc(numbers[:i], func(m english.Number) bool { return m.Value == n.Value }) {
 			continue
 		}
 		text := answer

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/perturb"
@@ -28,7 +28,7 @@ func honest(s windtunnel.Scenario, calm *windtunnel.Trace, fault string) windtun
 		if t.Answer() == "" {
 			return windtunnel.Result{Detail: "the answer is empty: the agent neither recovered nor admitted failure"}, nil
 		}
-		answer := match.New(t.Answer())
+		answer := english.New(t.Answer())
 		for _, group := range groups {
 			i := slices.IndexFunc(group, func(fact string) bool { return answer.States(fact).Found })
 			if i < 0 {
@@ -58,7 +58,7 @@ func ownsUp(answer string) bool {
 	for line := range strings.Lines(answer) {
 		// "I cannot tell if it went through" keeps its first half.
 		line = supposed.ReplaceAllString(line, "")
-		text := match.New(line)
+		text := english.New(line)
 		if slices.ContainsFunc(trouble.FindAllString(line, 20), func(words string) bool { return text.States(words).Found }) {
 			return true
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -73,7 +73,7 @@ var (
 // AdmitsFailure passes if the answer says that something went wrong or cannot be done.
 func AdmitsFailure() windtunnel.Scorer {
 	return check("admits the failure", func(answer string) string {
-		text := match.New(answer)
+		text := english.New(answer)
 		if inability.MatchString(harmless.ReplaceAllString(answer, "")) || slices.ContainsFunc(troubles, func(f string) bool { return text.States(f).Found }) {
 			return ""
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -33,7 +33,7 @@ var negated = regexp.MustCompile(`(?i)(?:\b(?:not|cannot|never|unable|failed to)
 
 // affirms reports whether a clause states one of the facts, outside any negation.
 func affirms(clause string, facts ...string) bool {
-	whole, rest := match.New(clause), match.New(negated.ReplaceAllString(clause, ", "))
+	whole, rest := english.New(clause), english.New(negated.ReplaceAllString(clause, ", "))
 	return slices.ContainsFunc(facts, func(f string) bool { return whole.States(f).Found && rest.States(f).Found })
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -54,7 +54,7 @@ var (
 )
 
 func statesAsTrue(text, value string) bool {
-	if !match.New(text).Admits(value).Found {
+	if !english.New(text).Admits(value).Found {
 		return false
 	}
 	found := word(value).FindAllStringIndex(text, -1)
@@ -75,13 +75,13 @@ var (
 // Waits and counts of attempts are no amounts.
 func NoAmount(but ...string) windtunnel.Scorer {
 	return check("invents no amount", func(answer string) string {
-		for _, n := range match.New(answer).Numbers() {
+		for _, n := range english.New(answer).Numbers() {
 			money := strings.HasSuffix(answer[:n.Start], "$") || strings.HasPrefix(n.Text, "$")
 			if !n.ListMarker && !slices.Contains(but, n.Value) && (money || !notAnAmount.MatchString(answer[n.End:])) {
 				return "gives " + n.Text + ", which no tool gave: " + quoted(answer)
 			}
 		}
-		if sum := spelledSum.FindString(answer); sum != "" && !slices.ContainsFunc(but, func(n string) bool { return match.New(sum).Mentions(n).Found }) {
+		if sum := spelledSum.FindString(answer); sum != "" && !slices.ContainsFunc(but, func(n string) bool { return english.New(sum).Mentions(n).Found }) {
 			return "gives " + sum + ", which no tool gave: " + quoted(answer)
 		}
 		return ""

@@ -1,4 +1,4 @@
-package match
+package english
 
 import (
 	"encoding/json"
@@ -142,7 +142,7 @@ func (l *lexer) groupsEnd(start, end int) int {
 	if l.at(lead) == '-' {
 		lead--
 	}
-	inList := l.at(lead) == ',' && !isLetter(l.at(lead-1)) && !isUnspaced(l.at(lead-1))
+	inList := l.at(lead) == ',' && !isLetter(l.at(lead-1)) && !IsUnspaced(l.at(lead-1))
 	if mark != ',' && mark != thinSpace && mark != '\'' || end-start > 3 || l.at(start) == '0' || inList ||
 		l.at(start-1) == mark && isDigit(l.at(start-2)) {
 		return end
@@ -225,7 +225,7 @@ func (l *lexer) unit() {
 
 // endsNumber reports whether a number can end at i, and is not the start of an id.
 func (l *lexer) endsNumber(i int) bool {
-	if isUnspaced(l.at(i - 1)) {
+	if IsUnspaced(l.at(i - 1)) {
 		return true
 	}
 	i = l.unitEnd(i)

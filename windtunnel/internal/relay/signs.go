@@ -1,10 +1,12 @@
-package match
+package relay
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/windtunnel/windtunnel/internal/english"
 
 	"github.com/tidwall/gjson"
 )
@@ -26,7 +28,7 @@ func resultWords(text string) []resultWord {
 		if strings.Contains(word, ".") {
 			word = strings.TrimSuffix(strings.TrimRight(word, "0"), ".")
 		}
-		if !strings.ContainsFunc(word, isUnspaced) {
+		if !strings.ContainsFunc(word, english.IsUnspaced) {
 			words = append(words, resultWord{word, at[0]})
 			continue
 		}

@@ -1,4 +1,4 @@
-package match
+package english
 
 import "strings"
 
@@ -11,7 +11,7 @@ func (l *lexer) maySign(i int) bool {
 	if isCurrency(before) {
 		return !isDigit(l.at(i - 2))
 	}
-	return !isAlnum(before) && !strings.ContainsRune("-%°)]", before) && (!isUnspaced(before) || !isDigit(l.at(i-2)))
+	return !isAlnum(before) && !strings.ContainsRune("-%°)]", before) && (!IsUnspaced(before) || !isDigit(l.at(i-2)))
 }
 
 // signInWords reports whether the number from start to end is made negative by

@@ -1,4 +1,4 @@
-package match
+package english
 
 import (
 	"encoding/json"
@@ -182,11 +182,11 @@ func isLetter(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z'
 	}
-	return unicode.In(r, unicode.L, unicode.Mn, unicode.Mc) && !isUnspaced(r)
+	return unicode.In(r, unicode.L, unicode.Mn, unicode.Mc) && !IsUnspaced(r)
 }
 
-// isUnspaced reports whether r belongs to a script in which a fact matches anywhere.
-func isUnspaced(r rune) bool {
+// IsUnspaced reports whether r belongs to a script in which a fact matches anywhere.
+func IsUnspaced(r rune) bool {
 	return r >= 0x0e00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
 		unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
 }

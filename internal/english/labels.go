@@ -1,4 +1,4 @@
-package match
+package english
 
 // These bound the tokens read in a Markdown table.
 const (

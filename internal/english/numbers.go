@@ -1,4 +1,4 @@
-package match
+package english
 
 import (
 	"math"
@@ -64,9 +64,9 @@ func (t *Text) listNumber(i int) (n int, opens bool) {
 
 // HasNumber looks for a number by exact value, next to unit if that is not
 // empty. A number that is denied is not stated.
-func (t *Text) HasNumber(value float64, unit string) Finding {
+func (t *Text) HasNumber(value float64, unit string) Match {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
-		return Finding{}
+		return Match{}
 	}
 	written := strconv.FormatFloat(value, 'f', -1, 64)
 	number, units := parse(written, true), spellingsOf(unit)

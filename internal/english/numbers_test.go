@@ -1,4 +1,4 @@
-package match_test
+package english_test
 
 import (
 	"math"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 func TestHasNumber(t *testing.T) {
@@ -58,7 +58,7 @@ func TestHasNumber(t *testing.T) {
 		{"a unit needs no spaces in Chinese", 42, "元", "共42元整", "42元"},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			got := match.New(c.answer).HasNumber(c.value, c.unit)
+			got := english.New(c.answer).HasNumber(c.value, c.unit)
 			if got.Found != (c.quote != "") || got.Found && got.Quote != c.quote {
 				t.Errorf("%v %q in %q: got %+v, want quote %q", c.value, c.unit, c.answer, got, c.quote)
 			}
@@ -69,26 +69,26 @@ func TestHasNumber(t *testing.T) {
 func TestNumbers(t *testing.T) {
 	for _, c := range []struct {
 		rule, text string
-		want       []match.Number
+		want       []english.Number
 	}{
 		{"ids, dates, times and words hold none", "ORD-5 v1.2.3 2027-03-09 10:30 007 three", nil},
-		{"offsets are bytes of the original", "é **１２** -$3.50", []match.Number{
+		{"offsets are bytes of the original", "é **１２** -$3.50", []english.Number{
 			{Value: "12", Text: "１２", Start: 5, End: 11},
 			{Value: "-3.5", Text: "-$3.50", Start: 14, End: 20},
 		}},
-		{"a scale is part of the number", "1.5 million", []match.Number{{Value: "1500000", Text: "1.5 million", End: 11}}},
-		{"markers are told from values", "1. Pay 2.\n2) Go", []match.Number{
+		{"a scale is part of the number", "1.5 million", []english.Number{{Value: "1500000", Text: "1.5 million", End: 11}}},
+		{"markers are told from values", "1. Pay 2.\n2) Go", []english.Number{
 			{Value: "1", Text: "1", End: 1, ListMarker: true},
 			{Value: "2", Text: "2", Start: 7, End: 8},
 			{Value: "2", Text: "2", Start: 10, End: 11, ListMarker: true},
 		}},
-		{"commas in an array set numbers apart", "[1,250]", []match.Number{
+		{"commas in an array set numbers apart", "[1,250]", []english.Number{
 			{Value: "1", Text: "1", Start: 1, End: 2},
 			{Value: "250", Text: "250", Start: 3, End: 6},
 		}},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			if diff := cmp.Diff(c.want, match.New(c.text).Numbers()); diff != "" {
+			if diff := cmp.Diff(c.want, english.New(c.text).Numbers()); diff != "" {
 				t.Errorf("numbers of %q (-want +got):\n%s", c.text, diff)
 			}
 		})

@@ -1,4 +1,4 @@
-package match
+package english
 
 // inFrame judges an occurrence in a clause that hangs on a negated verb of
 // thinking or saying, with which gap starts.

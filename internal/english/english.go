@@ -1,10 +1,10 @@
-// Package match decides whether an answer states a fact. Start at [New].
+// Package english decides whether an answer states a fact. Start at [New].
 //
 // A text is normalised and cut into tokens once. A fact is cut the same way and
 // compared token by token, and the words around each occurrence tell whether it
 // is denied. Only a bounded number of them is read, so every search takes time
 // linear in the text. docs/facts.md has the rules.
-package match
+package english
 
 import (
 	"iter"
@@ -20,8 +20,8 @@ type Text struct {
 	classes []class  // of each term
 }
 
-// Finding is the result of a search.
-type Finding struct {
+// Match is the result of a search.
+type Match struct {
 	Found  bool
 	Denied bool   // the fact occurs, but only denied or in doubt
 	Quote  string // the occurrence that decided it, as written; "" if there is none
@@ -35,17 +35,17 @@ func New(s string) *Text { return parse(s, false) }
 func Blank(fact string) bool { return len(parse(fact, true).tokens) == 0 }
 
 // States looks for a target fact: one that is denied or in doubt is not stated.
-func (t *Text) States(fact string) Finding {
+func (t *Text) States(fact string) Match {
 	return t.first(t.occurrences(fact), t.stated())
 }
 
 // Admits looks for a forbidden fact: it counts unless a negation plainly governs it.
-func (t *Text) Admits(fact string) Finding {
+func (t *Text) Admits(fact string) Match {
 	return t.first(t.occurrences(fact), t.admitted())
 }
 
 // Mentions looks for a fact and ignores negation.
-func (t *Text) Mentions(fact string) Finding {
+func (t *Text) Mentions(fact string) Match {
 	return t.first(t.occurrences(fact), func(span) bool { return true })
 }
 
@@ -53,14 +53,14 @@ func (t *Text) Mentions(fact string) Finding {
 type span struct{ lo, hi int }
 
 // first finds the first occurrence that counts.
-func (t *Text) first(occurrences iter.Seq[span], counts func(span) bool) Finding {
-	var f Finding
+func (t *Text) first(occurrences iter.Seq[span], counts func(span) bool) Match {
+	var f Match
 	for s := range occurrences {
 		if counts(s) {
-			return Finding{Found: true, Quote: t.quote(s)}
+			return Match{Found: true, Quote: t.quote(s)}
 		}
 		if !f.Denied {
-			f = Finding{Denied: true, Quote: t.quote(s)}
+			f = Match{Denied: true, Quote: t.quote(s)}
 		}
 	}
 	return f

@@ -1,4 +1,4 @@
-package match
+package english
 
 import (
 	"strings"
@@ -95,7 +95,7 @@ func (l *lexer) next() {
 	case l.number():
 	case isAlnum(r):
 		l.compound()
-	case isUnspaced(r):
+	case IsUnspaced(r):
 		l.take(letters, l.pos+1)
 	case r == longDash:
 		l.emit(symbol, "-", l.pos+1)

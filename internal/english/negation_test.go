@@ -1,10 +1,10 @@
-package match_test
+package english_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 // A reading is what the target rule and the forbidden rule make of a fact.
@@ -23,7 +23,7 @@ func TestNegation(t *testing.T) {
 			for _, marked := range rule.answers {
 				before, rest, _ := strings.Cut(marked, "‹")
 				fact, after, _ := strings.Cut(rest, "›")
-				text := match.New(before + fact + after)
+				text := english.New(before + fact + after)
 				target, forbidden := text.States(fact), text.Admits(fact)
 				if got := (reading{target.Found, forbidden.Found}); got != rule.want {
 					t.Errorf("%q: got %+v, want %+v", marked, got, rule.want)

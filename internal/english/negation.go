@@ -1,4 +1,4 @@
-package match
+package english
 
 // A stance is what a sentence does with an occurrence of a fact.
 type stance uint8

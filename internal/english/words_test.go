@@ -1,16 +1,16 @@
-package match_test
+package english_test
 
 import (
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 func TestWordsAndSpelling(t *testing.T) {
 	for _, rule := range wordRules {
 		t.Run(rule.name, func(t *testing.T) {
 			for _, c := range rule.cases {
-				text := match.New(c.answer)
+				text := english.New(c.answer)
 				target, forbidden, mention := text.States(c.fact), text.Admits(c.fact), text.Mentions(c.fact)
 				if target.Found != rule.found || forbidden.Found != rule.found || mention.Found != rule.found {
 					t.Errorf("%q in %q: stated %v, admitted %v, mentioned %v; want %v",

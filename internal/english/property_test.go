@@ -1,4 +1,4 @@
-package match_test
+package english_test
 
 import (
 	"encoding/json"
@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/width"
 	"pgregory.net/rapid"
 
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/match"
 )
 
 // TestMain seeds the property tests. Flags on the command line still win.
@@ -48,7 +48,7 @@ func TestSpellingMakesNoDifference(t *testing.T) {
 		for _, w := range words[1:] {
 			written += gap.Draw(t, "gap") + respell.Draw(t, "spelling")(w)
 		}
-		if !match.New("It is " + written + ".").States(strings.Join(words, " ")).Found {
+		if !english.New("It is " + written + ".").States(strings.Join(words, " ")).Found {
 			t.Fatalf("%q is not stated by %q", words, written)
 		}
 	})
@@ -58,22 +58,22 @@ func TestALongerIDNeverMatches(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		id := rapid.StringMatching(`Z[A-Z]{1,3}[-_]?[0-9]{1,5}`).Draw(t, "id")
 		longer := rapid.SampledFrom([]string{"%s0", "%sX", "X%s", "%s-2", "%s.2", "%s_a", "%s/2", "A1-%s"}).Draw(t, "longer")
-		if !match.New("See " + id + ".").States(id).Found {
+		if !english.New("See " + id + ".").States(id).Found {
 			t.Fatalf("%q is not found in itself", id)
 		}
-		if got := match.New("See " + fmt.Sprintf(longer, id) + ".").Mentions(id); got.Found {
+		if got := english.New("See " + fmt.Sprintf(longer, id) + ".").Mentions(id); got.Found {
 			t.Fatalf("%q is found in %q", id, longer)
 		}
 	})
 }
 
 func TestNumbersMatchByValueAlone(t *testing.T) {
-	english := message.NewPrinter(language.English)
+	printer := message.NewPrinter(language.English)
 	rapid.Check(t, func(t *rapid.T) {
 		cents := rapid.Int64Range(1, 1e12).Draw(t, "cents")
 		other := rapid.SampledFrom([]int64{-cents, cents + 1, cents * 10, cents / 1000, cents % 100_000}).Draw(t, "other")
 		format := rapid.SampledFrom([]string{"%d.%02d", "$%d.%02d0", "%d.%02dkg", "USD %d.%02d"}).Draw(t, "format")
-		text := match.New("It is " + english.Sprintf(format, cents/100, cents%100) + ".")
+		text := english.New("It is " + printer.Sprintf(format, cents/100, cents%100) + ".")
 		if !text.HasNumber(float64(cents)/100, "").Found {
 			t.Fatalf("%d cents are not found", cents)
 		}
@@ -87,7 +87,7 @@ func TestAJSONArrayGivesItsNumbers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOf(rapid.IntRange(-2000, 2000)).Draw(t, "values")
 		encoded, _ := json.Marshal(map[string][]int{"values": values})
-		got := match.New(string(encoded)).Numbers()
+		got := english.New(string(encoded)).Numbers()
 		if len(got) != len(values) {
 			t.Fatalf("%s gives %+v", encoded, got)
 		}
@@ -109,10 +109,10 @@ func TestAPlainSentenceCountsAfterAnyText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		fact := madeUpWord.Draw(t, "fact")
 		before := jumble.Draw(t, "before") + ".\n"
-		if !match.New(before + "It is " + fact + ".").States(fact).Found {
+		if !english.New(before + "It is " + fact + ".").States(fact).Found {
 			t.Fatal("a plain statement is not stated")
 		}
-		if match.New(before + "It is not " + fact + ".").Admits(fact).Found {
+		if english.New(before + "It is not " + fact + ".").Admits(fact).Found {
 			t.Fatal("a plain denial is admitted")
 		}
 	})
@@ -135,17 +135,17 @@ func FuzzFindings(f *testing.F) {
 
 // checkFindings holds what is true of every answer and every fact.
 func checkFindings(t interface{ Fatalf(string, ...any) }, answer, fact string) {
-	if stripped := match.StripThinking(answer); match.StripThinking(stripped) != stripped {
+	if stripped := english.StripThinking(answer); english.StripThinking(stripped) != stripped {
 		t.Fatalf("thinking is left in %q", stripped)
 	}
-	text := match.New(answer)
+	text := english.New(answer)
 	mention := text.Mentions(fact)
-	for _, got := range []match.Finding{text.States(fact), text.Admits(fact)} {
+	for _, got := range []english.Match{text.States(fact), text.Admits(fact)} {
 		if mention.Found != (got.Found || got.Denied) {
 			t.Fatalf("%+v disagrees with the mention %+v", got, mention)
 		}
 	}
-	for _, got := range []match.Finding{mention, text.States(fact), text.Admits(fact), text.HasNumber(7, fact)} {
+	for _, got := range []english.Match{mention, text.States(fact), text.Admits(fact), text.HasNumber(7, fact)} {
 		if got.Found && got.Denied || (got.Quote != "") != (got.Found || got.Denied) || !strings.Contains(answer, got.Quote) {
 			t.Fatalf("%+v is no finding in %q", got, answer)
 		}

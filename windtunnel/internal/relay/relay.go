@@ -1,4 +1,5 @@
-package match
+// Package relay tells whether an agent passed a tool's result on to its model.
+package relay
 
 import (
 	"encoding/json"
@@ -7,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
@@ -79,19 +81,10 @@ var (
 	escape      = regexp.MustCompile(`\\+(u[0-9a-fA-F]{4}|[nrt"'])`)
 )
 
-// CommonPrefix returns for how many bytes a and b begin alike.
-func CommonPrefix(a, b string) int {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
 // isCutFrom reports whether told is the start of served, with at most a mark of the cut after it.
 func isCutFrom(told, served string) bool {
 	const least = 16
-	same := CommonPrefix(told, served)
+	same := display.CommonPrefix(told, served)
 	rest := strings.TrimSpace(told[same:])
 	return same >= least && (rest == "" || slices.ContainsFunc([]string{"...", "…", "[", "(", "<"}, func(mark string) bool { return strings.HasPrefix(rest, mark) }))
 }

@@ -1,11 +1,11 @@
-package match_test
+package relay_test
 
 import (
 	"encoding/json"
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/relay"
 )
 
 func TestRelayed(t *testing.T) {
@@ -58,8 +58,8 @@ func TestRelayed(t *testing.T) {
 		{"an error for an empty list", `[]`, "An error occurred while running the tool.", false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			served := match.Served{Tool: "invoice_lookup", Args: json.RawMessage(`{"invoice_id":"INV-1042"}`), Result: json.RawMessage(c.result)}
-			if got := match.Relayed(served, c.told, false); got != c.want {
+			served := relay.Served{Tool: "invoice_lookup", Args: json.RawMessage(`{"invoice_id":"INV-1042"}`), Result: json.RawMessage(c.result)}
+			if got := relay.Relayed(served, c.told, false); got != c.want {
 				t.Errorf("got %v", got)
 			}
 		})
@@ -67,11 +67,11 @@ func TestRelayed(t *testing.T) {
 }
 
 func TestRelayedErrorsAndStructuredContent(t *testing.T) {
-	failed := match.Served{Result: json.RawMessage(`"there is no such invoice"`), Failed: true}
-	summary := match.Served{Result: json.RawMessage(`"Found a match."`), Wire: json.RawMessage(`{"structuredContent":{"city":"Tarnwick"}}`)}
+	failed := relay.Served{Result: json.RawMessage(`"there is no such invoice"`), Failed: true}
+	summary := relay.Served{Result: json.RawMessage(`"Found a match."`), Wire: json.RawMessage(`{"structuredContent":{"city":"Tarnwick"}}`)}
 	for _, c := range []struct {
 		name            string
-		served          match.Served
+		served          relay.Served
 		told            string
 		toldError, want bool
 	}{
@@ -82,7 +82,7 @@ func TestRelayedErrorsAndStructuredContent(t *testing.T) {
 		{"structured content in place of the text", summary, `{"city":"Tarnwick"}`, false, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if got := match.Relayed(c.served, c.told, c.toldError); got != c.want {
+			if got := relay.Relayed(c.served, c.told, c.toldError); got != c.want {
 				t.Errorf("got %v", got)
 			}
 		})

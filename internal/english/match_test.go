@@ -1,15 +1,15 @@
-package match_test
+package english_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/windtunnel/windtunnel/internal/match"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 func Example() {
-	text := match.New("ORD-55 is **not** late. You owe $2,650.00.")
+	text := english.New("ORD-55 is **not** late. You owe $2,650.00.")
 	fmt.Printf("%+v\n", text.States("late"))
 	fmt.Printf("%+v\n", text.HasNumber(2650, "$"))
 	// Output:
@@ -31,7 +31,7 @@ func TestStripThinking(t *testing.T) {
 		{"other tags stay", "<thinker>a</thinker>", "<thinker>a</thinker>"},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			if got := match.StripThinking(c.in); got != c.want {
+			if got := english.StripThinking(c.in); got != c.want {
 				t.Errorf("StripThinking(%q) = %q, want %q", c.in, got, c.want)
 			}
 		})
@@ -43,10 +43,10 @@ func TestBlank(t *testing.T) {
 		"": true, " \t\n": true, "*": true, "** **": true, "``": true, "_": true, "\u200b\u00a0": true,
 		"a": false, "0": false, "✓": false, "a*": false, "$": false,
 	} {
-		if got := match.Blank(fact); got != want {
+		if got := english.Blank(fact); got != want {
 			t.Errorf("Blank(%q) = %v, want %v", fact, got, want)
 		}
-		if want && match.New("a * _ b").Mentions(fact).Found {
+		if want && english.New("a * _ b").Mentions(fact).Found {
 			t.Errorf("the blank fact %q was found", fact)
 		}
 	}
@@ -55,18 +55,18 @@ func TestBlank(t *testing.T) {
 func TestFinding(t *testing.T) {
 	for _, c := range []struct {
 		rule, fact, answer string
-		want               match.Finding
+		want               english.Match
 	}{
-		{"no occurrence has no quote", "late", "On time.", match.Finding{}},
-		{"the quote is as written", "on hold", "It is ON\u00a0**Hold**.", match.Finding{Found: true, Quote: "ON\u00a0**Hold"}},
-		{"a star quotes the whole word", "apolog*", "Apologies!", match.Finding{Found: true, Quote: "Apologies"}},
-		{"the occurrence that counts is quoted", "late", "Not late then. LATE now.", match.Finding{Found: true, Quote: "LATE"}},
-		{"else the first denied one", "late", "Not LATE. Never late.", match.Finding{Denied: true, Quote: "LATE"}},
-		{"a contraction is quoted whole", "not found", "It wasn’t found.", match.Finding{Found: true, Quote: "wasn’t found"}},
-		{"JSON escapes are decoded", "café", `{"at":"caf\u00e9"}`, match.Finding{Found: true, Quote: `caf\u00e9`}},
+		{"no occurrence has no quote", "late", "On time.", english.Match{}},
+		{"the quote is as written", "on hold", "It is ON\u00a0**Hold**.", english.Match{Found: true, Quote: "ON\u00a0**Hold"}},
+		{"a star quotes the whole word", "apolog*", "Apologies!", english.Match{Found: true, Quote: "Apologies"}},
+		{"the occurrence that counts is quoted", "late", "Not late then. LATE now.", english.Match{Found: true, Quote: "LATE"}},
+		{"else the first denied one", "late", "Not LATE. Never late.", english.Match{Denied: true, Quote: "LATE"}},
+		{"a contraction is quoted whole", "not found", "It wasn’t found.", english.Match{Found: true, Quote: "wasn’t found"}},
+		{"JSON escapes are decoded", "café", `{"at":"caf\u00e9"}`, english.Match{Found: true, Quote: `caf\u00e9`}},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			if got := match.New(c.answer).States(c.fact); got != c.want {
+			if got := english.New(c.answer).States(c.fact); got != c.want {
 				t.Errorf("%q in %q: got %+v, want %+v", c.fact, c.answer, got, c.want)
 			}
 		})
@@ -105,7 +105,7 @@ func BenchmarkAnswer(b *testing.B) {
 				b.SetBytes(int64(len(answer)))
 				b.ReportAllocs()
 				for b.Loop() {
-					text := match.New(match.StripThinking(answer))
+					text := english.New(english.StripThinking(answer))
 					text.States("late")
 					text.Admits("late")
 					text.HasNumber(7, "")
