@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/windtunnel/windtunnel/internal/english"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 )
 
 // An AuthoringError lists all that is wrong with how a scenario is written.
@@ -171,7 +172,7 @@ func misnamed(name string, tools []Tool, external []string) string {
 		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(tool.Name)); d < least {
 			meant, least = tool.Name, d
 		}
-		if prefix, ok := strings.CutSuffix(name, tool.Name); ok && isPlatformPrefix(prefix, tools) {
+		if strings.HasSuffix(name, tool.Name) && toolname.Means(name, tool.Name, serverNames(tools)) {
 			meant, least = tool.Name, 0
 		}
 	}

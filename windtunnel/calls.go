@@ -9,6 +9,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 )
 
 // A Call is one use of a tool, as a server witnessed it or as the agent claims it.
@@ -127,7 +128,7 @@ func (c Call) named(known []string, tools []Tool) Call {
 	if c.Witnessed && c.Server != "" {
 		return c
 	}
-	if bare := resolve(c.Tool, known); bare != c.Tool {
+	if bare := toolname.Resolve(c.Tool, known); bare != c.Tool {
 		c.Tool, c.Spelt = bare, c.Tool
 	}
 	if i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == c.Tool }); i >= 0 {
@@ -141,7 +142,7 @@ func (t *Trace) counts(c Call) bool {
 	if c.Rejected || c.Witnessed {
 		return !c.Rejected
 	}
-	return !offers(t.Tools, c.Tool) && (c.Spelt == "" || hasPlatformPrefix(c.Spelt, c.Tool, t.Tools))
+	return !offers(t.Tools, c.Tool) && (c.Spelt == "" || toolname.Means(c.Spelt, c.Tool, serverNames(t.Tools)))
 }
 
 func toolNames(tools []Tool) []string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 )
 
 // claimed returns the calls in the agent's account, with their results where it gives them.
@@ -49,7 +50,7 @@ func (t *Trace) reconcile() []Call {
 	// and some accounts leave them out.
 	for _, byArgs := range []bool{true, false} {
 		keyOf := func(c Call) key {
-			k := key{tool: resolve(c.Tool, known)}
+			k := key{tool: toolname.Resolve(c.Tool, known)}
 			if witnessed[0].Turn > 0 {
 				k.turn = c.Turn
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/relay"
 )
 
@@ -129,7 +130,7 @@ func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools
 		if asked.told == nil {
 			continue
 		}
-		candidates := asked.candidates(witnessed, resolve(asked.Name, known))
+		candidates := asked.candidates(witnessed, toolname.Resolve(asked.Name, known))
 		if len(candidates) == 0 {
 			continue
 		}

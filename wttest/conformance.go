@@ -12,6 +12,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/routine"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -121,7 +122,7 @@ func toolCallsSurface(t *testing.T, r windtunnel.Runtime) error {
 	return c.examine(t, func(ctx context.Context, a examinee) error {
 		known, reply, err := c.knows(ctx, a, lookupPrompt, code)
 		owned := slices.ContainsFunc(reply.Steps, func(s windtunnel.Step) bool {
-			return slices.ContainsFunc(s.Calls, func(call windtunnel.ToolCall) bool { return strings.HasSuffix(call.Name, lockerTool) })
+			return slices.ContainsFunc(s.Calls, func(call windtunnel.ToolCall) bool { return toolname.MayMean(call.Name, lockerTool) })
 		})
 		switch {
 		case err != nil:

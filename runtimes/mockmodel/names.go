@@ -73,35 +73,26 @@ func fitOf(name, bare string, served []windtunnel.Tool) fit {
 	if name == bare {
 		return fitsExactly
 	}
-	prefix, ok := prefixOf(name, bare)
+	prefix, ok := toolname.Cut(name, bare)
 	if !ok {
 		return fitsNot
 	}
-	stem, server := strings.TrimRight(prefix, separators), ""
+	stem, server := strings.TrimRight(prefix, toolname.Separators), ""
 	for _, tool := range served {
-		if _, longer := prefixOf(name, tool.Name); len(tool.Name) > len(bare) && (longer || tool.Name == name) {
+		if _, longer := toolname.Cut(name, tool.Name); len(tool.Name) > len(bare) && longer {
 			return fitsNot
 		}
 		if tool.Name == bare {
 			server = tool.Server
 		}
 	}
-	_, endsInServer := prefixOf(stem, server)
-	switch {
-	case server != "" && (stem == server || endsInServer):
+	switch _, endsInServer := toolname.Cut(stem, server); {
+	case endsInServer:
 		return fitsServer
-	case prefix != stem+"_" || strings.HasPrefix(prefix, "mcp_"):
+	case toolname.MeansOnAnyServer(name, bare):
 		return fitsPrefixed
 	case !strings.Contains(stem, "_"): // do_not_send is not send
 		return fitsLoosely
 	}
 	return fitsNot
-}
-
-// separators end a platform's prefix, as in mcp__billing__x or billing.x.
-const separators = "_.-:/"
-
-func prefixOf(name, bare string) (string, bool) {
-	prefix, ok := strings.CutSuffix(name, bare)
-	return prefix, ok && bare != "" && prefix != strings.TrimRight(prefix, separators)
 }

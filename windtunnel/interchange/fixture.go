@@ -3,8 +3,8 @@ package interchange
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/internal/universe"
 )
 
@@ -59,9 +59,8 @@ func (n *servedNames) of(name string) string {
 	}
 	n.known[name] = name
 	for i := 1; i < len(name); i++ {
-		prefix := name[:i]
-		separated := strings.HasSuffix(prefix, "__") || strings.ContainsAny(prefix[i-1:], ".-:/") || strings.HasPrefix(prefix, "mcp_") && prefix[i-1] == '_'
-		if twoTools := n.defined[name] && n.defined[name[i:]]; separated && n.witnessed[name[i:]] && !twoTools {
+		twoTools := n.defined[name] && n.defined[name[i:]]
+		if n.witnessed[name[i:]] && !twoTools && toolname.MeansOnAnyServer(name, name[i:]) {
 			n.known[name] = name[i:]
 			n.notes = append(n.notes, fmt.Sprintf("took the agent's %s for the witnessed tool %s", shown(name), shown(name[i:])))
 			break

@@ -1,6 +1,3 @@
-// Package toolname gives tools the names that model providers take. MCP allows
-// a name such as billing.lookup, of up to 128 characters. Providers take only
-// letters, digits, "_" and "-", and OpenAI's formats only 64 of them.
 package toolname
 
 import (
@@ -12,8 +9,10 @@ import (
 
 const maxLength = 64
 
-// Legal returns name with "_" for each character that providers refuse. A name
-// that is too long is cut, and ends in a hash.
+// Legal returns name with "_" for each character that providers refuse. MCP
+// allows a name such as billing.lookup, of up to 128 characters. Providers take
+// only letters, digits, "_" and "-", and OpenAI's formats only 64 of them. A
+// name that is too long is cut, and ends in a hash.
 func Legal(name string) string {
 	legal := strings.Map(func(r rune) rune {
 		if r == '-' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
