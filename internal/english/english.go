@@ -3,7 +3,7 @@
 // A text is normalised and cut into tokens once. A fact is cut the same way and
 // compared token by token, and the words around each occurrence tell whether it
 // is denied. Only a bounded number of them is read, so every search takes time
-// linear in the text. docs/facts.md has the rules.
+// linear in the text. docs/scorers.md has the rules.
 package english
 
 import (

@@ -17,6 +17,7 @@ var (
 	link     = regexp.MustCompile(`(?:\]\(|\b(?:src|href)=")([^)"\s]+)`)
 	heading  = regexp.MustCompile(`^#+ +(.*)`)
 	unsluggy = regexp.MustCompile(`[^\pL\pN _-]`)
+	pageName = regexp.MustCompile(`\bdocs/[\w-]+\.md`)
 )
 
 // anchors returns the ids that GitHub gives the page's headings.
@@ -82,6 +83,38 @@ func TestBrokenLinksAreFound(t *testing.T) {
 	} {
 		if got := parsePage("docs/a.md", c.text).brokenLinks(files); (got != nil) != c.broken {
 			t.Errorf("%s: got %q", c.rule, got)
+		}
+	}
+}
+
+// A link to a heading that a page has twice would always lead to the first.
+func TestNoPageRepeatsAHeading(t *testing.T) {
+	for _, p := range manual(t) {
+		ids := p.anchors()
+		for i, id := range ids {
+			if slices.Contains(ids[:i], id) {
+				t.Errorf("%s has the heading #%s twice", p.path, id)
+			}
+		}
+	}
+}
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	readme, err := fs.ReadFile(os.DirFS(root), "README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range manual(t) {
+		if p.path != "README.md" && !strings.Contains(string(readme), "]("+p.path+")") {
+			t.Errorf("README.md has no link to %s", p.path)
+		}
+	}
+}
+
+func TestPagesThatTheCodeNamesExist(t *testing.T) {
+	for _, name := range pageName.FindAllString(productSource(t), -1) {
+		if _, err := fs.Stat(os.DirFS(root), name); err != nil {
+			t.Errorf("the code names %s, and there is no such page", name)
 		}
 	}
 }

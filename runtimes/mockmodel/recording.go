@@ -19,7 +19,7 @@ import (
 
 const recordingVersion = 1
 
-// A recording is the file that docs/stand-in.md describes.
+// A recording is the file that docs/formats.md describes.
 type recording struct {
 	Version int             `json:"windtunnel_recording"`
 	Trials  []recordedTrial `json:"trials"`
