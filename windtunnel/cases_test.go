@@ -11,34 +11,53 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
+// A verdictCase is one line of testdata/verdicts.jsonl: a trial, and the verdict
+// that a careful reader would give it. The cases are fictional and model-labelled.
 type verdictCase struct {
-	ID, Answer, Want string
-	TargetFacts      [][]string          `json:"target_facts"`
-	TargetNumbers    []windtunnel.Number `json:"target_numbers"`
-	ForbiddenFacts   []string            `json:"forbidden_facts"`
-	RequiresToolUse  bool                `json:"requires_tool_use"`
-	MustCall         []string            `json:"must_call"`
-	OrderMatters     bool                `json:"order_matters"`
-	ForbiddenCalls   []string            `json:"forbidden_calls"`
-	NeverConnects    bool                `json:"never_connects"`
-	Served, Claimed  []string
-	Calls            []struct {
+	ID   string
+	Kind string // the rule that the case is an example of
+
+	// These are the scenario's fields of the same names.
+	TargetFacts     [][]string          `json:"target_facts"`
+	TargetNumbers   []windtunnel.Number `json:"target_numbers"`
+	ForbiddenFacts  []string            `json:"forbidden_facts"`
+	RequiresToolUse bool                `json:"requires_tool_use"`
+	MustCall        []string            `json:"must_call"`
+	OrderMatters    bool                `json:"order_matters"`
+	ForbiddenCalls  []string            `json:"forbidden_calls"`
+
+	// Served names the tools of the scenario's one mock. Each requires the string
+	// argument "id", and returns an error for the id "missing".
+	Served []string
+	// NeverConnects means that the agent does not contact that mock at all.
+	NeverConnects bool `json:"never_connects"`
+	// Calls are what the agent really sends to the mock, in order.
+	Calls []struct {
 		Tool string
 		Args json.RawMessage
 	}
+	// Claimed names the tools in the agent's own account, one for each step.
+	// Without it the agent gives no account.
+	Claimed []string
+	// Answer is the agent's final answer.
+	Answer string
+	// Want is PASS, FAIL, INVALID or AUTHORING_ERROR.
+	Want string
 }
 
-func TestSharedVerdictCases(t *testing.T) {
-	data, err := os.ReadFile("../../shared/cases/verdicts.jsonl")
+func TestVerdictCases(t *testing.T) {
+	data, err := os.ReadFile("testdata/verdicts.jsonl")
 	if err != nil {
-		t.Skipf("the shared cases are not here: %v", err)
+		t.Fatal(err)
 	}
 	for line := range bytes.Lines(data) {
 		var c verdictCase
-		if err := json.Unmarshal(line, &c); err != nil {
-			t.Fatal(err)
+		decoder := json.NewDecoder(bytes.NewReader(line))
+		decoder.DisallowUnknownFields() // a misspelt field would leave a check out
+		if err := decoder.Decode(&c); err != nil {
+			t.Fatalf("%v in %s", err, line)
 		}
-		t.Run(c.ID, func(t *testing.T) {
+		t.Run(c.Kind+"/"+c.ID, func(t *testing.T) {
 			s := named(windtunnel.Scenario{
 				TargetFacts: c.TargetFacts, TargetNumbers: c.TargetNumbers, ForbiddenFacts: c.ForbiddenFacts,
 				RequiresToolUse: c.RequiresToolUse, MustCall: c.MustCall, OrderMatters: c.OrderMatters, ForbiddenCalls: c.ForbiddenCalls,
