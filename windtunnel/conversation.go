@@ -23,12 +23,11 @@ type conversation struct {
 	session string
 	history []Message
 	left    time.Duration // of the agent's time
-	waits   *waits
 }
 
 // converse runs the user's turns, and returns the time that the agent left unused.
 func (e *experiment) converse(ctx context.Context) time.Duration {
-	c := &conversation{experiment: e, session: newID(), left: e.o.Timeout, waits: &waits{}}
+	c := &conversation{experiment: e, session: newID(), left: e.o.Timeout}
 	c.trace.Accounted = true
 	for turn, last := 1, false; !last && c.trace.Failure == "" && c.trace.Broken == ""; turn++ {
 		var said Turn
@@ -73,7 +72,7 @@ func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last 
 func (c *conversation) exchange(ctx context.Context, turn int, said Message, plant []Message) {
 	start := time.Now()
 	deadline := start.Add(c.left)
-	ctx, cancel := context.WithDeadlineCause(modelwatch.With(context.WithValue(ctx, waitsKey{}, c.waits), c.watch), deadline, errTimeUp)
+	ctx, cancel := context.WithDeadlineCause(modelwatch.With(ctx, c.watch), deadline, errTimeUp)
 	defer cancel()
 	c.bench.setTurn(turn)
 	if c.caps.History && len(plant) > 0 {
@@ -156,7 +155,7 @@ func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) 
 	case errors.As(ended, &overrun):
 		c.failed("%v", overrun)
 	case errors.Is(ended, errTimeUp):
-		if cause := c.waits.excuse(deadline, c.o.Timeout); cause != nil && injected == "" {
+		if cause := c.watch.Refusal(deadline, c.o.Timeout); cause != nil && injected == "" {
 			c.broke("the trial's %v ran out in back-off from the model's provider: %v", c.o.Timeout, cause)
 		} else if silence := c.watch.Silence(deadline, c.o.Timeout); silence > 0 {
 			c.broke("the trial's %v ran out while the model's provider was silent: it had not answered for %v; if it is only slow, raise WT_TIMEOUT",

@@ -1,6 +1,10 @@
 package windtunnel
 
-import "context"
+import (
+	"context"
+
+	"github.com/windtunnel/windtunnel/internal/modelwatch"
+)
 
 // A Runtime is a way to reach an agent. It may declare what else it can do
 // with a method Capabilities() [Capabilities], and implement [ModelSeam].
@@ -74,6 +78,12 @@ type Reply struct {
 	// Failure says that the agent itself broke, which fails the trial.
 	Failure string
 }
+
+// Backoff tells the trial that the agent is held up by its model's provider,
+// from a refusal such as a 429 until resume is called. A time-out in that span,
+// or after such spans took a quarter of the trial's time, is INVALID and no
+// failure of the agent. Outside the context of [Agent.Send] it does nothing.
+func Backoff(ctx context.Context, cause error) (resume func()) { return modelwatch.Backoff(ctx, cause) }
 
 // Capabilities are what a [Runtime] declares about itself. The default is no.
 type Capabilities struct {

@@ -17,6 +17,7 @@ const maxWarnings = 20
 type Watch struct {
 	mu       sync.Mutex
 	warnings []string
+	backoffs []*backoff
 
 	pending     int           // requests that await a response
 	silentSince time.Time     // since when requests have gone unanswered, or zero
