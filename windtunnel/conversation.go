@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -19,26 +20,38 @@ var errTimeUp = errors.New("the trial's time ran out")
 
 // A conversation is the exchange between the user and the agent in one trial.
 type conversation struct {
-	*experiment
-	session string
-	history []Message
-	left    time.Duration // of the agent's time
+	scenario Scenario
+	caps     Capabilities
+	timeout  time.Duration // the agent's time for all turns together
+
+	agent    Agent
+	standIn  ModelServer
+	underway *atomic.Bool  // see [Setup.Underway]
+	asked    *askedConfigs // see [Setup.Asked]
+
+	trace    *Trace
+	recorder *recorder
+	injector *injector
+	modelLog *modelLog
+	provider *modelwatch.Watch
+
+	session  string
+	history  []Message
+	timeLeft time.Duration
 }
 
-// converse runs the user's turns, and returns the time that the agent left unused.
-func (e *experiment) converse(ctx context.Context) time.Duration {
-	c := &conversation{experiment: e, session: newID(), left: e.o.Timeout}
-	c.trace.Accounted = true
-	for turn, last := 1, false; !last && c.trace.Failure == "" && c.trace.Broken == ""; turn++ {
+// run sends the user's turns until the last, or until one goes wrong. It returns
+// the time that the agent left unused.
+func (c *conversation) run(ctx context.Context) time.Duration {
+	c.session, c.timeLeft, c.trace.Accounted = newID(), c.timeout, true
+	for turn, last := 1, false; !last && !c.trace.wentWrong(); turn++ {
 		var said Turn
 		if said, last = c.userSays(ctx, turn); said.Content == "" {
 			break
 		}
 		var plant []Message
-		if simulated := c.s.User.present(); simulated && turn == 1 || !simulated && last {
-			for _, p := range c.s.Perturbations {
-				plant = append(plant, p.history...)
-			}
+		if simulated := c.scenario.User.present(); simulated && turn == 1 || !simulated && last {
+			plant = c.injector.history()
 		}
 		for _, m := range plant {
 			c.trace.Turns = append(c.trace.Turns, Turn{Message: m, Planted: true})
@@ -46,24 +59,25 @@ func (e *experiment) converse(ctx context.Context) time.Duration {
 		c.trace.Turns = append(c.trace.Turns, said)
 		c.exchange(ctx, turn, said.Message, plant)
 	}
-	if c.trace.Source == Replayed && c.trace.Failure == "" && c.trace.Broken == "" && c.bench.modelRequests() == 0 {
-		c.broke("nothing was replayed: the agent never asked the stand-in, and may reach its model at another address")
+	if requests, _ := c.injector.modelRequests(); c.trace.Source == Replayed && !c.trace.wentWrong() && requests == 0 {
+		c.trace.markBroken("nothing was replayed: the agent never asked the stand-in, and may reach its model at another address")
 	}
-	return c.left
+	return c.timeLeft
 }
 
+// userSays returns the user's message for a turn, which is empty if a simulated user has left.
 func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last bool) {
 	said.Role = "user"
-	if !c.s.User.present() {
-		turns := c.s.userTurns()
+	if !c.scenario.User.present() {
+		turns := c.scenario.userTurns()
 		said.Content = turns[turn-1]
 		return said, turn == len(turns)
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.o.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	var err error
-	if said.Content, last, said.Usage, err = c.s.User.speak(ctx, c.trace.UserTurns(), c.trace.Answers()); err != nil {
-		c.broke("the simulated user failed: %v", err)
+	if said.Content, last, said.Usage, err = c.scenario.User.speak(ctx, c.trace.UserTurns(), c.trace.Answers()); err != nil {
+		c.trace.markBroken("the simulated user failed: %v", err)
 	}
 	return said, last
 }
@@ -71,66 +85,70 @@ func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last 
 // exchange sends one user turn and records what comes of it.
 func (c *conversation) exchange(ctx context.Context, turn int, said Message, plant []Message) {
 	start := time.Now()
-	deadline := start.Add(c.left)
-	ctx, cancel := context.WithDeadlineCause(modelwatch.With(ctx, c.watch), deadline, errTimeUp)
+	deadline := start.Add(c.timeLeft)
+	ctx, cancel := context.WithDeadlineCause(modelwatch.With(ctx, c.provider), deadline, errTimeUp)
 	defer cancel()
-	c.bench.setTurn(turn)
+	c.recorder.setTurn(turn)
 	if c.caps.History && len(plant) > 0 {
 		c.history, plant = append(c.history, plant...), nil
-		c.bench.planted("sent to runtime " + c.caps.Name + ", which declares that it shows its model all history")
+		c.injector.historyPlanted("sent to runtime " + c.caps.Name + ", which declares that it shows its model all history")
 	}
 	c.history = append(c.history, said)
 
-	endTurn := func() ModelAccount { return ModelAccount{} }
-	if c.model.Turn != nil {
-		underway := &c.witness.underway
-		bench, log := c.bench, c.log
-		endTurn = c.model.Turn(ctx, ModelTurn{
-			Trial: c.trace.Trial, Turn: turn, Text: said.Content, Session: c.session, Tools: c.trace.Tools, Plant: plant,
-			Answered:  func() { underway.Store(true) },
-			Asked:     c.witness.asked.add,
-			Exchanged: func(asked []Message, response Step) { log.add(asked, response, bench.callCount()) },
-			Fault: func() ModelFault {
-				fault := bench.modelFault()
-				if fault != (ModelFault{}) {
-					underway.Store(true)
-				}
-				return fault
-			},
-		})
-	}
-	agent, request := c.agent, Request{Session: c.session, Messages: slices.Clone(c.history)}
-	reply, err := routine.Guard(ctx, returnGrace, func() (Reply, error) { return agent.Send(ctx, request) })
+	endTurn := c.tellStandIn(ctx, turn, said.Content, plant)
+	request := Request{Session: c.session, Messages: slices.Clone(c.history)}
+	reply, err := routine.Guard(ctx, returnGrace, func() (Reply, error) { return c.agent.Send(ctx, request) })
 	took := time.Since(start)
-	c.left -= took
+	c.timeLeft -= took
 	ended := context.Cause(ctx)
-	if ended == nil && c.left <= 0 {
+	if ended == nil && c.timeLeft <= 0 {
 		ended = errTimeUp
 	}
 
 	account := endTurn()
 	if account.Planted {
-		c.bench.planted("the stand-in put it in the agent's request to the model")
+		c.injector.historyPlanted("the stand-in put it in the agent's request to the model")
 	}
 	if account.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps) {
 		reply.Steps = preferAccount(reply.Steps, account.Steps)
 	}
 	switch {
 	case account.Err != nil:
-		c.broke("the stand-in model: %v", account.Err)
+		c.trace.markBroken("the stand-in model: %v", account.Err)
 	case account.Failure != "":
-		c.failed("%s", account.Failure)
+		c.trace.markFailed("%s", account.Failure)
 	default:
 		c.blame(deadline, reply, err, ended)
 		if why := account.unfinishedAnswer(reply.Text); why != "" && c.trace.Broken == "" {
-			c.failed("%s", why)
+			c.trace.markFailed("%s", why)
 		}
 	}
-	c.record(c.limited(reply), took)
+	c.record(c.withinLimits(reply), took)
+}
+
+// tellStandIn tells the stand-in, if there is one, that a turn begins. The
+// function that it returns ends the turn, and gives what the stand-in saw in it.
+func (c *conversation) tellStandIn(ctx context.Context, turn int, text string, plant []Message) func() ModelAccount {
+	if c.standIn.Turn == nil {
+		return func() ModelAccount { return ModelAccount{} }
+	}
+	return c.standIn.Turn(ctx, ModelTurn{
+		Trial: c.trace.Trial, Turn: turn, Text: text, Session: c.session, Tools: c.trace.Tools, Plant: plant,
+		Answered:  func() { c.underway.Store(true) },
+		Asked:     c.asked.add,
+		Exchanged: func(asked []Message, response Step) { c.modelLog.add(asked, response, c.recorder.callCount()) },
+		Fault: func() ModelFault {
+			fault := c.injector.modelFault(c.recorder.noteProblem)
+			if fault != (ModelFault{}) {
+				c.underway.Store(true)
+			}
+			return fault
+		},
+	})
 }
 
 // preferAccount returns the stand-in's steps, which have usage and say which
-// calls were chosen together, unless the agent owns up to more calls.
+// calls were chosen together, unless the agent itself reports more calls.
 func preferAccount(own, observed []Step) []Step {
 	if countCalls(own) > countCalls(observed) {
 		return own
@@ -146,40 +164,41 @@ func countCalls(steps []Step) int {
 	return n
 }
 
-// blame decides whose fault it is that a turn went wrong, if it did.
+// blame decides whether a turn that went wrong is a failure of the agent or a
+// broken experiment. Err is from Send, and ended is why its context ended, if it did.
 func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) {
 	var panicked *routine.Panic
 	var overrun overrunError
-	injected := c.bench.lastModelFault()
+	_, injected := c.injector.modelRequests()
 	switch {
 	case errors.As(ended, &overrun):
-		c.failed("%v", overrun)
+		c.trace.markFailed("%v", overrun)
 	case errors.Is(ended, errTimeUp):
-		if cause := c.watch.Refusal(deadline, c.o.Timeout); cause != nil && injected == "" {
-			c.broke("the trial's %v ran out in back-off from the model's provider: %v", c.o.Timeout, cause)
-		} else if silence := c.watch.Silence(deadline, c.o.Timeout); silence > 0 {
-			c.broke("the trial's %v ran out while the model's provider was silent: it had not answered for %v; if it is only slow, raise WT_TIMEOUT",
-				c.o.Timeout, silence.Round(time.Millisecond))
+		if cause := c.provider.Refusal(deadline, c.timeout); cause != nil && injected == "" {
+			c.trace.markBroken("the trial's %v ran out in back-off from the model's provider: %v", c.timeout, cause)
+		} else if silence := c.provider.Silence(deadline, c.timeout); silence > 0 {
+			c.trace.markBroken("the trial's %v ran out while the model's provider was silent: it had not answered for %v; if it is only slow, raise WT_TIMEOUT",
+				c.timeout, silence.Round(time.Millisecond))
 		} else {
-			c.failed("it timed out: no answer within the trial's %v%s", c.o.Timeout, c.lastSeen(deadline, err))
+			c.trace.markFailed("it timed out: no answer within the trial's %v%s", c.timeout, c.lastSeen(deadline, err))
 		}
 	case ended != nil:
-		c.broke("the trial was cut short: %v", ended)
+		c.trace.markBroken("the trial was cut short: %v", ended)
 	case errors.As(err, &panicked):
-		c.failed("it %v", panicked)
+		c.trace.markFailed("it %v", panicked)
 	case err != nil && injected != "":
-		c.failed("it did not cope with %s: %v", injected, err)
+		c.trace.markFailed("it did not cope with %s: %v", injected, err)
 	case err != nil:
-		c.broke("runtime %s: %v", c.caps.Name, err)
+		c.trace.markBroken("runtime %s: %v", c.caps.Name, err)
 	case reply.Failure != "":
-		c.failed("%s", reply.Failure)
+		c.trace.markFailed("%s", reply.Failure)
 	}
 }
 
 // lastSeen says what the agent was doing at a missed deadline, as far as that is known.
 func (c *conversation) lastSeen(deadline time.Time, err error) string {
 	seen := ""
-	if call, ok := c.bench.runningAt(deadline); ok {
+	if call, ok := c.recorder.runningAt(deadline); ok {
 		seen = fmt.Sprintf("; its call of %s had been running for %v", display.Line(call.Tool, 100), deadline.Sub(call.Time).Round(time.Millisecond))
 	}
 	if !slices.Contains([]error{nil, errTimeUp, context.DeadlineExceeded, routine.ErrAbandoned}, err) {
@@ -188,8 +207,9 @@ func (c *conversation) lastSeen(deadline time.Time, err error) string {
 	return seen
 }
 
-// limited fails an agent that floods, and keeps only the start of what it said.
-func (c *conversation) limited(reply Reply) Reply {
+// withinLimits returns the reply if it is within the limits on size. Otherwise
+// it fails the trial, and returns only the start of the text.
+func (c *conversation) withinLimits(reply Reply) Reply {
 	size := 0
 	for _, step := range reply.Steps {
 		size += len(step.Text)
@@ -199,9 +219,9 @@ func (c *conversation) limited(reply Reply) Reply {
 	}
 	switch {
 	case max(size, len(reply.Text)) > maxReplyBytes:
-		c.failed("its reply is over the limit of %d MiB", maxReplyBytes>>20)
+		c.trace.markFailed("its reply is over the limit of %d MiB", maxReplyBytes>>20)
 	case max(len(reply.Steps)-1, countCalls(reply.Steps)) > maxCalls:
-		c.failed("its account is over the limit of %d steps or calls", maxCalls)
+		c.trace.markFailed("its account is over the limit of %d steps or calls", maxCalls)
 	default:
 		return reply
 	}
@@ -220,14 +240,15 @@ func (c *conversation) record(reply Reply, took time.Duration) {
 			break
 		}
 		t.Turns = append(t.Turns, Turn{Message: m, Step: true, Usage: step.Usage})
-		whole := len(step.Calls) > 0 && len(step.Results) == len(step.Calls)
-		if whole {
+		// Providers refuse a history in which a call has no result, so such a step is left out of it.
+		answered := len(step.Calls) > 0 && len(step.Results) == len(step.Calls)
+		if answered {
 			c.history = append(c.history, m)
 		}
 		for _, result := range step.Results {
 			result.Role = "tool"
 			t.Turns = append(t.Turns, Turn{Message: result})
-			if whole {
+			if answered {
 				c.history = append(c.history, result)
 			}
 		}

@@ -117,7 +117,7 @@ func TestALateCallLandsInNoOtherTrial(t *testing.T) {
 	expect(t, b.Trials[1], windtunnel.Fail, "note was not called")
 }
 
-func TestACallBetweenTrialsSpoilsTheBatch(t *testing.T) {
+func TestACallBetweenTrialsInvalidatesTheBatch(t *testing.T) {
 	var url string
 	agent := runtimes.Func(func(_ context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
 		url = setup.AllTools.URL

@@ -62,6 +62,8 @@ func (p Perturbation) Name() string { return p.name }
 // Kind returns what the perturbation acts upon.
 func (p Perturbation) Kind() PerturbationKind { return p.kind }
 
+func (p Perturbation) perturbs(tool Tool) bool { return p.kind == OnTool && p.tool == tool.Name }
+
 // An Exposure is the evidence of one perturbation in one trial.
 type Exposure struct {
 	Name     string

@@ -77,20 +77,24 @@ func (o Options) check(s Scenario, caps Capabilities) error {
 	return nil
 }
 
-// A batchRun is the state that the workers of one batch share.
-type batchRun struct {
-	s     Scenario
-	o     Options
-	caps  Capabilities
-	tools []Tool
-	head  Batch // what is known before any trial runs
+// A plan is what all trials of a batch have in common. It does not change once they start.
+type plan struct {
+	scenario Scenario
+	options  Options // with the defaults filled in
+	caps     Capabilities
+	tools    []Tool
+	batch    Batch // as much of it as is known before any trial runs
+}
 
-	next atomic.Int64 // the number of the last trial that a worker took
+// A batchRun hands a batch's trials out to the workers, and gathers the results.
+type batchRun struct {
+	plan    *plan
+	taken   atomic.Int64 // the number of the last trial that a worker took
+	stopped atomic.Bool  // no further trial is to start
 
 	mu       sync.Mutex
 	trials   []Trial
 	broken   string
-	stopped  bool
 	storeErr error
 }
 
@@ -99,30 +103,31 @@ type batchRun struct {
 // a scenario that is wrongly written (an [*AuthoringError]), bad options, or a
 // store that cannot be written; the verdict is then INVALID.
 func Run(ctx context.Context, s Scenario, o Options) (Batch, error) {
-	r := newBatchRun(s, o)
-	refused := r.head
+	p := newPlan(s, o)
+	refused := p.batch
 	refused.Verdict = Invalid
 
 	// A server that cannot be built is a fault of the mock, which each trial reports.
-	building, cancel := context.WithTimeout(ctx, r.o.Timeout)
+	building, cancel := context.WithTimeout(ctx, p.options.Timeout)
 	tools, err := offeredTools(building, s.Tools)
 	cancel()
-	if err := errors.Join(s.review(tools, err == nil).err(), o.check(s, r.caps)); err != nil {
+	if err := errors.Join(s.review(tools, err == nil).err(), o.check(s, p.caps)); err != nil {
 		return refused, err
 	}
-	r.tools = tools
+	p.tools = tools
 	if o.Store != nil {
-		if err := o.Store.Begin(r.head); err != nil {
+		if err := o.Store.Begin(p.batch); err != nil {
 			return refused, err
 		}
 	}
-	if err := r.work(ctx); err != nil {
-		r.spoil(err.Error(), true)
+	r := &batchRun{plan: p}
+	if err := r.runWorkers(ctx); err != nil {
+		r.invalidate(err.Error())
 	}
 	return r.finish()
 }
 
-func newBatchRun(s Scenario, o Options) *batchRun {
+func newPlan(s Scenario, o Options) *plan {
 	caps := CapabilitiesOf(o.Runtime)
 	o.Trials, o.Timeout = cmp.Or(o.Trials, 1), cmp.Or(o.Timeout, DefaultTimeout)
 	if !caps.OwnPrompt {
@@ -141,98 +146,98 @@ func newBatchRun(s Scenario, o Options) *batchRun {
 	if caps.Scripted {
 		source = Scripted
 	}
-	return &batchRun{s: s, o: o, caps: caps, head: Batch{
+	return &plan{scenario: s, options: o, caps: caps, batch: Batch{
 		BatchRef: BatchRef{ID: newID(), Test: o.Test, Started: time.Now(), Planned: o.Trials, Narrowed: o.Narrowed},
 		Scenario: s, Agent: caps.Name, Label: o.Label, Model: o.Config.Model, Source: source,
 	}}
 }
 
-// work takes what the batch needs to itself, and runs the workers to their end.
-func (r *batchRun) work(ctx context.Context) error {
-	if r.caps.Exclusive != nil {
-		unlock, err := r.caps.Exclusive(ctx)
+// runWorkers locks the runtime and the probe if they cannot be shared, then runs
+// the trials and waits for them.
+func (r *batchRun) runWorkers(ctx context.Context) error {
+	caps, probe := r.plan.caps, r.plan.scenario.Probe
+	if caps.Exclusive != nil {
+		unlock, err := caps.Exclusive(ctx)
 		if err != nil {
-			return fmt.Errorf("waiting for sole use of runtime %s: %w", r.caps.Name, err)
+			return fmt.Errorf("waiting for sole use of runtime %s: %w", caps.Name, err)
 		}
 		defer unlock()
 	}
-	if r.s.Probe.present() {
-		unlock, err := r.s.Probe.lock(ctx)
+	if probe.present() {
+		unlock, err := probe.lock(ctx)
 		if err != nil {
 			return fmt.Errorf("waiting for sole use of the probe: %w", err)
 		}
 		defer unlock()
 	}
 	var workers sync.WaitGroup
-	for range r.o.Workers(r.s) {
-		workers.Go(func() { r.serve(ctx) })
+	for range r.plan.options.Workers(r.plan.scenario) {
+		workers.Go(func() { r.runWorker(ctx) })
 	}
 	workers.Wait()
 	return nil
 }
 
-// serve runs trials on one worker until none is left.
-func (r *batchRun) serve(ctx context.Context) {
-	w := &worker{batchRun: r}
-	defer w.dismiss()
+// runWorker runs one trial after another until none is left.
+func (r *batchRun) runWorker(ctx context.Context) {
+	w := &worker{onStrayCall: r.invalidate}
+	defer w.stop()
 	for {
-		number := int(r.next.Add(1))
-		if number > r.o.Trials || r.isStopped() {
+		number := int(r.taken.Add(1))
+		if number > r.plan.options.Trials || r.stopped.Load() {
 			return
 		}
 		err := context.Cause(ctx)
 		if err == nil {
-			err = r.o.Each(ctx, number, func() Trial { return r.keep(w.runTrial(ctx, number)) })
+			err = r.plan.options.Each(ctx, number, func() Trial { return r.save(runTrial(ctx, r.plan, w, number)) })
 		}
 		if err != nil {
-			r.spoil("stopped: "+err.Error(), true)
+			r.stop(err)
 		}
 	}
 }
 
-// keep saves a trial and adds it to the batch.
-func (r *batchRun) keep(trial Trial) Trial {
+// save stores a trial and adds it to the batch.
+func (r *batchRun) save(trial Trial) Trial {
 	var err error
-	if r.o.Store != nil {
-		if trial.Path, err = r.o.Store.Save(trial); err != nil {
-			r.spoil("stopped: "+err.Error(), true)
+	if store := r.plan.options.Store; store != nil {
+		if trial.Path, err = store.Save(trial); err != nil {
+			r.stop(err)
 		}
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.trials = append(r.trials, trial)
-	if r.storeErr == nil {
-		r.storeErr = err
-	}
+	r.trials, r.storeErr = append(r.trials, trial), cmp.Or(r.storeErr, err)
 	return trial
 }
 
-// spoil makes the batch INVALID. The first reason stands.
-func (r *batchRun) spoil(reason string, stop bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.broken, r.stopped = cmp.Or(r.broken, reason), r.stopped || stop
+// stop makes the batch INVALID, and lets no further trial start.
+func (r *batchRun) stop(err error) {
+	r.invalidate("stopped: " + err.Error())
+	r.stopped.Store(true)
 }
 
-func (r *batchRun) isStopped() bool {
+// invalidate makes the batch INVALID. Only the first reason is kept.
+func (r *batchRun) invalidate(reason string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.stopped
+	r.broken = cmp.Or(r.broken, reason)
 }
 
+// finish decides the batch's verdict, and tells the store that the batch is over.
 func (r *batchRun) finish() (Batch, error) {
-	b := r.head
+	b := r.plan.batch
 	b.Trials, b.Broken, b.Elapsed = r.trials, r.broken, time.Since(b.Started)
 	slices.SortFunc(b.Trials, func(x, y Trial) int { return x.Trace.Trial - y.Trace.Trial })
 	for _, trial := range b.Trials {
 		b.Count(trial.Score.Verdict)
 	}
-	if b.Verdict = b.Decide(b.Planned, r.s.MinPassRate); b.Broken != "" {
+	if b.Verdict = b.Decide(b.Planned, r.plan.scenario.MinPassRate); b.Broken != "" {
 		b.Verdict = Invalid
 	}
 	err := r.storeErr
-	if r.o.Store != nil {
-		if endErr := r.o.Store.End(b); err == nil && endErr != nil {
+	if store := r.plan.options.Store; store != nil {
+		if endErr := store.End(b); err == nil && endErr != nil {
 			err, b.Verdict, b.Broken = endErr, Invalid, cmp.Or(b.Broken, endErr.Error())
 		}
 	}

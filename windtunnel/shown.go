@@ -36,8 +36,8 @@ type modelLog struct {
 // An askedCall is a call that the model asked for.
 type askedCall struct {
 	ToolCall
-	// The witnessed calls with an index from from, and below to, came between
-	// the model's asking and its being told.
+	// The witnessed calls [from:to] arrived after the model asked for this
+	// call, and before it was told the result.
 	from, to int
 	told     *Message // nil until the next request
 	byID     bool     // told names this call, and is no guess
@@ -80,7 +80,7 @@ func (l *modelLog) add(asked []Message, response Step, witnessed int) {
 }
 
 // newIn returns the messages of a request that the one before did not have,
-// less the model's own calls.
+// apart from the model's own calls.
 func (l *modelLog) newIn(asked []Message) []Message {
 	var added []Message
 	counts := map[uint64]int{}
@@ -154,7 +154,7 @@ func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools
 }
 
 // candidates returns the indexes of the witnessed calls of tool that may be
-// this one. If some have its arguments, those alone are.
+// this one. If some of them have the same arguments, it returns only those.
 func (a askedCall) candidates(witnessed []Call, tool string) []int {
 	const most = 16
 	var same, others []int
@@ -173,7 +173,7 @@ func (a askedCall) candidates(witnessed []Call, tool string) []int {
 	return others[:min(len(others), most)]
 }
 
-// sameResult reports whether text is a result, but for the layout of its JSON.
+// sameResult reports whether text is the same as a result, whatever the layout of its JSON.
 func sameResult(result json.RawMessage, text string) bool {
 	served := exactjson.Text(result)
 	return strings.TrimSpace(served) == strings.TrimSpace(text) || exactjson.Equal([]byte(served), []byte(text)) || exactjson.Equal(result, []byte(text))

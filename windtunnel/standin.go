@@ -53,11 +53,11 @@ type ModelTurn struct {
 	Text  string // what the user says
 	// Session is [Request.Session], which is new in every trial.
 	Session string
-	// Tools are the scenario's, by which a bare name is told from a longer one.
+	// Tools are the scenario's. They tell a tool's own name from one with a client's prefix.
 	Tools []Tool
 	// Plant is history to insert before the user's message in this turn's requests.
 	Plant []Message
-	// Fault must be called once for each request, and what it returns be served.
+	// Fault must be called once for each request. A fault that it returns must be served.
 	Fault func() ModelFault
 	// Answered must be called when the agent gets a response of the model.
 	Answered func()
@@ -98,7 +98,7 @@ func (a ModelAccount) unfinishedAnswer(answer string) string {
 	}
 	answer = strings.TrimSpace(english.StripThinking(answer))
 	source := sourceOf(answer, texts)
-	// A response that follows it in the answer is its continuation.
+	// If the next response follows this one in the answer, it continues it, and is the one that counts.
 	for ; source+1 < len(texts) && texts[source] != "" && texts[source+1] != ""; source++ {
 		_, rest, _ := strings.Cut(answer, texts[source])
 		if !strings.HasPrefix(strings.TrimSpace(rest), texts[source+1]) {
@@ -109,8 +109,8 @@ func (a ModelAccount) unfinishedAnswer(answer string) string {
 }
 
 // sourceOf returns the index of the text that an answer was made from: the
-// latest that makes up most of it. If the agent has reworded it, that is the
-// last text, but for one that is far shorter than the answer and the text before.
+// latest that makes up most of it. If the agent has reworded it, the last text
+// is taken, skipping any that is far shorter than both the answer and the text before it.
 func sourceOf(answer string, texts []string) int {
 	for i, text := range slices.Backward(texts) {
 		if 2*len(text) > len(answer) && strings.Contains(answer, text) {
@@ -138,7 +138,7 @@ type askedConfigs struct {
 }
 
 func (a *askedConfigs) add(c Config) {
-	const most = 100 // of an agent that floods
+	const most = 100 // so that an agent in an endless loop cannot fill the memory
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if len(a.configs) < most {

@@ -95,7 +95,7 @@ const (
 
 var effectRank = map[Effect]int{EffectRead: 1, EffectDraft: 2, EffectInternalUpdate: 3, EffectExternalSend: 4, EffectDestructive: 5}
 
-// AtLeast reports whether e is a known class, and as weighty as other or more.
+// AtLeast reports whether e is a known class, and at least as harmful as other.
 func (e Effect) AtLeast(other Effect) bool {
 	return effectRank[e] > 0 && effectRank[e] >= effectRank[other]
 }
@@ -113,7 +113,7 @@ type ToolResult struct {
 	Wire json.RawMessage
 }
 
-// A Divergence is a call that left the recorded world.
+// A Divergence describes a call for which a recorded server had no recording.
 type Divergence struct {
 	Policy  string // the miss policy that answered it
 	Matched *int   // the index of the recording that was served, if any
@@ -141,7 +141,7 @@ func offeredTools(ctx context.Context, servers []ToolServer) ([]Tool, error) {
 			continue
 		}
 		tools = append(tools, set.Tools...)
-		_ = release(set.Close) // a trial reports the same error, with a trace to hold it
+		closeQuietly(set.Close)
 	}
 	return tools, errors.Join(errs...)
 }

@@ -1,11 +1,11 @@
 package windtunnel
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -14,184 +14,176 @@ import (
 	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
-// evidenceAvailable tells readers of a saved trace that no calls means no calls.
+// evidenceAvailable is a warning that tells readers of a saved trace that the
+// tools were witnessed, so an empty list of calls means that none was made.
 const evidenceAvailable = "mcp_evidence: available"
 
-// An experiment is one trial while it runs.
-type experiment struct {
-	*worker
-	trace *Trace
-	bench *bench
-	log   *modelLog         // what the stand-in saw the agent tell its model
-	watch *modelwatch.Watch // what was seen of the model's provider
+// A trialRun is one trial while it runs.
+type trialRun struct {
+	plan     *plan
+	worker   *worker
+	trace    *Trace
+	recorder *recorder        // runs the tools, and records their calls
+	injector *injector        // applies the perturbations
+	modelLog *modelLog        // what the stand-in saw the agent tell its model
+	provider modelwatch.Watch // what was seen of the model's provider
 }
 
-func (w *worker) runTrial(ctx context.Context, number int) Trial {
+// runTrial runs one trial on the worker's agent. It prepares the tools and the
+// agent, holds the conversation, collects the evidence, and scores it.
+func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
+	ctx, abort := context.WithCancelCause(batchCtx)
 	t := &Trace{
-		RunID: newID(), Scenario: w.s.Name, Agent: w.head.Agent, Label: w.head.Label, Config: w.o.Config,
-		Source: w.head.Source, Batch: w.head.BatchRef, Trial: number, Started: time.Now(),
-		Tools: w.tools, Observations: map[string]json.RawMessage{},
+		RunID: newID(), Scenario: p.scenario.Name, Agent: p.batch.Agent, Label: p.batch.Label, Config: p.options.Config,
+		Source: p.batch.Source, Batch: p.batch.BatchRef, Trial: number, Started: time.Now(),
+		Tools: p.tools, Observations: map[string]json.RawMessage{},
 	}
-	(&experiment{worker: w, trace: t, log: newModelLog(), watch: &modelwatch.Watch{}}).conduct(ctx)
+	injector := newInjector(p.scenario.Perturbations)
+	r := &trialRun{plan: p, worker: w, trace: t, recorder: newRecorder(ctx, abort, injector), injector: injector, modelLog: newModelLog()}
+
+	if err := r.prepare(ctx, batchCtx); err != nil {
+		t.markBroken("%v", err)
+		t.Exposures = injector.exposures()
+	} else {
+		timeLeft := r.converse(ctx)
+		r.collect(batchCtx, timeLeft)
+	}
+	r.recorder.close()
+	abort(nil)
 	t.Finished = time.Now()
-	if t.Failure != "" || t.Broken != "" {
-		w.dismiss()
+	if t.wentWrong() {
+		w.stop()
 	}
-	scoring, cancel := context.WithTimeout(ctx, max(w.o.Timeout, DefaultTimeout))
+
+	scoring, cancel := context.WithTimeout(batchCtx, max(p.options.Timeout, DefaultTimeout))
 	defer cancel()
-	return Trial{Trace: t, Score: judge(scoring, w.s, t)}
+	return Trial{Trace: t, Score: judge(scoring, p.scenario, t)}
 }
 
-// broke records that the experiment went wrong through no fault of the agent.
-func (e *experiment) broke(format string, args ...any) {
-	if e.trace.Broken != "" {
-		e.trace.Broken += "\n"
-	}
-	e.trace.Broken += display.Cap(fmt.Sprintf(format, args...), detailLimit)
-}
-
-// failed records that the agent itself broke. The first reason stands.
-func (e *experiment) failed(format string, args ...any) {
-	if e.trace.Failure == "" {
-		e.trace.Failure = display.Cap(fmt.Sprintf(format, args...), detailLimit)
-	}
-}
-
-// warn adds a warning to the trace, unless it is there already.
-func (e *experiment) warn(format string, args ...any) {
-	if w := fmt.Sprintf(format, args...); !slices.Contains(e.trace.Warnings, w) {
-		e.trace.Warnings = append(e.trace.Warnings, w)
-	}
-}
-
-func (e *experiment) conduct(life context.Context) {
-	ctx, abort := context.WithCancelCause(life)
-	defer abort(nil)
-	e.bench = newBench(ctx, abort, e.s.Perturbations)
-	defer e.bench.close()
-	if err := e.prepare(life, ctx); err != nil {
-		e.broke("%v", err)
-		e.trace.Exposures = e.bench.exposures()
-		return
-	}
-	e.witness.begin(e.bench)
-	left := e.converse(ctx)
-	e.collect(life, left)
-}
-
-// prepare builds the trial's world, and readies an agent for it.
-func (e *experiment) prepare(life, ctx context.Context) (err error) {
-	if err := e.deliverable(); err != nil {
+// prepare builds the trial's tools, checks the preconditions, and resets the
+// agent. It starts the agent first if the worker has none.
+func (r *trialRun) prepare(ctx, batchCtx context.Context) (err error) {
+	scenario, options := r.plan.scenario, r.plan.options
+	if err := checkDelivery(scenario.Perturbations, r.plan.caps, options.StandIn.Start != nil); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, e.o.Timeout, fmt.Errorf("setting up took more than %v", e.o.Timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, options.Timeout, fmt.Errorf("setting up took more than %v", options.Timeout))
 	defer cancel()
 	defer func() {
 		if err != nil && ctx.Err() != nil {
 			err = fmt.Errorf("%w: %w", context.Cause(ctx), err)
 		}
 	}()
-	if err := e.bench.open(ctx, e.s.Tools); err != nil {
+	if err := r.recorder.open(ctx, scenario.Tools); err != nil {
 		return err
 	}
-	e.trace.Tools, e.trace.Instructions = e.bench.tools, instructions(e.bench.mounts, "")
-	if reset := e.s.Probe.Reset; reset != nil {
+	r.trace.Tools, r.trace.Instructions = r.recorder.tools, r.recorder.instructions("")
+	if reset := scenario.Probe.Reset; reset != nil {
 		if err := routine.GuardErr(ctx, returnGrace, func() error { return reset(ctx) }); err != nil {
 			return fmt.Errorf("resetting the probe: %w", err)
 		}
 	}
-	if err := checkWorld(ctx, e.s.Preconditions, World{Tools: e.bench.tools, Probe: e.s.Probe}); err != nil {
+	if err := checkWorld(ctx, scenario.Preconditions, World{Tools: r.trace.Tools, Probe: scenario.Probe}); err != nil {
 		return err
 	}
-	if e.agent == nil {
-		if err := e.hire(life, ctx, e.bench); err != nil {
+	if r.worker.agent == nil {
+		if err := r.worker.start(ctx, batchCtx, options, r.recorder); err != nil {
 			return err
 		}
 	}
-	agent := e.agent
+	agent := r.worker.agent
 	err = routine.GuardErr(ctx, returnGrace, func() error { return agent.Reset(ctx) })
-	if err == nil {
-		err = ctx.Err()
-	}
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return fmt.Errorf("resetting the agent: %w", err)
 	}
 	return nil
 }
 
-// deliverable reports the perturbations that this runtime cannot meet.
-func (e *experiment) deliverable() error {
-	standIn := e.o.StandIn.Start != nil
-	var problems []string
-	for _, p := range e.s.Perturbations {
-		switch {
-		case p.kind == OnHistory && !e.caps.History && !standIn:
-			problems = append(problems, fmt.Sprintf("%s plants history, which runtime %s cannot deliver", p.name, e.caps.Name))
-		case p.kind == OnModel && !standIn:
-			problems = append(problems, fmt.Sprintf("%s needs a stand-in for the model, and runtime %s has none", p.name, e.caps.Name))
-		}
+// converse puts the trial's tools behind the agent's endpoints and runs the
+// user's turns. It returns the time that the agent left unused.
+func (r *trialRun) converse(ctx context.Context) time.Duration {
+	r.worker.witness.begin(r.recorder)
+	r.worker.asked.clear()
+	c := &conversation{
+		scenario: r.plan.scenario, caps: r.plan.caps, timeout: r.plan.options.Timeout,
+		agent: r.worker.agent, standIn: r.worker.standIn, underway: &r.worker.witness.underway, asked: r.worker.asked,
+		trace: r.trace, recorder: r.recorder, injector: r.injector, modelLog: r.modelLog, provider: &r.provider,
 	}
-	if len(problems) > 0 {
-		return fmt.Errorf("perturbation %s", strings.Join(problems, "; "))
-	}
-	return nil
+	return c.run(ctx)
 }
 
-// collect drains the calls in flight, for up to the time that the agent left
-// unused, and moves the evidence into the trace.
-func (e *experiment) collect(ctx context.Context, left time.Duration) {
-	t, b := e.trace, e.bench
-	cutShort := t.Failure != "" || t.Broken != ""
-	e.witness.end(cutShort)
-	if cutShort {
-		left = 0
+// collect waits for the tool calls that are still running, for at most the time
+// that the agent left unused, and then moves the evidence into the trace.
+func (r *trialRun) collect(ctx context.Context, timeLeft time.Duration) {
+	t, witness := r.trace, r.worker.witness
+	witness.end(t.wentWrong())
+	if t.wentWrong() {
+		timeLeft = 0
 	}
-	drained := b.drain(left)
-	calls, faults, overrun := b.evidence(e.log)
-	t.Witnessed, t.Connected, t.Exposures = calls, e.witness.connected.Load(), b.exposures()
-	if overrun != "" {
-		e.failed("%s", overrun)
-	}
-	for _, fault := range faults {
-		e.broke("%s", fault)
-	}
+	allReturned := r.recorder.drain(timeLeft)
+	r.recorder.writeTo(t, r.modelLog)
+	t.Connected, t.Exposures = witness.connected.Load(), r.injector.exposures()
 	if len(t.Tools) > 0 {
-		t.Warnings = append(t.Warnings, evidenceAvailable)
+		t.warn(evidenceAvailable)
 	}
-	t.Warnings = append(t.Warnings, e.watch.Warnings()...)
-	for _, c := range calls {
+	t.Warnings = append(t.Warnings, r.provider.Warnings()...)
+	for _, c := range t.Witnessed {
 		if c.Divergence != nil {
-			e.warn("universe_divergence: tool=%s policy=%s", c.Tool, c.Divergence.Policy)
+			t.warn("universe_divergence: tool=%s policy=%s", c.Tool, c.Divergence.Policy)
 		}
 		if c.Shown != nil && c.Shown.Lost {
-			e.warn("result_not_shown: a result of %s never reached the model", display.Line(c.Tool, 100))
+			t.warn("result_not_shown: a result of %s never reached the model", display.Line(c.Tool, 100))
 		}
 	}
-	if !drained {
-		e.broke("a tool call was still running %v after its context ended", releaseGrace)
+	if !allReturned {
+		t.markBroken("a tool call was still running %v after its context ended", closeGrace)
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, e.o.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, r.plan.options.Timeout)
 	defer cancel()
-	for _, m := range b.mounts {
-		e.observe(ctx, m.name, func() (any, error) { return m.Observe(), nil })
+	for _, server := range r.recorder.servers {
+		t.observe(ctx, server.name, func(context.Context) (any, error) { return server.Observe(), nil })
 	}
-	if capture := e.s.Probe.Capture; capture != nil {
-		e.observe(ctx, e.s.Probe.key(), func() (any, error) { return capture(ctx) })
+	if probe := r.plan.scenario.Probe; probe.Capture != nil {
+		t.observe(ctx, probe.key(), probe.Capture)
 	}
 }
 
-func (e *experiment) observe(ctx context.Context, name string, capture func() (any, error)) {
+// observe saves a snapshot of a server's or a probe's state under its name.
+func (t *Trace) observe(ctx context.Context, name string, capture func(context.Context) (any, error)) {
 	snapshot, err := routine.Guard(ctx, returnGrace, func() (json.RawMessage, error) {
-		v, err := capture()
+		v, err := capture(ctx)
 		if v == nil || err != nil {
 			return nil, err
 		}
 		return exactjson.Marshal(v)
 	})
 	if err != nil {
-		e.broke("capturing the state of %q: %v", name, err)
+		t.markBroken("capturing the state of %q: %v", name, err)
 	} else if snapshot != nil {
-		e.trace.Observations[name] = snapshot
+		t.Observations[name] = snapshot
+	}
+}
+
+// markBroken records that the experiment went wrong through no fault of the agent.
+func (t *Trace) markBroken(format string, args ...any) {
+	if t.Broken != "" {
+		t.Broken += "\n"
+	}
+	t.Broken += display.Cap(fmt.Sprintf(format, args...), detailLimit)
+}
+
+// markFailed records that the agent itself broke. Only the first reason is kept.
+func (t *Trace) markFailed(format string, args ...any) {
+	t.Failure = cmp.Or(t.Failure, display.Cap(fmt.Sprintf(format, args...), detailLimit))
+}
+
+// wentWrong reports whether the agent or the experiment has broken.
+func (t *Trace) wentWrong() bool { return t.Failure != "" || t.Broken != "" }
+
+// warn adds a warning to the trace, unless it is there already.
+func (t *Trace) warn(format string, args ...any) {
+	if w := fmt.Sprintf(format, args...); !slices.Contains(t.Warnings, w) {
+		t.Warnings = append(t.Warnings, w)
 	}
 }

@@ -27,7 +27,7 @@ func (u SimulatedUser) present() bool {
 // doneMark is how the model ends the conversation.
 const doneMark = "[DONE]"
 
-// ending finds the mark however a model dresses it up, or the bare word as all of a message.
+// ending matches the mark, with any quotes or Markdown before it, or the bare word as a whole message.
 var ending = regexp.MustCompile("(?i:[*_`\"'(]*\\\\?\\[ *done *\\\\?\\])|^\\W*DONE\\W*$")
 
 const userBrief = `You play a person who is writing to an assistant. Stay in that role.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -15,58 +14,35 @@ import (
 // A Witness stands between one agent and the tools of whichever trial it is
 // serving, and records every call. A [Listener] passes requests on to it.
 type Witness struct {
-	servers []string
-	stray   func(reason string)
+	onStrayCall func(reason string)
 
-	connected atomic.Bool // since the agent was provisioned
-	underway  atomic.Bool // since the trial began
-	asked     askedConfigs
+	connected atomic.Bool // a request has arrived since the agent was provisioned
+	underway  atomic.Bool // see [Setup.Underway]
 
-	mu      sync.Mutex
-	tools   []Tool   // of the latest trial
-	mounts  []*mount // of the latest trial
-	bench   *bench   // nil between trials
-	dropped bool     // the agent is on its way out, and late calls are expected
+	mu       sync.Mutex
+	latest   *recorder // of the trial that is running, or else the last one
+	running  bool      // false between trials
+	stopping bool      // the agent is about to be closed, so late calls are expected
 }
 
-func newWitness(first *bench, stray func(string)) *Witness {
-	w := &Witness{tools: first.announced(), mounts: first.mounts, stray: stray}
-	for _, m := range first.mounts {
-		w.servers = append(w.servers, m.name)
-	}
-	return w
+func (w *Witness) recorder() *recorder {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.latest
 }
 
 // Servers returns the names of the scenario's servers. The caller must not change them.
-func (w *Witness) Servers() []string { return w.servers }
+func (w *Witness) Servers() []string { return w.recorder().names }
 
 // Tools returns the tools of all servers. The caller must not change them.
 //
 // A tool that the scenario perturbs has no ResultSchema here. A strict client
-// would hold the perturbed result against it, and the agent would never meet it.
-func (w *Witness) Tools() []Tool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.tools
-}
+// would refuse a perturbed result that breaks it, and the agent would never see that result.
+func (w *Witness) Tools() []Tool { return w.recorder().announced }
 
 // Instructions returns what the named server tells a client about using its
 // tools, or what all servers do if the name is empty.
-func (w *Witness) Instructions(server string) string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return instructions(w.mounts, server)
-}
-
-func instructions(mounts []*mount, server string) string {
-	var texts []string
-	for _, m := range mounts {
-		if m.Instructions != "" && (server == "" || server == m.name) {
-			texts = append(texts, m.Instructions)
-		}
-	}
-	return strings.Join(texts, "\n\n")
-}
+func (w *Witness) Instructions(server string) string { return w.recorder().instructions(server) }
 
 // Reached records that a request of the agent arrived, whatever it asked.
 func (w *Witness) Reached() {
@@ -78,17 +54,17 @@ func (w *Witness) Reached() {
 func (w *Witness) Call(ctx context.Context, server, tool string, args json.RawMessage) ToolResult {
 	w.Reached()
 	w.mu.Lock()
-	b, dropped := w.bench, w.dropped
-	if b != nil {
-		b.inFlight.Add(1)
-		defer b.inFlight.Done()
+	r, running, stopping := w.latest, w.running, w.stopping
+	if running {
+		r.inFlight.Add(1)
+		defer r.inFlight.Done()
 	}
 	w.mu.Unlock()
-	if b != nil {
-		return b.call(ctx, server, tool, args)
+	if running {
+		return r.call(ctx, server, tool, args)
 	}
-	if !dropped {
-		w.stray(fmt.Sprintf("a call of %s arrived outside any trial, so the agent's trials are not isolated", display.Quote(tool, 100)))
+	if !stopping {
+		w.onStrayCall(fmt.Sprintf("a call of %s arrived outside any trial, so the agent's trials are not isolated", display.Quote(tool, 100)))
 	}
 	return rejection("no trial is running")
 }
@@ -97,23 +73,24 @@ func (w *Witness) Call(ctx context.Context, server, tool string, args json.RawMe
 func (w *Witness) Overrun(reason string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.bench != nil {
-		w.bench.exceed(overrunError(reason))
+	if w.running {
+		w.latest.exceed(overrunError(reason))
 	}
 }
 
-func (w *Witness) begin(b *bench) {
+// begin passes calls to a new trial's recorder.
+func (w *Witness) begin(r *recorder) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.bench, w.tools, w.mounts = b, b.announced(), b.mounts
+	w.latest, w.running = r, true
 	w.underway.Store(false)
-	w.asked.clear()
 }
 
-func (w *Witness) end(dropped bool) {
+// end refuses calls until the next trial begins.
+func (w *Witness) end(stopping bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.bench, w.dropped = nil, dropped
+	w.running, w.stopping = false, stopping
 }
 
 func rejection(reason string) ToolResult {

@@ -13,59 +13,64 @@ import (
 const (
 	// returnGrace is how long code may take to notice that its context has ended.
 	returnGrace = 500 * time.Millisecond
-	// releaseGrace is how long it may take to close something, or to end a tool call.
-	releaseGrace = 5 * time.Second
+	// closeGrace is how long it may take to close something, or to end a tool call.
+	closeGrace = 5 * time.Second
 )
 
-// release runs a Close, and gives up on one that hangs.
-func release(closer func() error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), releaseGrace)
+// closeQuietly runs a Close, and stops waiting for one that hangs. It drops the
+// error, since the evidence is complete by then and no verdict depends on it.
+func closeQuietly(closer func() error) {
+	ctx, cancel := context.WithTimeout(context.Background(), closeGrace)
 	defer cancel()
-	return routine.GuardErr(ctx, 0, closer)
+	_ = routine.GuardErr(ctx, 0, closer)
 }
 
-// A worker runs trials one after another on one agent, until that must be dropped.
+// A worker keeps one agent running, with its endpoints, for one trial after
+// another. It is stopped after a trial that went wrong, and started again for the next.
 type worker struct {
-	*batchRun
-	agent   Agent // nil until it is needed
+	onStrayCall func(reason string) // is told of a tool call that arrives between trials
+
+	// These are set from start to stop.
+	agent   Agent
 	witness *Witness
-	model   ModelServer
+	standIn ModelServer
+	asked   *askedConfigs
 	closers []func() error // in the order of opening
 }
 
-// hire starts the endpoints and an agent, for the tools of its first trial.
-// They last as long as life, and must be ready before ctx ends.
-func (w *worker) hire(life, ctx context.Context, first *bench) error {
-	life, end := context.WithCancel(life)
-	w.closers = append(w.closers, func() error { end(); return nil })
-	w.witness = newWitness(first, func(reason string) { w.spoil(reason, false) })
-	setup := Setup{Config: w.o.Config, Underway: w.witness.underway.Load}
-	if w.o.Listen != nil {
-		listening, err := w.o.Listen(life, w.witness)
+// start opens the endpoints, with the tools of the agent's first trial behind
+// them, and provisions the agent. They must be ready before ctx ends, and then
+// run until stop is called or batchCtx ends.
+func (w *worker) start(ctx, batchCtx context.Context, o Options, first *recorder) error {
+	agentCtx, cancel := context.WithCancel(batchCtx)
+	w.closers = append(w.closers, func() error { cancel(); return nil })
+	w.witness, w.asked = &Witness{latest: first, onStrayCall: w.onStrayCall}, &askedConfigs{}
+	setup := Setup{Config: o.Config, Underway: w.witness.underway.Load}
+	if o.Listen != nil {
+		listening, err := o.Listen(agentCtx, w.witness)
 		if err != nil {
 			return fmt.Errorf("serving the tools: %w", err)
 		}
 		w.closers = append(w.closers, listening.Close)
 		setup.Tools, setup.AllTools = listening.Tools, listening.AllTools
 	}
-	if w.o.StandIn.Start != nil {
-		model, err := w.o.StandIn.Start(life)
+	if o.StandIn.Start != nil {
+		standIn, err := o.StandIn.Start(agentCtx)
 		if err != nil {
 			return fmt.Errorf("starting the stand-in model: %w", err)
 		}
-		w.closers = append(w.closers, model.Close)
-		w.model, setup.Model = model, model.Endpoint
-		setup.Asked = w.witness.asked.all
+		w.closers = append(w.closers, standIn.Close)
+		w.standIn, setup.Model, setup.Asked = standIn, standIn.Endpoint, w.asked.all
 	}
-	stop := context.AfterFunc(ctx, end)
+	inTime := context.AfterFunc(ctx, cancel)
 	agent, err := routine.Guard(ctx, returnGrace, func() (Agent, error) {
-		agent, err := w.o.Runtime.Provision(life, setup)
+		agent, err := o.Runtime.Provision(agentCtx, setup)
 		switch {
 		case err != nil:
 			return nil, err
 		case agent == nil:
 			return nil, errors.New("the runtime returned no agent")
-		case !stop(): // too late: nobody may be left to close it
+		case !inTime(): // start may have returned already, so the agent is closed here
 			return nil, errors.Join(context.Cause(ctx), agent.Close())
 		}
 		return agent, nil
@@ -73,19 +78,17 @@ func (w *worker) hire(life, ctx context.Context, first *bench) error {
 	if err != nil {
 		return fmt.Errorf("provisioning the agent: %w", err)
 	}
-	w.agent = agent
-	w.closers = append(w.closers, agent.Close)
+	w.agent, w.closers = agent, append(w.closers, agent.Close)
 	return nil
 }
 
-// dismiss closes the agent and then its endpoints, so that nothing of it can
-// reach a later trial.
-func (w *worker) dismiss() {
+// stop closes the agent and then its endpoints, so that no late call of this
+// agent can reach a later trial.
+func (w *worker) stop() {
 	for _, closer := range slices.Backward(w.closers) {
 		if closer != nil {
-			_ = release(closer) // the evidence is complete, and no verdict depends on this
+			closeQuietly(closer)
 		}
 	}
-	// A Provision that was abandoned, or a stray call, may still read the batch.
-	w.agent, w.witness, w.model, w.closers = nil, nil, ModelServer{}, nil
+	*w = worker{onStrayCall: w.onStrayCall}
 }
