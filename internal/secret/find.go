@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 )
@@ -54,6 +55,15 @@ func Find(text string) string {
 	return s.kind
 }
 
+// inText yields the place of each credential in text.
+func inText(text string) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for s, ok := next(text, 0); ok && yield(s); {
+			s, ok = next(text, s.end)
+		}
+	}
+}
+
 // next returns the first credential at or after i. It tries a pattern only on
 // a word that has a hint or ends at one: searching with the patterns alone would
 // take most of the time of a large import.
@@ -102,7 +112,7 @@ func atWord(text string, start, end int) (span, bool) {
 		value := schemeValue.FindString(rest[1:])
 		return span{end + 1, end + 1 + len(value), "an authorization header"}, opaque(value)
 	case rest[0] == ':' && strings.HasPrefix(rest, "://"):
-		if m := urlPassword.FindStringSubmatchIndex(rest); m != nil && !standIn(rest[m[2]:m[3]]) {
+		if m := urlPassword.FindStringSubmatchIndex(rest); m != nil && !isPlaceholder(rest[m[2]:m[3]]) {
 			return span{end + m[2], end + m[3], "a password in a URL"}, true
 		}
 		return span{}, false

@@ -8,10 +8,33 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/windtunnel/windtunnel/internal/routine"
 )
+
+// Scrub returns text with [Placeholder] in place of each credential, and
+// of whatever the extra patterns match.
+func Scrub(text string, extra ...*regexp.Regexp) string {
+	var out strings.Builder
+	done := 0
+	for s := range inText(text) {
+		out.WriteString(text[done:s.start])
+		out.WriteString(Placeholder)
+		done = s.end
+	}
+	if done > 0 {
+		text = out.String() + text[done:]
+	}
+	for _, re := range extra {
+		text = re.ReplaceAllStringFunc(text, func(match string) string {
+			if match == "" {
+				return ""
+			}
+			return Placeholder
+		})
+	}
+	return text
+}
 
 // minEcho is the length from which a credential is also masked where nothing
 // marks it as one. A shorter one would be found inside ordinary values.
@@ -31,30 +54,23 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 	found := map[string]bool{}
 	suspectText, suspectValue := make([]bool, len(texts)), make([]bool, len(values))
 	for i, text := range texts {
-		suspectText[i] = collect(*text, found)
+		for s := range inText(*text) {
+			found[(*text)[s.start:s.end]], suspectText[i] = true, true
+		}
 	}
 	var mu sync.Mutex
 	routine.ForEach(len(values), func(i int) {
-		raw := values[i]
-		if !hinted([]byte(*raw)) {
-			return
+		for value := range inJSON(*values[i]) {
+			mu.Lock()
+			found[value], suspectValue[i] = true, true
+			mu.Unlock()
 		}
-		own := map[string]bool{}
-		for s := range scalars(unsafe.String(&(*raw)[0], len(*raw))) { // a hint is never empty, and nothing writes to raw
-			if s.class.holds(s.text) {
-				own[s.text], suspectValue[i] = true, true
-			}
-			suspectValue[i] = collect(s.text, own) || suspectValue[i]
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		maps.Copy(found, own)
 	})
 	m.learn(found)
-	known := Known()
+	secrets := known()
 	everywhere := m.echoes != nil || len(m.Patterns) > 0
 	for i, text := range texts {
-		masked := known.Mask(*text)
+		masked := secrets.mask(*text)
 		if everywhere || suspectText[i] {
 			masked = m.mask(masked)
 		}
@@ -63,7 +79,7 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 		}
 	}
 	for i, raw := range values {
-		masked := known.MaskJSON(*raw)
+		masked := secrets.maskJSON(*raw)
 		if everywhere || suspectValue[i] {
 			masked = maskScalars(masked, m.maskScalar)
 		}
@@ -87,16 +103,8 @@ func (m *Masker) mask(text string) string {
 	return Scrub(text, m.Patterns...)
 }
 
-// collect adds the credentials in text to found, and reports whether it has any.
-func collect(text string, found map[string]bool) (some bool) {
-	for s, ok := next(text, 0); ok; s, ok = next(text, s.end) {
-		found[text[s.start:s.end]], some = true, true
-	}
-	return some
-}
-
-// learn leaves out plain words: a password of "required" says nothing about
-// that word elsewhere.
+// learn makes m mask the found values wherever they stand. It leaves out plain
+// words: a password of "required" says nothing about that word elsewhere.
 func (m *Masker) learn(found map[string]bool) {
 	var pairs []string
 	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }

@@ -2,6 +2,22 @@ package secret
 
 import "strings"
 
+// There are two readings of a name. In the settings of this process, any name that
+// ends in _KEY is taken at its word. In data, such a name is as likely to be an
+// order_key, so [classify] wants a more telling one, and looks at the value too.
+
+// isSecretVariable reports whether an environment variable holds a credential.
+func isSecretVariable(name string) bool {
+	name = strings.ToUpper(name)
+	return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_SECRET")
+}
+
+// isSecretHeader reports whether a header or a query's parameter holds a credential.
+func isSecretHeader(name string) bool {
+	name = strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+	return strings.HasSuffix(name, "AUTHORIZATION") || name == "COOKIE" || isSecretVariable(name) && !strings.Contains(name, "IDEMPOTENCY")
+}
+
 // A class says how strongly a name suggests that its value is a credential.
 type class int
 
@@ -58,7 +74,7 @@ func (c class) kind() string {
 
 // holds reports whether value, under a name of this class, is a credential.
 func (c class) holds(value string) bool {
-	if c == plain || standIn(value) {
+	if c == plain || isPlaceholder(value) {
 		return false
 	}
 	if c == password {
@@ -66,7 +82,7 @@ func (c class) holds(value string) bool {
 	}
 	for _, scheme := range []string{"Bearer ", "Basic ", "Token "} {
 		if rest, ok := strings.CutPrefix(value, scheme); ok {
-			return len(rest) >= 8 && !standIn(rest)
+			return len(rest) >= 8 && !isPlaceholder(rest)
 		}
 	}
 	value, _, _ = strings.Cut(value, "; ") // the first of several cookies
@@ -79,9 +95,9 @@ func (c class) holds(value string) bool {
 	return len(value) >= 16 && opaque(value)
 }
 
-// standIn reports whether value only holds a credential's place, as
+// isPlaceholder reports whether value only holds a credential's place, as
 // "[redacted]", "${KEY}" and "****" do.
-func standIn(value string) bool {
+func isPlaceholder(value string) bool {
 	if strings.Trim(value, "*xX.•") == "" || strings.HasPrefix(value, "${") {
 		return true
 	}

@@ -41,8 +41,7 @@ func Register(value string) {
 // RegisterHeaders registers the credentials among a request's headers.
 func RegisterHeaders(headers map[string][]string) {
 	for name, values := range headers {
-		name = strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
-		if !strings.HasSuffix(name, "AUTHORIZATION") && name != "COOKIE" && (!named(name) || strings.Contains(name, "IDEMPOTENCY")) {
+		if !isSecretHeader(name) {
 			continue
 		}
 		for _, v := range values {
@@ -51,13 +50,9 @@ func RegisterHeaders(headers map[string][]string) {
 	}
 }
 
-func named(name string) bool {
-	return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_SECRET")
-}
-
 // spellings returns each credential as it is and as JSON writes it, once and
 // twice over, longest first.
-func spellings(environ []string) []string {
+func spellings(environ []string) set {
 	var all []string
 	add := func(v string) {
 		all = append(all, v)
@@ -70,7 +65,7 @@ func spellings(environ []string) []string {
 	}
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
-		if value = strings.TrimSpace(value); len(value) >= minLength && named(strings.ToUpper(name)) {
+		if value = strings.TrimSpace(value); len(value) >= minLength && isSecretVariable(name) {
 			add(value)
 		}
 	}
@@ -83,13 +78,13 @@ func spellings(environ []string) []string {
 
 // Mask returns s without credentials. Call it before cutting text short, or
 // half a key may survive.
-func Mask(s string) string { return Known().Mask(s) }
+func Mask(s string) string { return known().mask(s) }
 
-// A Set is the credentials of one moment, for masking many texts.
-type Set []string
+// A set is the credentials of one moment, for masking many texts.
+type set []string
 
-// Known returns the credentials that are known now.
-func Known() Set {
+// known returns the credentials that are known now.
+func known() set {
 	environ, count := os.Environ(), registrations.Load()
 	last := lastKnown.Load()
 	if last == nil || last.registrations != count || !slices.Equal(last.environ, environ) {
@@ -103,13 +98,12 @@ func Known() Set {
 type snapshot struct {
 	environ       []string
 	registrations int64
-	set           Set
+	set           set
 }
 
 var lastKnown atomic.Pointer[snapshot]
 
-// Mask is [Mask] for the set.
-func (secrets Set) Mask(s string) string {
+func (secrets set) mask(s string) string {
 	for _, v := range secrets {
 		s = strings.ReplaceAll(s, v, Placeholder)
 	}
@@ -117,12 +111,11 @@ func (secrets Set) Mask(s string) string {
 }
 
 // MaskJSON returns valid JSON without credentials, and still valid.
-func MaskJSON(data []byte) []byte { return Known().MaskJSON(data) }
+func MaskJSON(data []byte) []byte { return known().maskJSON(data) }
 
-// MaskJSON is [MaskJSON] for the set.
-func (secrets Set) MaskJSON(data []byte) []byte {
+func (secrets set) maskJSON(data []byte) []byte {
 	if !slices.ContainsFunc(secrets, func(v string) bool { return bytes.Contains(data, []byte(v)) }) {
 		return data
 	}
-	return maskScalars(data, func(s scalar) string { return secrets.Mask(s.text) })
+	return maskScalars(data, func(s scalar) string { return secrets.mask(s.text) })
 }

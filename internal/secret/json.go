@@ -2,39 +2,40 @@ package secret
 
 import (
 	"iter"
-	"regexp"
 	"strings"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
-// Scrub returns text with [Placeholder] in place of each credential, and
-// of whatever the extra patterns match.
-func Scrub(text string, extra ...*regexp.Regexp) string {
-	if len(extra) == 0 && !hinted(text) {
-		return text
+// FindJSON is [Find] for valid JSON.
+func FindJSON(raw []byte) string {
+	for _, kind := range inJSON(raw) {
+		return kind
 	}
-	var out strings.Builder
-	done := 0
-	for s, ok := next(text, 0); ok; s, ok = next(text, done) {
-		out.WriteString(text[done:s.start])
-		out.WriteString(Placeholder)
-		done = s.end
-	}
-	if done > 0 {
-		text = out.String() + text[done:]
-	}
-	for _, re := range extra {
-		text = re.ReplaceAllStringFunc(text, func(match string) string {
-			if match == "" {
-				return ""
+	return ""
+}
+
+// inJSON yields each credential in valid JSON, and what it looks like. The
+// values share raw's memory.
+func inJSON(raw []byte) iter.Seq2[string, string] {
+	return func(yield func(value, kind string) bool) {
+		if !hinted(raw) {
+			return
+		}
+		for s := range scalars(raw) {
+			if s.class.holds(s.text) && !yield(s.text, s.class.kind()) {
+				return
 			}
-			return Placeholder
-		})
+			for found := range inText(s.text) {
+				if !yield(s.text[found.start:found.end], found.kind) {
+					return
+				}
+			}
+		}
 	}
-	return text
 }
 
 // maskScalars replaces each string and number of valid JSON that mask changes, and
@@ -42,7 +43,7 @@ func Scrub(text string, extra ...*regexp.Regexp) string {
 func maskScalars(raw []byte, mask func(scalar) string) []byte {
 	var out []byte
 	done := 0
-	for s := range scalars(string(raw)) {
+	for s := range scalars(raw) {
 		if masked := mask(s); masked != s.text {
 			out = append(append(out, raw[done:s.start]...), exactjson.String(masked)...)
 			done = s.end
@@ -54,22 +55,6 @@ func maskScalars(raw []byte, mask func(scalar) string) []byte {
 	return append(out, raw[done:]...)
 }
 
-// FindJSON is Find for valid JSON.
-func FindJSON(raw []byte) string {
-	if !hinted(raw) {
-		return ""
-	}
-	for s := range scalars(string(raw)) {
-		if s.class.holds(s.text) {
-			return s.class.kind()
-		}
-		if kind := Find(s.text); kind != "" {
-			return kind
-		}
-	}
-	return ""
-}
-
 // A scalar is a string or a number in a JSON text.
 type scalar struct {
 	start, end int
@@ -77,7 +62,9 @@ type scalar struct {
 	class      class  // of the member's name, for a string
 }
 
-func scalars(raw string) iter.Seq[scalar] {
+// scalars yields the strings, names included, and the numbers of valid JSON.
+func scalars(data []byte) iter.Seq[scalar] {
+	raw := unsafe.String(unsafe.SliceData(data), len(data)) // a large value is not copied, and nothing writes to it
 	return func(yield func(scalar) bool) {
 		var last string
 		under := plain
