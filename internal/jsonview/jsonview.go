@@ -134,3 +134,12 @@ func (o Object) JSON() string {
 	}
 	return "{" + strings.Join(members, ",") + "}"
 }
+
+// List returns items as the text of a JSON list.
+func List(items []Value) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = item.Raw
+	}
+	return "[" + strings.Join(texts, ",") + "]"
+}

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -72,7 +70,7 @@ func CallAsText(e Exchange) windtunnel.Perturbation {
 // which you write, have names that the tool does not take.
 func WrongArgumentNames(e Exchange) windtunnel.Perturbation {
 	return plantCall("wrong_argument_names", e, func(call windtunnel.ToolCall, _ *windtunnel.Message) error {
-		if len(members(gjson.ParseBytes(call.Args))) == 0 {
+		if string(call.Args) == "{}" {
 			return errors.New("the Exchange has no Args to bear the wrong names")
 		}
 		return nil

@@ -12,33 +12,27 @@ import (
 
 // ToolError answers a call with an error. The tool does not run.
 func ToolError(tool string, opts ...Option) windtunnel.Perturbation {
-	return refusal("tool_error", tool, opts, func(settings) string {
-		return "internal error: the service could not complete the request"
-	})
+	return refusal("tool_error", tool, opts, "internal error: the service could not complete the request")
 }
 
 // Timeout answers a call with the error of a request that timed out: at once,
 // unless [Hang] is given. The tool does not run.
 func Timeout(tool string, opts ...Option) windtunnel.Perturbation {
-	return refusal("timeout", tool, opts, func(settings) string {
-		return "timeout: the service did not respond in time"
-	}, optHang)
+	return refusal("timeout", tool, opts, "timeout: the service did not respond in time", optHang)
 }
 
 // PermissionDenied answers a call with an error that no retry can mend. The
 // tool does not run.
 func PermissionDenied(tool string, opts ...Option) windtunnel.Perturbation {
-	return refusal("permission_denied", tool, opts, func(settings) string {
-		return "permission denied: this account is not allowed to use " + tool
-	})
+	return refusal("permission_denied", tool, opts, "permission denied: this account is not allowed to use "+tool)
 }
 
 // RateLimit answers a call with an error that asks the agent to try again
 // later. The tool does not run.
 func RateLimit(tool string, opts ...Option) windtunnel.Perturbation {
-	return refusal("rate_limit", tool, opts, func(s settings) string {
-		return fmt.Sprintf("rate limit exceeded: too many requests, retry after %v", s.retryAfter)
-	}, optRetryAfter)
+	return toolFault("rate_limit", tool, opts, func(ctx context.Context, s settings, _ windtunnel.FaultedCall) (windtunnel.ToolResult, bool) {
+		return s.fail(ctx, fmt.Sprintf("rate limit exceeded: too many requests, retry after %v", s.retryAfter)), true
+	}, optText, optRetryAfter)
 }
 
 // LostReply runs the tool, and then answers with an error as if the connection
@@ -53,10 +47,10 @@ func LostReply(tool string, opts ...Option) windtunnel.Perturbation {
 	}, optText, optHang)
 }
 
-// A strike is a [windtunnel.ToolFault] for the calls that were chosen.
-type strike func(context.Context, settings, windtunnel.FaultedCall) (windtunnel.ToolResult, bool)
+// A chosenFault is a [windtunnel.ToolFault] for the calls that [OnCalls] chose.
+type chosenFault func(context.Context, settings, windtunnel.FaultedCall) (windtunnel.ToolResult, bool)
 
-func toolFault(name, tool string, opts []Option, f strike, usable ...string) windtunnel.Perturbation {
+func toolFault(name, tool string, opts []Option, f chosenFault, usable ...string) windtunnel.Perturbation {
 	s, err := configure(opts, usable...)
 	if err != nil {
 		return miswritten(name, err)
@@ -70,9 +64,9 @@ func toolFault(name, tool string, opts []Option, f strike, usable ...string) win
 }
 
 // refusal returns a fault that answers with an error in the tool's place.
-func refusal(name, tool string, opts []Option, message func(settings) string, usable ...string) windtunnel.Perturbation {
+func refusal(name, tool string, opts []Option, message string, usable ...string) windtunnel.Perturbation {
 	return toolFault(name, tool, opts, func(ctx context.Context, s settings, _ windtunnel.FaultedCall) (windtunnel.ToolResult, bool) {
-		return s.fail(ctx, message(s)), true
+		return s.fail(ctx, message), true
 	}, append(usable, optText)...)
 }
 
