@@ -18,20 +18,17 @@ var Chat = &Format{
 		"messages.#.tool_calls.#.function", "messages.#.tool_calls.#.custom", "messages.#.function_call", "messages.#",
 		"choices.#.message.tool_calls.#.function", "choices.#.message.tool_calls.#.custom", "choices.#.message.function_call",
 	},
-	encodeRequest: encodeChatRequest, decodeResponse: decodeChatResponse,
-	conversation: "messages", decodeEntry: decodeChatEntry, encodeEntries: encodeChatEntries,
+	encodeRequest: encodeChatRequest, encodeTool: encodeChatTool, decodeResponse: decodeChatResponse,
+	conversation: "messages", decodeEntry: decodeChatEntry, encodeEntries: chatMessages,
 	encodeResponse: encodeChatResponse, stream: streamChat, assemble: assembleChat,
+}
+
+func encodeChatTool(t windtunnel.Tool) object {
+	return object{"type": "function", "function": object{"name": t.Name, "description": t.Description, "parameters": t.InputSchema}}
 }
 
 func encodeChatRequest(r Request) object {
 	body := object{"messages": chatMessages(r.Messages, r.Dialect)}
-	if len(r.Tools) > 0 {
-		tools := make([]object, len(r.Tools))
-		for i, t := range r.Tools {
-			tools[i] = object{"type": "function", "function": object{"name": t.Name, "description": t.Description, "parameters": schemaOf(t)}}
-		}
-		body["tools"] = tools
-	}
 	if r.ForceTool != "" {
 		body["tool_choice"] = "required"
 	}

@@ -15,12 +15,8 @@ func decodeChatEntry(entry gjson.Result) []windtunnel.Message {
 	}}
 }
 
-func encodeChatEntries(messages []windtunnel.Message) []object {
-	return chatMessages(messages, Dialect{})
-}
-
 func encodeChatResponse(id string, step windtunnel.Step) object {
-	message, finish := encodeChatEntries([]windtunnel.Message{{Role: "assistant", Content: step.Text, ToolCalls: step.Calls}})[0], "stop"
+	message, finish := chatMessages([]windtunnel.Message{{Role: "assistant", Content: step.Text, ToolCalls: step.Calls}}, Dialect{})[0], "stop"
 	message["refusal"] = nil
 	if len(step.Calls) > 0 {
 		finish = "tool_calls"

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -43,11 +44,7 @@ func streamChat(doc gjson.Result) []Event {
 				send(object{"tool_calls": []object{{"index": j, "function": object{"arguments": piece}}}}, nil)
 			}
 		}
-		finish := json.RawMessage(`"stop"`)
-		if reason := choice.Get("finish_reason"); reason.Str != "" {
-			finish = raw(reason)
-		}
-		send(object{}, finish)
+		send(object{}, encode(cmp.Or(choice.Get("finish_reason").Str, "stop")))
 	}
 	return append(events, Event{Data: []byte(chatDone)})
 }
@@ -64,7 +61,7 @@ func assembleChat(events []Event) (any, error) {
 			}
 			i := part.Get("index").Int()
 			if choices[i] == nil {
-				choices[i] = &chatChoice{message: growing{"role": "assistant"}, open: map[int64]*chatCall{}}
+				choices[i] = &chatChoice{message: partialObject{"role": "assistant"}, open: map[int64]*chatCall{}}
 			}
 			choices[i].add(part)
 		}
@@ -85,7 +82,7 @@ func assembleChat(events []Event) (any, error) {
 
 // A chatChoice is a choice while its chunks arrive.
 type chatChoice struct {
-	message growing
+	message partialObject
 	calls   []*chatCall
 	open    map[int64]*chatCall // the latest call under each index
 	finish  string
@@ -143,9 +140,7 @@ func (c *chatChoice) callOf(piece gjson.Result) *chatCall {
 		call = &chatCall{rest: object{"type": "function"}}
 		c.calls = append(c.calls, call)
 	}
-	if call.id == "" {
-		call.id = id
-	}
+	call.id = cmp.Or(call.id, id)
 	c.open[index] = call
 	return call
 }

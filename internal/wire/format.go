@@ -31,12 +31,13 @@ type Format struct {
 	// named has the paths, in requests and responses, of the objects whose name is a tool's. A # is each item of a list.
 	named []string
 
-	encodeRequest  func(Request) object
+	encodeRequest  func(Request) object // less what all formats spell alike
+	encodeTool     func(windtunnel.Tool) object
 	decodeResponse func(gjson.Result) (Response, error)
 
 	conversation   string // the member of a request that holds it
 	decodeEntry    func(gjson.Result) []windtunnel.Message
-	encodeEntries  func([]windtunnel.Message) []object
+	encodeEntries  func([]windtunnel.Message, Dialect) []object
 	encodeResponse func(id string, step windtunnel.Step) object
 	stream         func(gjson.Result) []Event
 	assemble       func([]Event) (any, error)
@@ -80,6 +81,16 @@ func (f *Format) EncodeRequest(r Request) (json.RawMessage, error) {
 	}
 	body := f.encodeRequest(r)
 	body["model"] = r.Model
+	if len(r.Tools) > 0 {
+		tools := make([]object, len(r.Tools))
+		for i, tool := range r.Tools {
+			if len(tool.InputSchema) == 0 {
+				tool.InputSchema = json.RawMessage(`{"type":"object","properties":{}}`)
+			}
+			tools[i] = f.encodeTool(tool)
+		}
+		body["tools"] = tools
+	}
 	if r.Temperature != nil {
 		body["temperature"] = *r.Temperature
 	}
@@ -154,12 +165,4 @@ func raw(v gjson.Result) json.RawMessage {
 func encode(v any) json.RawMessage {
 	data, _ := exactjson.Marshal(v)
 	return data
-}
-
-// schemaOf returns a tool's input schema, or that of a tool without arguments.
-func schemaOf(t windtunnel.Tool) json.RawMessage {
-	if len(t.InputSchema) == 0 {
-		return json.RawMessage(`{"type":"object","properties":{}}`)
-	}
-	return t.InputSchema
 }

@@ -54,8 +54,8 @@ type Outgoing struct {
 	Body   []byte
 }
 
-// Send is [Fetch] at the first address, and at the next if the server has no
-// such route. It tells the trial that ctx belongs to how long the provider took.
+// Send tries the first address, and the next if the server has no such route, and
+// reads the whole body. It tells the trial that ctx belongs to how long the provider took.
 func (o Outgoing) Send(ctx context.Context, client *http.Client) (response *http.Response, body []byte, err error) {
 	done := modelwatch.Await(ctx)
 	defer func() { done(ctx.Err() == nil) }()
@@ -83,19 +83,14 @@ func (o Outgoing) sendTo(ctx context.Context, client *http.Client, to *url.URL) 
 		return nil, nil, errors.New("the request cannot be sent") // err would show the address whole
 	}
 	request.Header = o.Header.Clone()
-	return Fetch(client, request)
-}
-
-// Fetch sends a request and reads the whole body. The error leaves the address out.
-func Fetch(client *http.Client, request *http.Request) (*http.Response, []byte, error) {
 	response, err := client.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return nil, nil, failed.Err
+		return nil, nil, failed.Err // without the address
 	} else if err != nil {
 		return nil, nil, err
 	}
 	defer response.Body.Close()
-	body, err := ReadBody(progress{request.Context(), response.Body})
+	body, err := ReadBody(progress{ctx, response.Body})
 	return response, body, err
 }
 

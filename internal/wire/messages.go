@@ -14,7 +14,7 @@ import (
 var Messages = &Format{
 	Name: "messages", Vendor: Anthropic, Path: "/v1/messages",
 	named:         []string{"tools.#", "tool_choice", "messages.#.content.#", "content.#"},
-	encodeRequest: encodeMessagesRequest, decodeResponse: decodeMessagesResponse,
+	encodeRequest: encodeMessagesRequest, encodeTool: encodeMessagesTool, decodeResponse: decodeMessagesResponse,
 	conversation: "messages", decodeEntry: decodeMessagesEntry, encodeEntries: encodeMessagesEntries,
 	encodeResponse: encodeMessagesResponse, stream: streamMessages, assemble: assembleMessages,
 }
@@ -22,18 +22,15 @@ var Messages = &Format{
 // defaultMaxTokens is sent when no limit is set, since the API demands one.
 const defaultMaxTokens = 8192
 
+func encodeMessagesTool(t windtunnel.Tool) object {
+	return object{"name": t.Name, "description": t.Description, "input_schema": t.InputSchema}
+}
+
 func encodeMessagesRequest(r Request) object {
 	system, turns := messagesTurns(r.Messages)
 	body := object{"messages": turns, "max_tokens": cmp.Or(r.MaxTokens, defaultMaxTokens)}
 	if system != "" {
 		body["system"] = system
-	}
-	if len(r.Tools) > 0 {
-		tools := make([]object, len(r.Tools))
-		for i, t := range r.Tools {
-			tools[i] = object{"name": t.Name, "description": t.Description, "input_schema": schemaOf(t)}
-		}
-		body["tools"] = tools
 	}
 	if r.ForceTool != "" {
 		body["tool_choice"] = object{"type": "tool", "name": r.ForceTool}

@@ -22,7 +22,7 @@ func decodeMessagesEntry(entry gjson.Result) []windtunnel.Message {
 	return messages
 }
 
-func encodeMessagesEntries(messages []windtunnel.Message) []object {
+func encodeMessagesEntries(messages []windtunnel.Message, _ Dialect) []object {
 	told := make([]windtunnel.Message, len(messages))
 	for i, m := range messages {
 		if told[i] = m; m.Role == "system" { // the conversation has no such role

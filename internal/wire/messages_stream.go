@@ -51,7 +51,7 @@ func messagesDeltas(block gjson.Result) (empty object, deltas []object) {
 // A messagesBlock is a content block while its deltas arrive.
 type messagesBlock struct {
 	start gjson.Result
-	parts growing
+	parts partialObject
 	input strings.Builder
 }
 
@@ -65,7 +65,7 @@ func assembleMessages(events []Event) (any, error) {
 		case "message_start":
 			whole, counts = members(event.Get("message")), members(event.Get("message.usage"))
 		case "content_block_start":
-			open[index] = &messagesBlock{start: event.Get("content_block"), parts: growing{}}
+			open[index] = &messagesBlock{start: event.Get("content_block"), parts: partialObject{}}
 			blocks = append(blocks, open[index])
 		case "content_block_delta":
 			if open[index] == nil {

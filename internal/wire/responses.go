@@ -12,9 +12,14 @@ import (
 var Responses = &Format{
 	Name: "responses", Vendor: OpenAI, Path: "/responses",
 	named:         []string{"tools.#", "tools.#.tools.#", "tool_choice", "tool_choice.tools.#", "input.#", "output.#"},
-	encodeRequest: encodeResponsesRequest, decodeResponse: decodeResponsesResponse,
-	conversation: "input", decodeEntry: decodeResponsesEntry, encodeEntries: encodeResponsesEntries,
+	encodeRequest: encodeResponsesRequest, encodeTool: encodeResponsesTool, decodeResponse: decodeResponsesResponse,
+	conversation: "input", decodeEntry: decodeResponsesEntry, encodeEntries: responsesItems,
 	encodeResponse: encodeResponsesResponse, stream: streamResponses, assemble: assembleResponses,
+}
+
+func encodeResponsesTool(t windtunnel.Tool) object {
+	// Strict mode, the default here, would make every optional argument required.
+	return object{"type": "function", "name": t.Name, "description": t.Description, "parameters": t.InputSchema, "strict": false}
 }
 
 func encodeResponsesRequest(r Request) object {
@@ -22,14 +27,6 @@ func encodeResponsesRequest(r Request) object {
 	body := object{"input": responsesItems(r.Messages, r.Dialect), "store": false}
 	if !r.Dialect.NoReasoning {
 		body["include"] = []string{"reasoning.encrypted_content"}
-	}
-	if len(r.Tools) > 0 {
-		tools := make([]object, len(r.Tools))
-		for i, t := range r.Tools {
-			// Strict mode, the default here, would make every optional argument required.
-			tools[i] = object{"type": "function", "name": t.Name, "description": t.Description, "parameters": schemaOf(t), "strict": false}
-		}
-		body["tools"] = tools
 	}
 	if r.ForceTool != "" {
 		body["tool_choice"] = "required"

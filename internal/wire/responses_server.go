@@ -26,10 +26,6 @@ func decodeResponsesEntry(item gjson.Result) []windtunnel.Message {
 	return []windtunnel.Message{{Role: "assistant", Content: digest(item)}}
 }
 
-func encodeResponsesEntries(messages []windtunnel.Message) []object {
-	return responsesItems(messages, Dialect{})
-}
-
 func encodeResponsesResponse(id string, step windtunnel.Step) object {
 	var output []object
 	if step.Text != "" || len(step.Calls) == 0 {

@@ -92,7 +92,7 @@ func (f *Format) Plant(body []byte, history []windtunnel.Message, is func(text s
 		var list []json.RawMessage
 		for j, entry := range entries {
 			if j == i {
-				for _, planted := range f.encodeEntries(history) {
+				for _, planted := range f.encodeEntries(history, Dialect{}) {
 					list = append(list, encode(planted))
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	neturl "net/url"
 	"os"
 	"strings"
 	"testing"
@@ -119,7 +120,7 @@ func post(ctx context.Context, url, body string, header ...string) ([]byte, erro
 	}
 	client := wire.NewClient()
 	defer client.CloseIdleConnections()
-	response, got, err := wire.Fetch(client, request)
+	response, got, err := wire.Outgoing{Method: request.Method, To: []*neturl.URL{request.URL}, Header: request.Header, Body: []byte(body)}.Send(ctx, client)
 	if err != nil {
 		return nil, err
 	}

@@ -77,11 +77,7 @@ func side(sign string, lines, opposite []string) string {
 func fromDifference(line string, opposite []string) string {
 	shared := 0
 	for _, other := range opposite {
-		n := 0
-		for n < min(len(line), len(other)) && line[n] == other[n] {
-			n++
-		}
-		shared = max(shared, n)
+		shared = max(shared, display.CommonPrefix(line, other))
 	}
 	label, _, _ := strings.Cut(line, ": ")
 	from := shared - diffContext

@@ -54,7 +54,7 @@ func (rec *recorder) standIn(opts []ProviderOption) windtunnel.StandIn {
 			case err == nil:
 				err = rec.add(r, answer)
 			case r.turn.ctx.Err() != nil:
-				rec.spoil(fmt.Errorf("trial %d ended a turn before the model had answered", r.turn.trial.number))
+				rec.invalidate(fmt.Errorf("trial %d ended a turn before the model had answered", r.turn.trial.number))
 			}
 			return answer, err
 		}, err
@@ -93,7 +93,7 @@ func (rec *recorder) add(r *request, answer response) error {
 
 func (rec *recorder) endTurn(of *trial, account windtunnel.ModelAccount) {
 	if account.Err != nil {
-		rec.spoil(fmt.Errorf("trial %d broke: %w", of.number, account.Err))
+		rec.invalidate(fmt.Errorf("trial %d broke: %w", of.number, account.Err))
 	}
 	rec.mu.Lock()
 	defer rec.mu.Unlock()
@@ -103,7 +103,8 @@ func (rec *recorder) endTurn(of *trial, account windtunnel.ModelAccount) {
 	rec.answered = rec.answered || len(account.Steps) > 0 || account.Failure != ""
 }
 
-func (rec *recorder) spoil(err error) {
+// invalidate keeps the recording from being saved. The first reason stays.
+func (rec *recorder) invalidate(err error) {
 	rec.mu.Lock()
 	defer rec.mu.Unlock()
 	rec.err = cmp.Or(rec.err, err)

@@ -1,7 +1,6 @@
 package mockmodel
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,14 +40,11 @@ func (r recording) write(path string) error {
 	if err != nil {
 		return err
 	}
-	var file bytes.Buffer
-	if err := json.Indent(&file, secret.MaskJSON(data), "", "  "); err != nil {
-		return err
-	}
-	if file.WriteByte('\n'); file.Len() > disk.MaxSize || disk.TooDeep(file.String()) {
+	file := append(exactjson.Indent(secret.MaskJSON(data), ""), '\n')
+	if len(file) > disk.MaxSize || disk.TooDeep(string(file)) {
 		return errors.New("it is too large or too deeply nested to be read again")
 	}
-	return disk.Write(path, file.Bytes())
+	return disk.Write(path, file)
 }
 
 func readRecording(path string) (recording, error) {

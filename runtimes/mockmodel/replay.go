@@ -1,15 +1,14 @@
 package mockmodel
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"sync"
 
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -77,13 +76,11 @@ func (p *replay) answer(_ context.Context, r *request) (response, error) {
 			return !sameModel(asked.Model, e.Request.Model) || !slices.Equal(lines, p.lines[e]) && !slices.Equal(shorter, p.lines[e])
 		})
 		if e := trial.take(matches); e != nil {
-			var body bytes.Buffer
-			err := json.Compact(&body, e.Response)
-			return response{status: e.Status, body: r.turn.showSession(body.Bytes())}, err
+			return response{status: e.Status, body: r.turn.showSession(exactjson.AppendCompact(nil, e.Response))}, nil
 		}
 	}
 	if r.format == nil {
-		return aside(r, "the recording "+p.path)
+		return answerOtherRoute(r, "the recording "+p.path)
 	}
 	return response{}, fmt.Errorf("this request is not in the recording %s; if the change is meant, record again with WT_MODEL_MODE=record%s", p.path, p.nearest(trials, asked.Model, lines))
 }

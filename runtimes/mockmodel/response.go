@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -26,8 +27,9 @@ func (r response) refusal() *wire.StatusError {
 	return wire.Refusal(&http.Response{StatusCode: r.code(), Header: r.header}, r.body)
 }
 
+// refuse returns an error for the agent, without credentials.
 func refuse(status int, message string) response {
-	return response{status: status, header: http.Header{}, body: wire.EncodeError(status, message)}
+	return response{status: status, header: http.Header{}, body: wire.EncodeError(status, secret.Mask(message))}
 }
 
 // faulty returns the response that a fault stands for. It takes nothing from

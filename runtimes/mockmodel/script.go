@@ -1,6 +1,7 @@
 package mockmodel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ func Script(steps ...windtunnel.Step) windtunnel.StandIn {
 	return standIn(windtunnel.Scripted, func(*server) (source, error) {
 		return func(_ context.Context, r *request) (response, error) {
 			if r.format == nil {
-				return aside(r, "a script")
+				return answerOtherRoute(r, "a script")
 			}
 			return play(steps, r)
 		}, nil
@@ -47,16 +48,14 @@ func play(steps []windtunnel.Step, r *request) (response, error) {
 	}
 	id := fmt.Sprintf("scripted_%d_%d", trial.number, n)
 	for i := range step.Calls {
-		if step.Calls[i].ID == "" {
-			step.Calls[i].ID = fmt.Sprintf("call_%s_%d", id, i+1)
-		}
+		step.Calls[i].ID = cmp.Or(step.Calls[i].ID, fmt.Sprintf("call_%s_%d", id, i+1))
 	}
 	return response{body: r.format.SplitNamespaces(r.format.EncodeResponse(id, r.Model, step), r.Asked)}, nil
 }
 
-// aside answers, without a provider, what agents ask besides a response of the
-// model. An agent that needs more than that cannot be tested this way.
-func aside(r *request, of string) (response, error) {
+// answerOtherRoute answers, without a provider, what agents ask besides a response
+// of the model. An agent that needs more than that cannot be tested this way.
+func answerOtherRoute(r *request, of string) (response, error) {
 	switch {
 	case r.method == http.MethodGet && strings.HasSuffix(r.path, "/models"):
 		return response{body: fmt.Appendf(nil,

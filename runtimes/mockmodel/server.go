@@ -56,7 +56,7 @@ type server struct {
 	endpoint windtunnel.ModelEndpoint
 	life     context.Context
 	source   source
-	ended    func(*trial, windtunnel.ModelAccount) // hears of each turn's end, if set
+	ended    func(*trial, windtunnel.ModelAccount) // is called at the end of each turn, if set
 
 	mu    sync.Mutex
 	trial *trial // the latest

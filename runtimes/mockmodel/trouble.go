@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -24,21 +23,21 @@ type trouble struct {
 	resume  func() // ends the back-off that it began
 }
 
-// broke makes the trial INVALID, and refuses with a status that no client retries.
-func (t *turn) broke(err error) response {
+// invalidate makes the trial INVALID, and refuses with a status that no client retries.
+func (t *turn) invalidate(err error) response {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.account.Err = cmp.Or(t.account.Err, err)
-	return refuse(http.StatusBadRequest, secret.Mask("the stand-in model: "+err.Error()))
+	return refuse(http.StatusBadRequest, "the stand-in model: "+err.Error())
 }
 
 // unreadable refuses a request as a provider would. One that the stand-in could
 // not read might have suited the provider, so the agent is not blamed for it.
 func (t *turn) unreadable(r *request, err error) response {
 	if !errors.Is(err, wire.ErrBrokenOff) { // else the agent has gone
-		t.troubled(r, err)
+		t.addTrouble(r, err)
 	}
-	return refuse(http.StatusBadRequest, secret.Mask(err.Error()))
+	return refuse(http.StatusBadRequest, err.Error())
 }
 
 // unusable notes that the provider's answer is an error and no response of the
@@ -47,12 +46,12 @@ func (t *turn) unusable(r *request, answer response, doing string, err error) re
 	failure := wire.AgentFailure(err, t.holdsOwnSteps(r))
 	switch {
 	case failure == "":
-		t.troubled(r, fmt.Errorf("%s: %w", doing, err))
+		t.addTrouble(r, fmt.Errorf("%s: %w", doing, err))
 		if errors.Is(err, wire.ErrInterrupted) { // with status 200, the agent would take the fragment for an answer
-			return refuse(http.StatusServiceUnavailable, secret.Mask(err.Error()))
+			return refuse(http.StatusServiceUnavailable, err.Error())
 		}
 	case errors.Is(err, wire.ErrBrokenCall):
-		t.recovered(r)
+		t.clearTroubles(r)
 		t.Answered()
 		t.mu.Lock()
 		defer t.mu.Unlock()
@@ -62,7 +61,7 @@ func (t *turn) unusable(r *request, answer response, doing string, err error) re
 		}
 		answer.header.Set(wire.ShouldRetry, "false")
 	default: // the agent may yet shorten the conversation and ask again
-		t.recovered(r)
+		t.clearTroubles(r)
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.troubles = append(t.troubles, trouble{route: r.route(), model: true, failure: failure, resume: func() {}})
@@ -95,11 +94,12 @@ func (t *turn) abandoned(r *request, waited time.Duration) {
 	t.mu.Unlock()
 	needed := first || len(r.Tools) > 0 || len(r.Messages) > 0 && r.Messages[len(r.Messages)-1].Role == "tool"
 	if needed && r.format != nil && t.send.Err() == nil {
-		t.troubled(r, fmt.Errorf("the provider had not answered a request for %s when the agent stopped waiting, after %v", r.route(), waited.Round(time.Millisecond)))
+		t.addTrouble(r, fmt.Errorf("the provider had not answered a request for %s when the agent stopped waiting, after %v", r.route(), waited.Round(time.Millisecond)))
 	}
 }
 
-func (t *turn) troubled(r *request, err error) {
+// addTrouble notes the provider's error on a request's route, in place of any earlier one.
+func (t *turn) addTrouble(r *request, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if i := slices.IndexFunc(t.troubles, func(old trouble) bool { return old.route == r.route() && old.err != nil }); i >= 0 {
@@ -109,7 +109,8 @@ func (t *turn) troubled(r *request, err error) {
 	t.troubles = append(t.troubles, trouble{route: r.route(), model: r.format != nil, err: err, resume: windtunnel.Backoff(t.ctx, err)})
 }
 
-func (t *turn) recovered(r *request) {
+// clearTroubles forgets the troubles that an answer to r has ended.
+func (t *turn) clearTroubles(r *request) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.troubles = slices.DeleteFunc(t.troubles, func(old trouble) bool {

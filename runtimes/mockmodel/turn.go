@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/modelwatch"
-	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -87,7 +86,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 		t.Asked(r.config())
 		defer func(asked []windtunnel.Message) { t.Exchanged(asked, step) }(r.Messages)
 		if failure := t.failure(); failure != "" { // asking again would be another sample
-			return refuse(http.StatusBadRequest, secret.Mask("the stand-in model: the trial has failed: "+failure))
+			return refuse(http.StatusBadRequest, "the stand-in model: the trial has failed: "+failure)
 		}
 		if fault := t.Fault(); fault != (windtunnel.ModelFault{}) {
 			return faulty(r, fault)
@@ -102,14 +101,14 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 		t.abandoned(r, time.Since(sent))
 		return refuse(http.StatusServiceUnavailable, "the turn is over")
 	case unreached:
-		t.troubled(r, err)
-		return refuse(http.StatusBadGateway, secret.Mask(err.Error()))
+		t.addTrouble(r, err)
+		return refuse(http.StatusBadGateway, err.Error())
 	case err != nil:
-		return t.broke(err)
+		return t.invalidate(err)
 	case refusal != nil && (r.format != nil || refusal.Transient):
 		return t.unusable(r, answer, "the provider refused a request for "+r.route(), refusal)
 	case r.format == nil:
-		t.recovered(r)
+		t.clearTroubles(r)
 		return answer
 	}
 	decoded, err := r.format.DecodeResponse(answer.body)
@@ -122,7 +121,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 }
 
 func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
-	t.recovered(r)
+	t.clearTroubles(r)
 	t.Answered()
 	if len(decoded.Calls) > 0 {
 		t.trial.called.Store(true)

@@ -7,12 +7,12 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A growing is a JSON object whose members arrive in pieces.
-type growing map[string]any
+// A partialObject is a JSON object whose members arrive in pieces.
+type partialObject map[string]any
 
 // add joins a string or a list to the member's earlier pieces, and an object
 // member by member. Any other value replaces them.
-func (g growing) add(key string, piece gjson.Result) {
+func (g partialObject) add(key string, piece gjson.Result) {
 	switch {
 	case piece.Type == gjson.Null:
 	case piece.Type == gjson.String:
@@ -32,9 +32,9 @@ func (g growing) add(key string, piece gjson.Result) {
 		}
 		g[key] = list
 	case piece.IsObject():
-		inner, ok := g[key].(growing)
+		inner, ok := g[key].(partialObject)
 		if !ok {
-			inner = growing{}
+			inner = partialObject{}
 			g[key] = inner
 		}
 		for name, value := range piece.ForEach {
@@ -45,13 +45,13 @@ func (g growing) add(key string, piece gjson.Result) {
 	}
 }
 
-func (g growing) whole() object {
+func (g partialObject) whole() object {
 	o := object{}
 	for key, value := range g {
 		switch value := value.(type) {
 		case *strings.Builder:
 			o[key] = value.String()
-		case growing:
+		case partialObject:
 			o[key] = value.whole()
 		default:
 			o[key] = value
