@@ -21,18 +21,14 @@ standard error. Values are not masked: "import" does that.`,
 		"go tool wtgen convert --trace export.json --conversation 2",
 	},
 	setup: func(flags *flag.FlagSet) action {
-		trace, options := traceFlag(flags), readFlags(flags)
-		return func(args []string, stdout, stderr io.Writer) error {
-			path, err := trace(args)
-			if err != nil {
-				return err
-			}
-			e, err := interchange.Read(path, *options)
+		var o interchange.ReadOptions
+		return onOneTrace(flags, &o, func(path string, stdout, stderr io.Writer) error {
+			e, err := interchange.Read(path, o)
 			if err != nil {
 				return err
 			}
 			printRemarks(stderr, path, e.Source.Notes, nil)
 			return e.Write(stdout)
-		}
+		})
 	},
 }

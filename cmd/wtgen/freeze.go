@@ -18,24 +18,18 @@ Calls that were rejected, perturbed or answered by a miss policy are left out.`,
 	examples: []string{"go tool wtgen freeze --trace saved-run.json --out testdata/files.universe.json"},
 	setup: func(flags *flag.FlagSet) action {
 		var o interchange.FreezeOptions
-		trace, read := traceFlag(flags), readFlags(flags)
 		out := flags.String("out", "", "the universe `FILE` to write")
 		flags.BoolVar(&o.Force, "force", false, "overwrite the file if it exists")
 		redactFlag(flags, &o.Redact)
-		return func(args []string, stdout, stderr io.Writer) error {
-			path, err := trace(args)
-			if err != nil {
-				return err
-			}
+		return onOneTrace(flags, &o.ReadOptions, func(path string, stdout, stderr io.Writer) error {
 			if *out == "" {
 				return usagef("no file to write; name one with --out FILE")
 			}
-			o.ReadOptions = *read
 			done, err := interchange.Freeze(path, *out, o)
 			if err == nil {
 				printWritten(stdout, stderr, path, done)
 			}
 			return err
-		}
+		})
 	},
 }

@@ -27,20 +27,14 @@ the command can stand in a //go:generate line.`,
 	},
 	setup: func(flags *flag.FlagSet) action {
 		var o interchange.ImportOptions
-		trace, read := traceFlag(flags), readFlags(flags)
 		out := flags.String("out", "", "the `DIR` to write the test in")
 		flags.BoolVar(&o.Force, "force", false, "write into a folder that is not empty, over an earlier import and its edits")
 		flags.StringVar(&o.Runtime, "runtime", "", "add runtime_test.go, which imports `PACKAGE`; with .Func after it, Func() is the runtime")
 		redactFlag(flags, &o.Redact)
-		return func(args []string, stdout, stderr io.Writer) error {
-			path, err := trace(args)
-			if err != nil {
-				return err
-			}
+		return onOneTrace(flags, &o.ReadOptions, func(path string, stdout, stderr io.Writer) error {
 			if *out == "" {
 				return usagef("no folder given; name one with --out DIR")
 			}
-			o.ReadOptions = *read
 			if os.Getenv("GOGC") == "" {
 				debug.SetGCPercent(30) // most of the heap is the trace's text, which costs nothing to collect around
 			}
@@ -55,7 +49,7 @@ the command can stand in a //go:generate line.`,
 			printWritten(stdout, stderr, path, done)
 			fmt.Fprintf(stdout, "The test fails until its gate is authored: see %s\n", filepath.Join(*out, "IMPORTED.md"))
 			return nil
-		}
+		})
 	},
 }
 

@@ -10,28 +10,27 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel/interchange"
 )
 
-// readFlags declares the flags of every command that reads traces.
-func readFlags(flags *flag.FlagSet) *interchange.ReadOptions {
-	var o interchange.ReadOptions
+// conversationFlag declares the flag of every command that reads traces.
+func conversationFlag(flags *flag.FlagSet, o *interchange.ReadOptions) {
 	flags.StringVar(&o.Conversation, "conversation", "", "the `ID` or number of the conversation to read, in a file with several")
-	return &o
 }
 
-// traceFlag declares --trace. The function that it returns gives the one file
-// named, with the flag or without.
-func traceFlag(flags *flag.FlagSet) func(args []string) (string, error) {
+// onOneTrace declares --trace and --conversation. It returns an action that hands
+// act the one file named, with the flag or without.
+func onOneTrace(flags *flag.FlagSet, o *interchange.ReadOptions, act func(path string, stdout, stderr io.Writer) error) action {
 	trace := flags.String("trace", "", "the trace `FILE`, in any supported format")
-	return func(args []string) (string, error) {
+	conversationFlag(flags, o)
+	return func(args []string, stdout, stderr io.Writer) error {
 		if *trace != "" {
 			args = append([]string{*trace}, args...)
 		}
 		switch len(args) {
 		case 0:
-			return "", usagef("no trace given; name one with --trace FILE")
+			return usagef("no trace given; name one with --trace FILE")
 		case 1:
-			return args[0], nil
+			return act(args[0], stdout, stderr)
 		}
-		return "", usagef("one trace at a time: got %q and %q", args[0], args[1])
+		return usagef("one trace at a time: got %q and %q", args[0], args[1])
 	}
 }
 

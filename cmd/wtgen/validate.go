@@ -26,14 +26,15 @@ what "convert" prints.`,
 	},
 	setup: func(flags *flag.FlagSet) action {
 		strict := flags.Bool("strict", false, "exit with 1 if there is a warning")
-		options := readFlags(flags)
+		var o interchange.ReadOptions
+		conversationFlag(flags, &o)
 		return func(paths []string, stdout, stderr io.Writer) error {
 			if len(paths) == 0 {
 				return usagef("no file given")
 			}
 			var worst exitCode
 			for _, path := range paths {
-				worst = max(worst, validate(path, *options, *strict, stdout, stderr))
+				worst = max(worst, validate(path, o, *strict, stdout, stderr))
 			}
 			return worst
 		}

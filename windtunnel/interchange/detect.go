@@ -17,16 +17,8 @@ type candidate struct {
 	read   func() (*Envelope, []Problem)
 }
 
-// readText tells a file's format by its content, and reads the conversation
+// readDocuments tells a file's format by its content, and reads the conversation
 // that the options pick.
-func readText(text string, o ReadOptions) (*Envelope, []Problem) {
-	docs, err := jsonview.Documents(text)
-	if err != nil {
-		return nil, wholeFile("%v", err)
-	}
-	return readDocuments(docs, o)
-}
-
 func readDocuments(docs []jsonview.Value, o ReadOptions) (*Envelope, []Problem) {
 	all := ownCandidates(docs)
 	if all == nil {

@@ -72,9 +72,9 @@ func Import(trace, dir string, o ImportOptions) (Imported, error) {
 	if err != nil || len(files) == 0 {
 		return Imported{}, err
 	}
-	e, faults := readText(text, o.ReadOptions)
-	if len(faults) > 0 {
-		return Imported{}, &InvalidError{File: trace, Faults: faults}
+	e, err := parseFile(trace, text, o.ReadOptions, readDocuments)
+	if err != nil {
+		return Imported{}, err
 	}
 	d := newDraft(e, filepath.Base(trace), &secret.Masker{Patterns: o.Redact})
 	d.Stamp, d.Fixture.Stamp, d.Runtime = stamp().String(), stamp().String(), runtime

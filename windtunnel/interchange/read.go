@@ -27,11 +27,22 @@ func Read(path string, o ReadOptions) (*Envelope, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, faults := readText(text, o)
-	if len(faults) > 0 {
-		return nil, &InvalidError{File: path, Faults: faults}
+	return parseFile(path, text, o, readDocuments)
+}
+
+// parseFile hands the JSON values in a file's text to parse, and makes an
+// [*InvalidError] of any faults.
+func parseFile[T any](path, text string, o ReadOptions, parse func([]jsonview.Value, ReadOptions) (T, []Problem)) (T, error) {
+	var none T
+	docs, err := jsonview.Documents(text)
+	if err != nil {
+		return none, &InvalidError{File: path, Faults: wholeFile("%v", err)}
 	}
-	return e, nil
+	parsed, faults := parse(docs, o)
+	if len(faults) > 0 {
+		return none, &InvalidError{File: path, Faults: faults}
+	}
+	return parsed, nil
 }
 
 // A Problem is a fault or a warning, and its place.

@@ -2,6 +2,7 @@ package interchange
 
 import (
 	"bytes"
+	"errors"
 	"go/format"
 	"os"
 	"path/filepath"
@@ -13,7 +14,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
-// The targets call readText, as Read does, because a file for each input would
+// The targets call parseFile, as Read does, because a file for each input would
 // slow them a hundredfold.
 
 func FuzzEnvelope(f *testing.F) {
@@ -41,22 +42,22 @@ func fuzzReader(f *testing.F, seeds string, more ...string) {
 		if !utf8.ValidString(text) || disk.TooDeep(text) {
 			return
 		}
-		e, faults := readText(text, ReadOptions{Conversation: "1"})
-		for _, fault := range faults {
-			if !strings.HasPrefix(fault.Path, "$") || fault.Message == "" {
-				t.Fatalf("fault without a path or a message: %q", fault)
+		e, err := parseFile("trace.json", text, ReadOptions{Conversation: "1"}, readDocuments)
+		if invalid, ok := errors.AsType[*InvalidError](err); ok {
+			for _, fault := range invalid.Faults {
+				if !strings.HasPrefix(fault.Path, "$") || fault.Message == "" {
+					t.Fatalf("fault without a path or a message: %q", fault)
+				}
 			}
-		}
-		if len(faults) > 0 {
 			return
 		}
 		var first, second bytes.Buffer
 		if err := e.Write(&first); err != nil {
 			t.Fatal(err)
 		}
-		again, faults := readText(first.String(), ReadOptions{})
-		if len(faults) > 0 {
-			t.Fatalf("wrote an envelope with faults %v:\n%s", faults, &first)
+		again, err := parseFile("again.json", first.String(), ReadOptions{}, readDocuments)
+		if err != nil {
+			t.Fatalf("wrote an envelope with faults %v:\n%s", err, &first)
 		}
 		if err := again.Write(&second); err != nil || first.String() != second.String() {
 			t.Fatalf("read back differently (%v):\n%s\n%s", err, &first, &second)
@@ -80,7 +81,7 @@ func wantImportable(t *testing.T, e *Envelope) {
 		}
 		switch name {
 		case fixtureFile:
-			if _, faults := validateText(out.String(), ReadOptions{}); len(faults) > 0 {
+			if _, faults := parseFile(name, out.String(), ReadOptions{}, validateDocuments); faults != nil {
 				t.Fatalf("%v in\n%s", faults, &out)
 			}
 		case scenarioFile, scorerFile:

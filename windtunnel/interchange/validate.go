@@ -20,18 +20,10 @@ func Validate(path string, o ReadOptions) (Validation, error) {
 	if err != nil {
 		return Validation{}, err
 	}
-	v, faults := validateText(text, o)
-	if len(faults) > 0 {
-		return Validation{}, &InvalidError{File: path, Faults: faults}
-	}
-	return v, nil
+	return parseFile(path, text, o, validateDocuments)
 }
 
-func validateText(text string, o ReadOptions) (Validation, []Problem) {
-	docs, err := jsonview.Documents(text)
-	if err != nil {
-		return Validation{}, wholeFile("%v", err)
-	}
+func validateDocuments(docs []jsonview.Value, o ReadOptions) (Validation, []Problem) {
 	// One that lacks its version is refused for that, and not as an unknown format.
 	if root := jsonview.Members(docs[0]); root.Has(universe.VersionField) || root.Has("recordings") && root.Has("tools") {
 		u, faults := universe.Parse(docs)

@@ -2,6 +2,7 @@ package container
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -159,15 +160,9 @@ var namespaces = strings.Fields(`openinference openinference.span llm input outp
 // flatten adds a value, giving back their dotted keys to attributes that a
 // store has nested.
 func (a *Attributes) flatten(key string, v jsonview.Value) {
-	nested := false
-	if v.IsObject() || v.IsArray() {
-		nested = strings.HasPrefix(key, "llm.input_messages") || strings.HasPrefix(key, "llm.output_messages")
-		nested = nested && !strings.HasSuffix(key, ".arguments") && !strings.HasSuffix(key, ".content")
-		for _, name := range namespaces {
-			nested = nested || key == name && v.IsObject()
-		}
-	}
-	if !nested {
+	inMessage := strings.HasPrefix(key, "llm.input_messages") || strings.HasPrefix(key, "llm.output_messages")
+	inMessage = inMessage && !strings.HasSuffix(key, ".arguments") && !strings.HasSuffix(key, ".content")
+	if nested := inMessage && v.Type == gjson.JSON || v.IsObject() && slices.Contains(namespaces, key); !nested {
 		a.add(key, v.Raw)
 		return
 	}

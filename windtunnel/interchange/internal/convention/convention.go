@@ -4,6 +4,7 @@
 package convention
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/container"
@@ -55,11 +56,8 @@ func RoleOf(s *container.Span) Role {
 	case a.Has("gen_ai.input.messages", "gen_ai.output.messages", "gen_ai.prompt", "gen_ai.prompt.0.content", "gen_ai.prompt.0.role",
 		"llm.input_messages.0.message.role", "gcp.vertex.agent.llm_request", "gcp.vertex.agent.llm_response", "ai.prompt.messages", "gen_ai.request.model"):
 		return Model
-	}
-	for _, e := range s.Events {
-		if strings.HasPrefix(e.Name, "gen_ai.") {
-			return Model
-		}
+	case slices.ContainsFunc(s.Events, func(e container.Event) bool { return strings.HasPrefix(e.Name, "gen_ai.") }):
+		return Model
 	}
 	return Other
 }
@@ -74,7 +72,7 @@ func Session(s *container.Span) string {
 // withEvents returns the attributes of s and of its events, since a convention
 // may put the same key on either.
 func withEvents(s *container.Span) container.Attributes {
-	a := s.Attributes[:len(s.Attributes):len(s.Attributes)]
+	a := slices.Clip(s.Attributes)
 	for _, e := range s.Events {
 		a = append(a, e.Attributes...)
 	}

@@ -47,7 +47,7 @@ func Exchange(s *container.Span) *dialect.Exchange {
 		x.ReadSettings(jsonview.Members(jsonview.Unquote(a.Get(key))))
 	}
 	if !s.Verbatim && strings.Contains(a.Raw(container.OutputKey), "resp_") {
-		x.ReadReceipt(jsonview.Members(jsonview.Unquote(a.Get(container.OutputKey))))
+		x.ReadResponseSettings(jsonview.Members(jsonview.Unquote(a.Get(container.OutputKey))))
 	}
 	x.ResponseID = cmp.Or(x.ResponseID, a.Text("gen_ai.response.id"))
 	if cutOutput {

@@ -92,9 +92,7 @@ func callArguments(v jsonview.Value) jsonview.Value {
 
 // readResult takes a result out of what frameworks put around it.
 func (e *Execution) readResult(v jsonview.Value) {
-	if strings.HasPrefix(v.Str, `"`) && jsonview.Valid(v.Str) {
-		v = jsonview.Parse(v.Str)
-	}
+	v = dialect.Bare(v)
 	o := jsonview.Members(jsonview.Unquote(v))
 	if o.Has("output") && (len(o) == 1 && v.IsObject() || len(o) == 2 && o.Has("kwargs")) {
 		v = o.Get("output")

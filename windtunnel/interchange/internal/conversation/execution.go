@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/convention"
@@ -27,11 +28,9 @@ func (t *Thread) Match(e convention.Execution) bool {
 	call.executed = true
 	t.describe(e, call.Name)
 	if call.Result == "" && e.Result != "" {
-		call.Result, call.hearsay = e.Result, true
+		call.Result, call.fromSpan = e.Result, true
 	}
-	if call.Failed == nil {
-		call.Failed = e.Failed
-	}
+	call.Failed = cmp.Or(call.Failed, e.Failed)
 	return true
 }
 
@@ -70,6 +69,6 @@ func (t *Thread) addExecution(e convention.Execution) {
 	t.Notes.Add("took calls from the tools' own spans where the model's response does not show them")
 	t.Items = append(t.Items, &Item{
 		Part:   dialect.Part{Kind: dialect.Call, ID: e.ID, Name: e.Name, Text: e.Args, Failed: e.Failed},
-		Result: e.Result, produced: true, executed: true, hearsay: true,
+		Result: e.Result, produced: true, executed: true, fromSpan: true,
 	})
 }

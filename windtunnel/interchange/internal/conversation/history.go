@@ -25,7 +25,7 @@ func (t *Thread) extend(next *Thread, fresh bool) {
 			added = append(added, it)
 			continue
 		}
-		// What stands before a known item is no news, but a changed history.
+		// New items before a known one are not new events: the history was rewritten.
 		for _, old := range added {
 			if old.Kind == dialect.Call {
 				t.Notes.Add("left out a call to %s that appears only in a rewritten history", old.Name)
@@ -99,19 +99,14 @@ func (t *Thread) caller(result *Item, at int) int {
 	if result.ID != "" {
 		places := t.places(key{by: byID, text: result.ID})
 		from, _ := slices.BinarySearch(places, at)
-		if at == 0 { // a request with only what is new
+		// A request may have only what is new, and results need not come in the order of their calls.
+		if at == 0 || from == len(places) {
 			if i := slices.IndexFunc(places, func(i int) bool { return t.Items[i].awaits() }); i >= 0 {
 				return places[i]
 			}
 		}
-		if from < len(places) {
-			return places[from]
-		}
-		if i := slices.IndexFunc(places, func(i int) bool { return t.Items[i].awaits() }); i >= 0 {
-			return places[i] // results need not come in the order of their calls
-		}
 		if len(places) > 0 {
-			return places[len(places)-1]
+			return places[min(from, len(places)-1)]
 		}
 	}
 	if at == 0 {
@@ -120,10 +115,7 @@ func (t *Thread) caller(result *Item, at int) int {
 		}
 	}
 	for ; at < len(t.Items) && t.Items[at].Kind != dialect.UserText; at++ {
-		if t.Items[at].Kind == dialect.Call {
-			return at
-		}
-		if t.Items[at].is(result) {
+		if t.Items[at].Kind == dialect.Call || t.Items[at].is(result) {
 			return at
 		}
 	}
@@ -131,9 +123,9 @@ func (t *Thread) caller(result *Item, at int) int {
 }
 
 // awaits reports whether it is a call whose result the model has not been shown.
-func (it *Item) awaits() bool { return it.Kind == dialect.Call && (it.Result == "" || it.hearsay) }
+func (it *Item) awaits() bool { return it.Kind == dialect.Call && (it.Result == "" || it.fromSpan) }
 
-// learn takes what another sight of the same item adds.
+// learn fills in what it lacks from another record of the same item.
 func (it *Item) learn(other *Item, notes *dialect.Notes) {
 	if it.Kind != dialect.Call {
 		return

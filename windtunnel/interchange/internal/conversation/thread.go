@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ type Item struct {
 	canonical string // a call's arguments in their one spelling, once needed
 	produced  bool   // seen coming from the model, not only in a later request
 	executed  bool   // a tool's span has been matched with the call
-	hearsay   bool   // Result is from that span; what the model was shown is better
+	fromSpan  bool   // Result is from that span; what the model was shown is better
 }
 
 // A Thread is one agent's side of a conversation, each thing in it once.
@@ -111,12 +112,10 @@ const noteByPosition = "paired results with calls by position where their ids do
 
 // answer gives a call the result that the model was shown.
 func (it *Item) answer(result dialect.Part) {
-	if it.Result == "" || it.hearsay {
-		it.Result, it.hearsay = result.Text, false
+	if it.Result == "" || it.fromSpan {
+		it.Result, it.fromSpan = result.Text, false
 	}
-	if it.Failed == nil {
-		it.Failed = result.Failed
-	}
+	it.Failed = cmp.Or(it.Failed, result.Failed)
 }
 
 // offer adds the tools whose names are new.

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -51,7 +52,7 @@ func (x *Exchange) ReadRequest(v jsonview.Value) {
 		x.input().messages(v)
 		return
 	case !v.IsObject():
-		x.input().messages(bare(text))
+		x.input().messages(Bare(text))
 		return
 	case IsMessage(o):
 		x.input().message(o)
@@ -74,8 +75,8 @@ func (x *Exchange) ReadRequest(v jsonview.Value) {
 	}
 }
 
-// bare returns the text in a string that was encoded once too often.
-func bare(v jsonview.Value) jsonview.Value {
+// Bare returns the text in a string that was encoded once too often.
+func Bare(v jsonview.Value) jsonview.Value {
 	if strings.HasPrefix(v.Str, `"`) && jsonview.Valid(v.Str) {
 		return jsonview.Parse(v.Str)
 	}
@@ -100,7 +101,7 @@ func (x *Exchange) settings(o jsonview.Object) {
 		Temperature: Number(o.Get("temperature")),
 		TopP:        Number(o.Get("top_p", "topP")),
 	})
-	fill(&x.PreviousID, o.Text("previous_response_id"))
+	x.PreviousID = cmp.Or(x.PreviousID, o.Text("previous_response_id"))
 	x.ReadSystem(o.Get("system", "instructions", "system_instruction", "systemInstruction", "system_prompt"))
 	if len(x.Tools) == 0 {
 		x.ReadTools(o.Get("tools", "functions", "function_tools"))
@@ -137,11 +138,11 @@ func (x *Exchange) ReadResponse(v jsonview.Value) {
 		return
 	}
 	if !v.IsObject() {
-		r.messages(bare(text))
+		r.messages(Bare(text))
 		return
 	}
 	o := jsonview.Members(v)
-	x.ReadReceipt(o)
+	x.ReadResponseSettings(o)
 	switch {
 	case o.Has("choices", "candidates"):
 		r.alternatives(o.Get("choices", "candidates"))
@@ -164,15 +165,15 @@ func (x *Exchange) ReadResponse(v jsonview.Value) {
 
 var answerMembers = []string{"output", "messages", "outputs", "completion", "final_output", "output_text"}
 
-// ReadReceipt takes from a response body all but the messages. The Responses
-// API repeats the instructions and the tools there.
-func (x *Exchange) ReadReceipt(o jsonview.Object) {
+// ReadResponseSettings takes from a response body all but the messages. The
+// Responses API repeats the instructions and the tools there.
+func (x *Exchange) ReadResponseSettings(o jsonview.Object) {
 	if o.Text("object") == "response" {
 		x.settings(o)
-		fill(&x.ResponseID, o.Text("id"))
+		x.ResponseID = cmp.Or(x.ResponseID, o.Text("id"))
 	}
-	fill(&x.ServedModel, o.Text("model", "model_version", "modelVersion"))
-	fill(&x.ServedModel, o.Object("llm_output", "llmOutput", "response_metadata").Text("model_name", "model"))
+	x.ServedModel = cmp.Or(x.ServedModel, o.Text("model", "model_version", "modelVersion"),
+		o.Object("llm_output", "llmOutput", "response_metadata").Text("model_name", "model"))
 }
 
 // alternatives reads the first of the responses that a model offered.
@@ -194,6 +195,6 @@ func (r *reader) choice(o jsonview.Object) {
 		return
 	}
 	inner, _ := r.unwrap(o)
-	fill(&r.ServedModel, inner.Object("response_metadata").Text("model_name", "model"))
+	r.ServedModel = cmp.Or(r.ServedModel, inner.Object("response_metadata").Text("model_name", "model"))
 	r.message(o)
 }

@@ -6,6 +6,7 @@
 package dialect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -68,18 +69,11 @@ func (x *Exchange) Empty() bool { return len(x.Input)+len(x.Output) == 0 }
 
 // Fill takes from other what s lacks.
 func (s *Settings) Fill(other Settings) {
-	fill(&s.Model, other.Model)
-	fill(&s.ServedModel, other.ServedModel)
-	fill(&s.Provider, other.Provider)
-	fill(&s.Temperature, other.Temperature)
-	fill(&s.TopP, other.TopP)
-}
-
-func fill[T comparable](field *T, v T) {
-	var zero T
-	if *field == zero {
-		*field = v
-	}
+	s.Model = cmp.Or(s.Model, other.Model)
+	s.ServedModel = cmp.Or(s.ServedModel, other.ServedModel)
+	s.Provider = cmp.Or(s.Provider, other.Provider)
+	s.Temperature = cmp.Or(s.Temperature, other.Temperature)
+	s.TopP = cmp.Or(s.TopP, other.TopP)
 }
 
 // Notes tell the user what was left out or inferred, each thing once.

@@ -80,7 +80,7 @@ func IsMessage(o jsonview.Object) bool {
 	case Party(kind) != "":
 		return o.Has("content", "data", "message", "tool_calls")
 	}
-	return isCallType(kind) || isResultType(kind) || kind == "reasoning" || o.Get("parts").IsArray() || o.Has("toolCallId")
+	return slices.Contains(callTypes, kind) || slices.Contains(resultTypes, kind) || kind == "reasoning" || o.Get("parts").IsArray() || o.Has("toolCallId")
 }
 
 // messages reads a message, a text, or a list of them nested to any depth.

@@ -16,7 +16,12 @@ const (
 var (
 	textTypes      = []string{"text", "input_text", "output_text", "text_delta", "refusal"}
 	reasoningTypes = []string{"reasoning", "thinking", "redacted_thinking", "redacted-reasoning", "reasoning_content"}
-	mediaTypes     = []string{
+	callTypes      = []string{"tool_call", "tool-call", "toolCall", "tool_use", "function_call", "custom_tool_call", "mcp_tool_use", "mcp_call"}
+	resultTypes    = []string{
+		"tool_call_response", "tool-result", "tool-error", "tool_result", "function_result", "function_call_output",
+		"function_call_result", "custom_tool_call_output", "mcp_tool_result",
+	}
+	mediaTypes = []string{
 		"image", "image_url", "input_image", "audio", "input_audio", "output_audio", "video", "file", "input_file",
 		"document", "blob", "uri", "media", "binary", "image-url", "resource_link",
 	}
@@ -27,24 +32,9 @@ var (
 	mediaMembers    = []string{"inlineData", "inline_data", "fileData", "file_data", "image", "document", "video"}
 )
 
-func isCallType(kind string) bool {
-	switch kind {
-	case "tool_call", "tool-call", "toolCall", "tool_use", "function_call", "custom_tool_call", "mcp_tool_use", "mcp_call":
-		return true
-	}
-	return false
+func isResult(o jsonview.Object) bool {
+	return slices.Contains(resultTypes, o.Text("type")) || o.Has(resultMembers...)
 }
-
-func isResultType(kind string) bool {
-	switch kind {
-	case "tool_call_response", "tool-result", "tool-error", "tool_result", "function_result", "function_call_output",
-		"function_call_result", "custom_tool_call_output", "mcp_tool_result":
-		return true
-	}
-	return false
-}
-
-func isResult(o jsonview.Object) bool { return isResultType(o.Text("type")) || o.Has(resultMembers...) }
 
 func isMedia(o jsonview.Object) bool {
 	return slices.Contains(mediaTypes, o.Text("type")) || len(o) == 1 && o.Get(mediaMembers...).IsObject()
@@ -53,7 +43,7 @@ func isMedia(o jsonview.Object) bool {
 // isPart reports whether o is a piece of a message's content.
 func isPart(o jsonview.Object) bool {
 	kind := o.Text("type")
-	return slices.Contains(textTypes, kind) || slices.Contains(reasoningTypes, kind) || isCallType(kind) || isResult(o) || isMedia(o) ||
+	return slices.Contains(textTypes, kind) || slices.Contains(reasoningTypes, kind) || slices.Contains(callTypes, kind) || isResult(o) || isMedia(o) ||
 		kind == "" && (len(o) == 1 && o.Has("text", "reasoningContent") || o.Has(callMembers...) && !o.Has("content"))
 }
 
@@ -112,11 +102,11 @@ func (r *reader) part(o jsonview.Object, party string) {
 		r.text(v.String(), party)
 		r.namedMember(o)
 	case r.namedMember(o):
-	case isCallType(kind) || kind == "function" || kind == "" && o.Has("toolName"):
+	case slices.Contains(callTypes, kind) || kind == "function" || kind == "" && o.Has("toolName"):
 		if r.addCall(o); kind == "mcp_call" && o.Has("output", "error") {
 			r.addResult(o)
 		}
-	case isResultType(kind):
+	case slices.Contains(resultTypes, kind):
 		r.addResult(o)
 	case isMedia(o) || o.Has(mediaMembers...):
 		r.Notes.Add(noteMedia, cmp.Or(kind, o[0].Name))
@@ -174,8 +164,10 @@ func Arguments(v jsonview.Value, tool string, notes *Notes) string {
 	case jsonview.IsNull(v) || jsonview.IsString(v) && (text == "" || text == "null"):
 		return "{}"
 	}
-	if object, ok := pythonDict(text); ok {
-		return object
+	if strings.HasPrefix(text, "{") { // LangChain's callbacks print the arguments as a dict
+		if object, ok := pythonValue(text); ok {
+			return object
+		}
 	}
 	notes.Add(`arguments to %s are not a JSON object, and are kept under "input"`, tool)
 	return `{"input":` + v.Raw + `}`

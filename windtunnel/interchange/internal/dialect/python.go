@@ -10,15 +10,6 @@ import (
 
 var pythonToken = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:True|False|None)\b`)
 
-// pythonDict returns as JSON a dict that Python printed, as LangChain's
-// callbacks do with a tool's arguments.
-func pythonDict(text string) (string, bool) {
-	if !strings.HasPrefix(text, "{") {
-		return "", false
-	}
-	return pythonValue(text)
-}
-
 // decoded returns the JSON in a string, or the messages that Python printed there.
 func decoded(v jsonview.Value) jsonview.Value {
 	if strings.HasPrefix(strings.TrimPrefix(v.Str, "["), "{'") {
@@ -32,6 +23,7 @@ func decoded(v jsonview.Value) jsonview.Value {
 	return jsonview.Unquote(v)
 }
 
+// pythonValue returns as JSON a value that Python printed.
 func pythonValue(text string) (string, bool) {
 	text = pythonToken.ReplaceAllStringFunc(text, func(token string) string {
 		switch token {
