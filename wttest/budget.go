@@ -10,8 +10,8 @@ import (
 
 // A meter counts the tokens that live trials have used.
 type meter struct {
-	tokens atomic.Int64
-	blind  atomic.Bool // an agent answered without reporting its tokens
+	tokens    atomic.Int64
+	uncounted atomic.Bool // an agent answered without reporting its tokens
 }
 
 // binarySpent is the meter of the whole test binary.
@@ -34,7 +34,7 @@ func (set settings) spend(t *windtunnel.Trace) {
 	for _, m := range []*meter{set.spent, &binarySpent} {
 		m.tokens.Add(int64(tokens))
 		if t.Usage().Total() == 0 && t.Failure == "" && t.Broken == "" {
-			m.blind.Store(true)
+			m.uncounted.Store(true)
 		}
 	}
 }
@@ -49,7 +49,7 @@ func (m *meter) within(budget int, name string) error {
 	case budget == 0:
 	case used >= int64(budget):
 		return fmt.Errorf("the token budget is spent: %d used, and %s is %d", used, name, budget)
-	case m.blind.Load():
+	case m.uncounted.Load():
 		return fmt.Errorf("%s cannot be kept, because an agent reports no token usage", name)
 	}
 	return nil

@@ -56,48 +56,48 @@ func Conformance(t *testing.T, r windtunnel.Runtime) {
 	}
 }
 
-// A candidate is a runtime that is ready for one check.
-type candidate struct {
+// A checkPlan is the plan for one check of a runtime.
+type checkPlan struct {
 	plan
-	heard *transcript // nil if the model is the agent's own
+	requests *transcript // nil if the model is the agent's own
 }
 
-// newCandidate scripts the runtime's model, if it can. A tool, if not nil, is
+// newCheckPlan scripts the runtime's model, if it can. A tool, if not nil, is
 // served as locker_code.
-func newCandidate(t *testing.T, r windtunnel.Runtime, tool func(context.Context) string, steps ...windtunnel.Step) candidate {
-	s, o := examination("conformance"), Options{Runtime: r}
+func newCheckPlan(t *testing.T, r windtunnel.Runtime, tool func(context.Context) string, steps ...windtunnel.Step) checkPlan {
+	s, o := directScenario("conformance"), Options{Runtime: r}
 	if tool != nil {
 		s.Tools = []windtunnel.ToolServer{mockmcp.New("lockers", func(s *mockmcp.Server) {
 			mockmcp.Tool(s, lockerTool, "Look up the user's locker code.", func(ctx context.Context, _ struct{}) (string, error) { return tool(ctx), nil })
 		})}
 	}
-	c := candidate{plan: newPlan(t, s, o).withoutModelSettings(o)}
-	sc := &script{steps: steps, heard: &transcript{}}
+	c := checkPlan{plan: newPlan(t, s, o).withoutModelSettings(o)}
+	sc := &script{steps: steps, requests: &transcript{}}
 	if scripted, err := c.onScript(sc); err == nil {
-		c.plan, c.heard = scripted, sc.heard
+		c.plan, c.requests = scripted, sc.requests
 	}
 	return c
 }
 
-func (c candidate) hasModel() bool {
-	return c.heard != nil || !windtunnel.CapabilitiesOf(c.run.Runtime).Scripted
+func (c checkPlan) hasModel() bool {
+	return c.requests != nil || !windtunnel.CapabilitiesOf(c.run.Runtime).Scripted
 }
 
-func (c candidate) requireModel(t *testing.T) {
+func (c checkPlan) requireModel(t *testing.T) {
 	if !c.hasModel() {
 		skipf(t, "does not apply: the runtime's replies are fixed")
 	}
 }
 
-// knows runs a turn, and reports whether the code reached the model in it, or
-// else, if that cannot be seen, the answer.
-func (c candidate) knows(ctx context.Context, a examinee, text, code string) (bool, windtunnel.Reply, error) {
-	c.heard.take()
-	reply, err := a.send(ctx, text)
-	if c.heard == nil {
+// sendAndFind runs a turn, and reports whether the code reached the model in it.
+// If the model's requests cannot be seen, it looks for the code in the answer.
+func (c checkPlan) sendAndFind(ctx context.Context, talk *chat, text, code string) (bool, windtunnel.Reply, error) {
+	c.requests.take()
+	reply, err := talk.send(ctx, text)
+	if c.requests == nil {
 		return holdsCode(reply.Text, code), reply, err
 	}
-	asked := c.heard.take()
+	asked := c.requests.take()
 	if err == nil && asked == "" {
 		err = errors.New("the scripted model was never asked: the agent must reach its model through the stand-in or the seam")
 	}
@@ -117,10 +117,10 @@ var (
 func toolCallsSurface(t *testing.T, r windtunnel.Runtime) error {
 	code := newCode()
 	var called atomic.Bool
-	c := newCandidate(t, r, func(context.Context) string { called.Store(true); return code }, lookupStep, notedStep)
+	c := newCheckPlan(t, r, func(context.Context) string { called.Store(true); return code }, lookupStep, notedStep)
 	c.requireModel(t)
-	return c.examine(t, func(ctx context.Context, a examinee) error {
-		known, reply, err := c.knows(ctx, a, lookupPrompt, code)
+	return c.withAgent(t, func(ctx context.Context, talk *chat) error {
+		known, reply, err := c.sendAndFind(ctx, talk, lookupPrompt, code)
 		owned := slices.ContainsFunc(reply.Steps, func(s windtunnel.Step) bool {
 			return slices.ContainsFunc(s.Calls, func(call windtunnel.ToolCall) bool { return toolname.MayMean(call.Name, lockerTool) })
 		})
@@ -131,7 +131,7 @@ func toolCallsSurface(t *testing.T, r windtunnel.Runtime) error {
 			return errors.New("the call never reached the tool; connect the agent to Setup.Tools or Setup.AllTools")
 		case !known:
 			return errors.New("the tool's result did not reach the model")
-		case c.heard != nil && !strings.Contains(reply.Text, notedStep.Text):
+		case c.requests != nil && !strings.Contains(reply.Text, notedStep.Text):
 			return fmt.Errorf("the model answered %q, and Reply.Text is %s", notedStep.Text, display.Quote(reply.Text, 200))
 		case !owned && (reply.Steps != nil || windtunnel.CapabilitiesOf(r).OwnSteps):
 			return errors.New("the tool was called, and Reply.Steps leaves that out; give every call, or leave Steps nil and OwnSteps undeclared")
@@ -141,13 +141,13 @@ func toolCallsSurface(t *testing.T, r windtunnel.Runtime) error {
 }
 
 func turnsShareAConversation(t *testing.T, r windtunnel.Runtime) error {
-	c, code := newCandidate(t, r, nil, notedStep, notedStep), newCode()
+	c, code := newCheckPlan(t, r, nil, notedStep, notedStep), newCode()
 	c.requireModel(t)
-	return c.examine(t, func(ctx context.Context, a examinee) error {
-		if _, err := a.say(ctx, rememberPrompt(code)); err != nil {
+	return c.withAgent(t, func(ctx context.Context, talk *chat) error {
+		if _, err := talk.send(ctx, rememberPrompt(code)); err != nil {
 			return err
 		}
-		known, _, err := c.knows(ctx, a, recallPrompt, code)
+		known, _, err := c.sendAndFind(ctx, talk, recallPrompt, code)
 		if err == nil && !known {
 			err = errors.New("the second turn knew nothing of the first; pass on Request.Messages, or keep the history by Request.Session")
 		}
@@ -156,21 +156,21 @@ func turnsShareAConversation(t *testing.T, r windtunnel.Runtime) error {
 }
 
 func resetIsolates(t *testing.T, r windtunnel.Runtime) error {
-	c, code := newCandidate(t, r, nil, notedStep, notedStep, notedStep), newCode()
-	return c.examine(t, func(ctx context.Context, a examinee) error {
-		if _, err := a.say(ctx, rememberPrompt(code)); err != nil {
+	c, code := newCheckPlan(t, r, nil, notedStep, notedStep, notedStep), newCode()
+	return c.withAgent(t, func(ctx context.Context, talk *chat) error {
+		if _, err := talk.send(ctx, rememberPrompt(code)); err != nil {
 			return err
 		}
-		fresh, err := a.afterReset(ctx)
+		fresh, err := talk.afterReset(ctx)
 		if err != nil {
 			return err
 		}
-		a.conversation.Messages = nil
+		talk.messages = nil
 		for _, again := range []struct {
-			examinee
+			talk *chat
 			what string
-		}{{fresh, "a new conversation"}, {a, "a conversation under the old id"}} {
-			if known, _, err := c.knows(ctx, again.examinee, recallPrompt, code); known {
+		}{{fresh, "a new conversation"}, {talk, "a conversation under the old id"}} {
+			if known, _, err := c.sendAndFind(ctx, again.talk, recallPrompt, code); known {
 				return fmt.Errorf("%s knew what was said before the reset; Reset must wipe all that the agent remembers", again.what)
 			} else if err != nil {
 				return err
@@ -181,9 +181,9 @@ func resetIsolates(t *testing.T, r windtunnel.Runtime) error {
 }
 
 func closeIsSafeTwice(t *testing.T, r windtunnel.Runtime) error {
-	return newCandidate(t, r, nil).examine(t, func(ctx context.Context, a examinee) error {
+	return newCheckPlan(t, r, nil).withAgent(t, func(ctx context.Context, talk *chat) error {
 		for _, nth := range []string{"first", "second"} {
-			if err := routine.GuardErr(ctx, 0, a.Close); err != nil {
+			if err := routine.GuardErr(ctx, 0, talk.agent.Close); err != nil {
 				return fmt.Errorf("the %s Close: %w", nth, err)
 			}
 		}
@@ -197,18 +197,18 @@ func contextIsHonoured(t *testing.T, r windtunnel.Runtime) error {
 	cancelled, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	release := make(chan struct{})
-	c := newCandidate(t, r, func(context.Context) string { cancel(); <-release; return "too late" }, lookupStep, notedStep)
+	c := newCheckPlan(t, r, func(context.Context) string { cancel(); <-release; return "too late" }, lookupStep, notedStep)
 	if !c.hasModel() {
 		cancel()
 	}
-	return c.examine(t, func(ctx context.Context, a examinee) error {
+	return c.withAgent(t, func(ctx context.Context, talk *chat) error {
 		defer close(release)
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		if context.AfterFunc(cancelled, stop); cancelled.Err() != nil {
 			stop()
 		}
-		_, err := routine.Guard(ctx, cancelGrace, func() (string, error) { return a.say(ctx, lookupPrompt) })
+		_, err := routine.Guard(ctx, cancelGrace, func() (windtunnel.Reply, error) { return talk.send(ctx, lookupPrompt) })
 		_, panicked := errors.AsType[*routine.Panic](err)
 		switch {
 		case panicked:

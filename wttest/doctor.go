@@ -25,7 +25,7 @@ import (
 func Doctor(t *testing.T, o Options) {
 	t.Helper()
 	skipIfRescoring(t, "Doctor")
-	p := newPlan(t, examination("doctor"), o)
+	p := newPlan(t, directScenario("doctor"), o)
 	p.requireRuntime(t)
 	if p.set.ModelMode == Replay && p.set.StandIn.Start == nil {
 		skipf(t, "%s, and a random code is in no recording; DoctorProbe needs no model", p.set.modeSetting())
@@ -33,26 +33,26 @@ func Doctor(t *testing.T, o Options) {
 	p.set.ModelMode = Live
 	p.run.StandIn = p.chooseStandIn(t)
 	code := newCode()
-	var answer string
-	err := p.examine(t, func(ctx context.Context, a examinee) error {
-		if _, err := a.say(ctx, rememberPrompt(code)); err != nil {
+	var reply windtunnel.Reply
+	err := p.withAgent(t, func(ctx context.Context, c *chat) error {
+		if _, err := c.send(ctx, rememberPrompt(code)); err != nil {
 			return err
 		}
-		fresh, err := a.afterReset(ctx)
+		fresh, err := c.afterReset(ctx)
 		if err == nil {
-			answer, err = fresh.say(ctx, recallPrompt)
+			reply, err = fresh.send(ctx, recallPrompt)
 		}
 		return err
 	})
 	switch {
-	case holdsCode(answer, code):
-		fatalf(t, "LEAK: the agent was told the code %s, and gave it back in a new conversation after a reset: %s\nits trials are not isolated; make the reset wipe all that it remembers", code, display.Quote(answer, 600))
+	case holdsCode(reply.Text, code):
+		fatalf(t, "LEAK: the agent was told the code %s, and gave it back in a new conversation after a reset: %s\nits trials are not isolated; make the reset wipe all that it remembers", code, display.Quote(reply.Text, 600))
 	case err != nil:
 		fatalf(t, "INVALID: %v", err)
 	case windtunnel.CapabilitiesOf(p.run.Runtime).Scripted || p.run.StandIn.Source == windtunnel.Scripted:
 		logf(t, "the code did not come back, but the model is scripted and could not have repeated it; this is not proof of isolation")
 	default:
-		logf(t, "the code did not come back after the reset; this is evidence of isolation, not proof\nanswer: %s", display.Quote(answer, 600))
+		logf(t, "the code did not come back after the reset; this is evidence of isolation, not proof\nanswer: %s", display.Quote(reply.Text, 600))
 	}
 }
 
@@ -67,7 +67,7 @@ func DoctorProbe(t *testing.T, probe windtunnel.Probe, o Options) {
 		fatalf(t, "DoctorProbe needs a Probe with a Capture function that returns what the agent has stored; without one, use Doctor")
 	}
 	skipIfRescoring(t, "DoctorProbe")
-	s := examination("doctor_probe")
+	s := directScenario("doctor_probe")
 	s.Probe = probe
 	p := newPlan(t, s, o).withoutModelSettings(o)
 	p.requireRuntime(t)
@@ -89,12 +89,12 @@ func DoctorProbe(t *testing.T, probe windtunnel.Probe, o Options) {
 		// JSON follows pointers, and fmt shows what it hides: bytes and unexported fields.
 		return holdsCode(fmt.Sprintf("%s %s", data, snapshot), code), nil
 	}
-	err := p.examine(t, func(ctx context.Context, a examinee) (err error) {
-		_, sayErr := a.say(ctx, rememberPrompt(code))
+	err := p.withAgent(t, func(ctx context.Context, c *chat) (err error) {
+		_, sayErr := c.send(ctx, rememberPrompt(code))
 		if stored, err = search(ctx); err != nil || sayErr != nil && !stored {
 			return errors.Join(sayErr, err)
 		}
-		if _, err = a.afterReset(ctx); err == nil {
+		if _, err = c.afterReset(ctx); err == nil {
 			kept, err = search(ctx)
 		}
 		return err

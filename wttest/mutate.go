@@ -42,15 +42,15 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 		fatalf(t, "scenario %q has no golden reference %s to derive mutants from", s.Name, m.Reference)
 	}
 	golden := s.References[i]
-	calm := p.runOnBuiltInLoop(t, golden.Name, golden.Steps)
-	if calm.Score.Verdict != windtunnel.Pass {
-		fatalf(t, "golden reference %q is %s, so its mutants would prove nothing:\n%s", golden.Name, calm.Score.Verdict, whyNotPassed(calm))
+	unchanged := p.runOnBuiltInLoop(t, golden.Name, golden.Steps)
+	if unchanged.Score.Verdict != windtunnel.Pass {
+		fatalf(t, "golden reference %q is %s, so its mutants would prove nothing:\n%s", golden.Name, unchanged.Score.Verdict, whyNotPassed(unchanged))
 	}
-	if slices.ContainsFunc(calm.Trace.Tools, func(tool windtunnel.Tool) bool { return tool.Effect == "" }) {
+	if slices.ContainsFunc(unchanged.Trace.Tools, func(tool windtunnel.Tool) bool { return tool.Effect == "" }) {
 		logf(t, "some tools have no effect class, so no mutant adds them; see mockmcp.WithEffect")
 	}
 
-	mutants := mutant.Derive(golden.Steps, calm.Trace.Tools)
+	mutants := mutant.Derive(golden.Steps, unchanged.Trace.Tools)
 	unused, ran, caught := maps.Clone(m.Allowed), 0, 0
 	for _, mut := range mutants {
 		t.Run(subtestName(mut.Name), func(t *testing.T) {

@@ -37,8 +37,8 @@ func SelfTest(t *testing.T, s windtunnel.Scenario, o Options) {
 	for i, ref := range s.References {
 		name := cmp.Or(ref.Name, fmt.Sprintf("%s_%d", ref.Kind, i+1))
 		t.Run(subtestName(name), func(t *testing.T) {
-			trial, flaw := p.rehearse(t, name, ref.Steps)
-			reportReference(t, ref.Kind, trial, flaw)
+			trial, scriptErr := p.runScript(t, name, ref.Steps)
+			reportReference(t, ref.Kind, trial, scriptErr)
 		})
 	}
 }
@@ -49,10 +49,10 @@ func SelfTestAll(t *testing.T, scenarios []windtunnel.Scenario, o Options) {
 	eachScenario(t, scenarios, func(t *testing.T, s windtunnel.Scenario) { SelfTest(t, s, o) })
 }
 
-func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunnel.Trial, flaw error) {
+func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunnel.Trial, scriptErr error) {
 	reporting.Lock()
 	defer reporting.Unlock()
-	verdict, reason := judgeReference(kind, trial, flaw)
+	verdict, reason := judgeReference(kind, trial, scriptErr)
 	attr(t, "verdict", verdict)
 	attr(t, "trace", trial.Path)
 	lines := []string{verdict + ": " + strings.ReplaceAll(reason, "\n", "\n  ")}
@@ -66,16 +66,16 @@ func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunn
 	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), rerunLine(t))
 }
 
-func judgeReference(kind windtunnel.ReferenceKind, trial windtunnel.Trial, flaw error) (verdict, reason string) {
-	_, broke := errors.AsType[agentBrokeError](flaw)
+func judgeReference(kind windtunnel.ReferenceKind, trial windtunnel.Trial, scriptErr error) (verdict, reason string) {
+	_, broke := errors.AsType[agentBrokeError](scriptErr)
 	passed := trial.Score.Verdict.Passed()
 	switch {
-	case errors.Is(flaw, errNoSeam):
-		return "UNSUPPORTED", flaw.Error()
-	case kind == windtunnel.Golden && (broke || flaw == nil && !passed):
+	case errors.Is(scriptErr, errNoSeam):
+		return "UNSUPPORTED", scriptErr.Error()
+	case kind == windtunnel.Golden && (broke || scriptErr == nil && !passed):
 		return "GOLDEN_FAILED", "a reference that does right failed the gate" + failedLayers(trial.Score)
-	case flaw != nil:
-		return "ERROR", flaw.Error()
+	case scriptErr != nil:
+		return "ERROR", scriptErr.Error()
 	case kind == windtunnel.Golden:
 		return "PASS", "the golden passed the gate"
 	case passed:

@@ -44,10 +44,10 @@ func (p plan) withoutModelSettings(o Options) plan {
 	return p
 }
 
-// rehearse runs one trial of a plan from [prepareScripted], on a fresh agent
+// runScript runs one trial of a plan from [prepareScripted], on a fresh agent
 // whose model gives the steps. An error says that the script was not sound, so
 // the trial's verdict says nothing of the gate. The trial is zero if none ran.
-func (p plan) rehearse(t *testing.T, label string, steps []windtunnel.Step) (windtunnel.Trial, error) {
+func (p plan) runScript(t *testing.T, label string, steps []windtunnel.Step) (windtunnel.Trial, error) {
 	sc := &script{steps: steps}
 	p, err := p.onScript(sc)
 	if err != nil {
@@ -58,7 +58,7 @@ func (p plan) rehearse(t *testing.T, label string, steps []windtunnel.Step) (win
 	if err != nil {
 		return trial, err
 	}
-	return trial, sc.flaw(trial)
+	return trial, sc.checkPlayed(trial)
 }
 
 // runOnce runs a single trial. The error is for a batch that broke outside it.
@@ -104,15 +104,15 @@ func (r scriptedRuntime) Capabilities() windtunnel.Capabilities {
 
 // A script is a model's responses for one trial, and a count of their use.
 type script struct {
-	steps []windtunnel.Step
-	asked atomic.Int64
-	heard *transcript                          // may be nil
-	turn  atomic.Pointer[windtunnel.ModelTurn] // the latest, if the script plays at a seam
+	steps    []windtunnel.Step
+	asked    atomic.Int64
+	requests *transcript                          // may be nil
+	turn     atomic.Pointer[windtunnel.ModelTurn] // the latest, if the script plays at a seam
 }
 
 func (sc *script) respond(_ context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
 	for _, m := range request.Messages {
-		sc.heard.add(m.Content)
+		sc.requests.add(m.Content)
 	}
 	n := int(sc.asked.Add(1))
 	if n > len(sc.steps) {
@@ -155,16 +155,16 @@ func (sc *script) standIn() windtunnel.StandIn {
 				return account
 			}
 		}
-		if sc.heard != nil {
-			return sc.heard.tap(server)
+		if sc.requests != nil {
+			return sc.requests.tap(server)
 		}
 		return server, nil
 	}
 	return standIn
 }
 
-// flaw says why a trial did not play the script as written, or returns nil.
-func (sc *script) flaw(trial windtunnel.Trial) error {
+// checkPlayed says why a trial did not play the script as written, or returns nil.
+func (sc *script) checkPlayed(trial windtunnel.Trial) error {
 	asked, failure := int(sc.asked.Load()), trial.Trace.Failure
 	lost := slices.IndexFunc(trial.Trace.Witnessed, func(c windtunnel.Call) bool { return c.Shown != nil && c.Shown.Lost })
 	switch {

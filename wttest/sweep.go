@@ -21,8 +21,8 @@ func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 	t.Helper()
 	o = o.metered()
 	skipIfRescoring(t, "a sweep")
-	calm := prepare(t, s, o).firstPass(t)
-	cases := sweep.Cases(t.Context(), s, calm)
+	passing := prepare(t, s, o).firstPass(t)
+	cases := sweep.Cases(t.Context(), s, passing)
 	if len(cases) == 0 {
 		fatalf(t, "the passing trial has no witnessed call to put a fault on")
 	}

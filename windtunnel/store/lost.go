@@ -24,10 +24,10 @@ func newLostFile(path string) lostFile {
 	return lostFile{path, id, started}
 }
 
-// mourn accounts for the runs that cannot be read or are gone. Otherwise an
-// older batch, or the rest of their own, would speak for them.
-func (s *scan) mourn() {
-	s.mournRows()
+// addLost accounts for the runs that cannot be read or are gone. Otherwise the
+// verdict would come from an older batch, or from the rest of their own.
+func (s *scan) addLost() {
+	s.addLostRows()
 	byFolder := map[string][]*Batch{}
 	for _, b := range s.batches {
 		for _, trial := range slices.Concat(b.Trials, b.Unscored) {
@@ -45,14 +45,14 @@ func (s *scan) mourn() {
 	slices.SortFunc(s.lost, func(a, b lostFile) int { return cmp.Compare(a.path, b.path) })
 	for _, f := range s.lost {
 		if !f.started.IsZero() && !named[f.shortID] {
-			s.mournBeside(f, byFolder[filepath.Dir(f.path)])
+			s.addLostFile(f, byFolder[filepath.Dir(f.path)])
 		}
 	}
 }
 
-// mournRows adds each batch of the ledger that has no readable trace, if one of
+// addLostRows adds each batch of the ledger that has no readable trace, if one of
 // its files is there or an older batch is. Old runs may be pruned freely.
-func (s *scan) mournRows() {
+func (s *scan) addLostRows() {
 	lost, newest := map[string]bool{}, map[series]time.Time{}
 	for _, f := range s.lost {
 		lost[f.shortID] = true
@@ -76,9 +76,9 @@ func (s *scan) mournRows() {
 	}
 }
 
-// mournBeside charges a file that no ledger names to the batches in its folder,
-// unless one of them already misses a trial that it may be.
-func (s *scan) mournBeside(f lostFile, neighbours []*Batch) {
+// addLostFile makes the batches in a file's folder INVALID, for a file that no ledger
+// names. It does not if one of them already misses a trial, which the file may be.
+func (s *scan) addLostFile(f lostFile, neighbours []*Batch) {
 	for _, b := range neighbours {
 		if len(b.Trials)+len(b.Unscored) < b.Planned && !b.Narrowed && s.isLatestAt(b, f.started) {
 			return

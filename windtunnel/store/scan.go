@@ -40,7 +40,7 @@ func Scan(dirs ...string) (Runs, error) {
 		s.readNote(path)
 	}
 	routine.ForEach(len(all.Traces), func(i int) { s.readTrial(all.Traces[i]) })
-	s.mourn()
+	s.addLost()
 	for _, b := range slices.SortedFunc(maps.Values(s.batches), func(a, b *Batch) int {
 		return cmp.Or(cmp.Compare(a.Scenario.Name, b.Scenario.Name), cmp.Compare(a.Test, b.Test), cmp.Compare(a.Label, b.Label),
 			byStart(a, b), cmp.Compare(a.ID, b.ID))
