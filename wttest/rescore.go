@@ -1,7 +1,9 @@
 package wttest
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -28,24 +30,11 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 		fatalf(t, "%v", err)
 	}
 	logf(t, "%s: scoring the saved traces of %s; no agent runs", s.Name, label)
-	for i := range batches {
-		b := &batches[i]
-		start := time.Now()
-		b.Scenario = s
-		for j := range b.Trials {
-			if err := rescoreTrial(t, s, &b.Trials[j], write); err != nil {
-				fatalf(t, "%v", err)
-			}
-			b.Count(b.Trials[j].Score.Verdict)
-		}
-		if b.Verdict, b.Elapsed = b.Decide(b.Planned, s.MinPassRate), time.Since(start); b.Broken != "" {
-			b.Verdict = windtunnel.Invalid
-		}
-		if i < len(batches)-1 {
-			logf(t, "the batch of %s, which does not decide this test: %s", b.Started.Format(time.RFC3339), verdictLine(*b))
-		}
+	for _, saved := range batches[:len(batches)-1] {
+		b := rescoreBatch(t, s, saved, write)
+		logf(t, "the batch of %s, which does not decide this test: %s", b.Started.Format(time.RFC3339), verdictLine(b))
 	}
-	latest := batches[len(batches)-1]
+	latest := rescoreBatch(t, s, batches[len(batches)-1], write)
 	r := &reporter{s: s, planned: latest.Planned}
 	for _, trial := range latest.Trials {
 		t.Run(display.TrialName(trial.Trace.Trial, latest.Planned), func(t *testing.T) { r.report(t, trial) })
@@ -61,19 +50,40 @@ func skipIfRescoring(t *testing.T, what string) {
 	}
 }
 
-func rescoreTrial(t *testing.T, s windtunnel.Scenario, trial *windtunnel.Trial, write bool) error {
-	score, err := windtunnel.ScoreTrace(t.Context(), s, trial.Trace)
-	if err != nil {
-		return err
+// rescoreBatch scores each trace of a batch that the store has put together.
+func rescoreBatch(t *testing.T, s windtunnel.Scenario, saved store.Batch, write bool) windtunnel.Batch {
+	start := time.Now()
+	b := windtunnel.Batch{
+		BatchRef: saved.BatchRef, Broken: saved.Broken, Scenario: s, Agent: saved.Agent, Label: saved.Label, Model: saved.Model, Source: saved.Source,
+	}
+	for i, summary := range slices.Concat(saved.Trials, saved.Unscored) {
+		summary.Trial = cmp.Or(summary.Trial, i+1) // the files of other tools have no number
+		trial, err := rescoreTrial(t, s, summary, write)
+		if err != nil {
+			fatalf(t, "%v", err)
+		}
+		b.Trials = append(b.Trials, trial)
+		b.Count(trial.Score.Verdict)
+	}
+	slices.SortFunc(b.Trials, func(x, y windtunnel.Trial) int { return x.Trace.Trial - y.Trace.Trial })
+	if b.Verdict, b.Elapsed = b.Decide(b.Planned, s.MinPassRate), time.Since(start); b.Broken != "" {
+		b.Verdict = windtunnel.Invalid
+	}
+	return b
+}
+
+func rescoreTrial(t *testing.T, s windtunnel.Scenario, saved store.Summary, write bool) (trial windtunnel.Trial, err error) {
+	if trial.Trace, err = store.LoadTrace(saved.Path); err != nil {
+		return trial, err
+	}
+	trial.Path, trial.Trace.Trial = saved.Path, saved.Trial
+	if trial.Score, err = windtunnel.ScoreTrace(t.Context(), s, trial.Trace); err != nil || !write {
+		return trial, err
 	}
 	// A changed prompt or a judge that is down is no reason to lose a sound score.
-	keep := score.Verdict == windtunnel.Invalid && trial.Score.Verdict != windtunnel.Invalid
-	if trial.Score = score; !write {
-		return nil
+	if trial.Score.Verdict == windtunnel.Invalid && saved.Verdict != "" && saved.Verdict != windtunnel.Invalid {
+		logf(t, "run %s is INVALID today, so its saved score stays", saved.RunID)
+		return trial, nil
 	}
-	if keep {
-		logf(t, "run %s is INVALID today, so its saved score stays", trial.Trace.RunID)
-		return nil
-	}
-	return store.SaveScore(trial.Path, score)
+	return trial, store.SaveScore(saved.Path, trial.Score)
 }
