@@ -12,7 +12,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/windtunnel/interchange"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 // formatSamples returns one conversation as each format tells it.
@@ -128,6 +130,34 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("%s, %s (-want +got):\n%s", name, how, diff)
 			}
+		}
+	}
+}
+
+// The importer reads the store's files with a parser of its own, so a change to one must reach the other.
+func TestSavedRunReadsAsTheStoreWroteIt(t *testing.T) {
+	for _, path := range testkit.SaveRuns(t, t.TempDir(), testkit.Batch{Trials: "PF", Text: "Thanks."}) {
+		run, err := store.LoadTrace(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := mustRead(t, path)
+		want := []any{run.RunID, run.UserTurns(), run.Answer(), len(run.Tools)}
+		got := []any{e.Source.Ref, e.Transcript().UserTurns(), e.Transcript().Answer(), len(e.ToolDefinitions)}
+		for _, c := range run.Witnessed {
+			want = append(want, c.Tool, string(c.Args), string(c.Result), &c.IsError)
+		}
+		for _, c := range e.WitnessedCalls {
+			got = append(got, c.ToolName, string(exactjson.AppendCompact(nil, c.Args)), string(c.Result), c.IsError)
+		}
+		for _, c := range run.Attempts("") {
+			want = append(want, c.Tool, string(c.Result))
+		}
+		for _, c := range e.Transcript().Calls() {
+			got = append(got, c.Name, string(c.Result))
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s (-store +importer):\n%s", path, diff)
 		}
 	}
 }

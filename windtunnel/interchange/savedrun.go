@@ -18,6 +18,8 @@ func isSavedRun(o jsonview.Object) bool {
 	return o.Has("windtunnel_trace") || o.Has("turns") && o.Has("run_id", "scenario_id")
 }
 
+// parseSavedRun does not go through store.DecodeTrace, which fills in what a file leaves
+// open, such as whether a call failed, and stops at the first fault without its path.
 func parseSavedRun(o jsonview.Object) (*Envelope, []Problem) {
 	if v := o.Get("windtunnel_trace"); v.Exists() && v.Num != 1 {
 		return nil, []Problem{{"$.windtunnel_trace", fmt.Sprintf("version %s is not supported; this release reads version 1", shown(v.Raw))}}
