@@ -12,8 +12,8 @@ const defaultBinaryParallel = 16
 // running counts the trials of all of this binary's tests.
 var running limiter
 
-// A limiter lets as many trials run at once as the most generous of the batches
-// under way asks for. With WT_PARALLEL they all ask for the same.
+// A limiter lets as many trials run at once as the highest number that a running
+// batch asks for. With WT_PARALLEL they all ask for the same.
 type limiter struct {
 	mu      sync.Mutex
 	asks    []int

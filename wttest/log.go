@@ -36,7 +36,7 @@ func skipf(t *testing.T, format string, args ...any) {
 	t.SkipNow()
 }
 
-// attr gives go test -json a property of the test. People are spared it.
+// attr gives go test -json a property of the test. Other output leaves it out.
 func attr(t *testing.T, key, value string) {
 	if testFlag("v") == "test2json" && value != "" {
 		t.Attr(key, display.Line(value, 1000))

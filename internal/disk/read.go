@@ -35,8 +35,8 @@ var (
 // is an [*os.PathError], and so names the file.
 func ReadText(path string) (string, error) { return read(path, 0) }
 
-// ReadPlainText is [ReadText] for a file that is no pipe. It spares four system calls in
-// ten, which tells over many thousands of small files.
+// ReadPlainText is [ReadText] for a file that is no pipe. It makes four system calls
+// fewer of the usual ten, which matters over many thousands of small files.
 func ReadPlainText(path string) (string, error) { return read(path, syscall.O_NONBLOCK) }
 
 func read(path string, flag int) (string, error) {
@@ -67,7 +67,7 @@ func read(path string, flag int) (string, error) {
 	return text, nil
 }
 
-// ReadJSON is Read for JSON or JSON lines. It also refuses nesting past
+// ReadJSON is [ReadText] for JSON or JSON lines. It also refuses nesting past
 // MaxDepth, but leaves the syntax to the caller.
 func ReadJSON(path string) (string, error) {
 	text, err := ReadText(path)

@@ -16,8 +16,8 @@ import (
 func Raw(v Value) json.RawMessage { return unsafe.Slice(unsafe.StringData(v.Raw), len(v.Raw)) }
 
 // children yields the items of a valid list, or the names and values of a valid
-// object in turn. Each level of a file is passed over once for every level above
-// it, and unlike gjson's own walk this one leaps over strings.
+// object in turn. Nested text is scanned again for each level above it, so speed
+// matters: unlike gjson's own walk, this one skips a string with one search.
 func children(container string) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		for i := 1; i < len(container); {

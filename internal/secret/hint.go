@@ -28,7 +28,7 @@ var hintAt, hints = func() (*[1 << 15]uint8, [][]string) {
 func roll(h uint, c byte) uint { return (h<<5 | uint(c&31)) & (1<<15 - 1) }
 
 // hinted reports whether text may hold a credential. Nearly all of a large
-// trace is let go here, at the cost of one table look-up for each byte.
+// trace is ruled out here, at the cost of one table look-up for each byte.
 func hinted[T string | []byte](text T) bool { return firstHint(text) >= 0 }
 
 // firstHint returns where the first hint starts, or -1.

@@ -37,14 +37,13 @@ func (s *shape) see(v jsonview.Value, depth int) *shape {
 	if v.IsObject() && s.members == nil {
 		s.members = map[string]*shape{}
 	}
-	v.ForEach(func(name, value jsonview.Value) bool {
+	for name, value := range v.ForEach {
 		if v.IsObject() {
 			s.members[name.Str] = s.members[name.Str].see(value, depth+1)
 		} else {
 			s.items = s.items.see(value, depth+1)
 		}
-		return true
-	})
+	}
 	return s
 }
 

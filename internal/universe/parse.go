@@ -1,6 +1,7 @@
 package universe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,12 +117,11 @@ func (p *parser) matching(o jsonview.Object) {
 
 func (p *parser) keys(o jsonview.Object, name string) []string {
 	v := o.Member(name)
-	items := jsonview.Items(v)
 	if !p.Is(v.IsArray(), name, v, false, "a list of argument names") {
 		return nil
 	}
 	var keys []string
-	for i, item := range items {
+	for i, item := range v.Array() {
 		if !jsonview.IsString(item) {
 			p.Fault(name, "want a list of argument names, but item %d is %s", i, jsonview.Shown(item.Raw))
 		}
@@ -131,10 +131,7 @@ func (p *parser) keys(o jsonview.Object, name string) []string {
 }
 
 func (p *parser) mode(o jsonview.Object, name string, otherwise Mode) Mode {
-	if mode := oneOf(p, o, name, Stateless, Sequence); mode != "" {
-		return mode
-	}
-	return otherwise
+	return cmp.Or(oneOf(p, o, name, Stateless, Sequence), otherwise)
 }
 
 func (p *parser) policy(o jsonview.Object, name string) Policy {
