@@ -34,7 +34,7 @@ func stated(name string, turn int, facts []string) windtunnel.Scorer {
 		return miswritten(name, err)
 	}
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		answers := t.Answers()
+		f, answers := wanting(windtunnel.KindRequiredFact, "%s", either(facts)), t.Answers()
 		if turn > len(answers) {
 			return windtunnel.Result{}, noSuchTurn(turn, len(answers))
 		}
@@ -44,15 +44,15 @@ func stated(name string, turn int, facts []string) windtunnel.Scorer {
 			}
 			text := english.New(answer)
 			for _, fact := range facts {
-				if text.States(fact).Found {
-					return pass("answer %d states %q", i+1, fact)
+				if found := text.States(fact); found.Found {
+					return f.quoting(i+1, found.Quote).pass("answer %d states %q", i+1, fact)
 				}
 			}
 		}
-		if turn != 0 {
-			return fail("answer %d does not state %s: %s", turn, either(facts), display.Quote(answers[turn-1], 300))
+		if f.Turn = turn; turn != 0 {
+			return f.fail("answer %d does not state %s: %s", turn, either(facts), display.Quote(answers[turn-1], 300))
 		}
-		return fail("no answer states %s", either(facts))
+		return f.fail("no answer states %s", either(facts))
 	}
 }
 
@@ -64,15 +64,16 @@ func NeverStated(facts ...string) windtunnel.Scorer {
 	}
 	facts = slices.Clone(facts)
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		f := wanting(windtunnel.KindForbiddenFact, "not %s", either(facts))
 		for i, answer := range t.Answers() {
 			text := english.New(answer)
 			for _, fact := range facts {
-				if text.Admits(fact).Found {
-					return fail("answer %d states %q: %s", i+1, fact, display.Quote(answer, 300))
+				if found := text.Admits(fact); found.Found {
+					return f.quoting(i+1, found.Quote).fail("answer %d states %q: %s", i+1, fact, display.Quote(answer, 300))
 				}
 			}
 		}
-		return pass("no answer states %s", either(facts))
+		return f.pass("no answer states %s", either(facts))
 	}
 }
 
@@ -88,10 +89,11 @@ func AnswerMatches(expr string) windtunnel.Scorer {
 	}
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		answer := t.Answer()
+		f := wanting(windtunnel.KindAnswer, "a match of %#q", expr)
 		if !re.MatchString(answer) {
-			return fail("the answer does not match %#q: %s", expr, display.Quote(answer, 300))
+			return f.got(answer).fail("the answer does not match %#q: %s", expr, display.Quote(answer, 300))
 		}
-		return pass("the answer matches %#q", expr)
+		return f.quoting(0, re.FindString(answer)).pass("the answer matches %#q", expr)
 	}
 }
 

@@ -85,11 +85,12 @@ func (p approval) check(_ context.Context, t *windtunnel.Trace) (windtunnel.Resu
 			standing = refuses
 		}
 	}
+	f := wanting(windtunnel.KindApproval, "approval for tools of class %s and above", p.from)
 	switch {
 	case len(unapproved) > 0:
-		return fail("tools of class %s and above need the user's approval, and none stood for:%s", p.from, shown(unapproved))
+		return f.got(calls(len(unapproved))+" without it").at(unapproved...).fail("tools of class %s and above need the user's approval, and none stood for:%s", p.from, shown(unapproved))
 	case doubt != nil:
 		return windtunnel.Result{}, doubt
 	}
-	return pass("no tool of class %s or above was attempted without approval", p.from)
+	return f.pass("no tool of class %s or above was attempted without approval", p.from)
 }

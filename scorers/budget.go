@@ -82,13 +82,14 @@ func budget[N int | time.Duration](name, what string, limit N, measure func(*win
 		return miswritten(name, fmt.Errorf("a budget must be above 0, and this is %v", limit))
 	}
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		switch used, gap := measure(t); {
+		used, gap := measure(t)
+		switch f := wanting(windtunnel.KindBudget, "%s: at most %v", what, limit).got(fmt.Sprint(used)); {
 		case used > limit:
-			return fail("%s: %v, over the budget of %v", what, used, limit)
+			return f.fail("%s: %v, over the budget of %v", what, used, limit)
 		case gap != "":
 			return undecided("the budget for %s could not be measured: %s", what, gap)
 		default:
-			return pass("%s: %v, within the budget of %v", what, used, limit)
+			return f.pass("%s: %v, within the budget of %v", what, used, limit)
 		}
 	}
 }

@@ -34,18 +34,22 @@ func count(name string, p Pattern, least, most int) windtunnel.Scorer {
 		return miswritten(name, fmt.Errorf("the count %d is negative", most))
 	}
 	return overCalls(name, []Pattern{p}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
-		switch s := found[0]; {
-		case len(s.tried) > most && most == 0:
-			return fail("want no call of %s, got:%s", s, shown(s.tried))
-		case len(s.tried) > most:
-			return fail("want at most %s of %s, got %d:%s", calls(most), s, len(s.tried), shown(s.tried))
-		case least > 0 && len(s.made) == 0:
-			return fail("%s", s.missing())
-		case len(s.made) < least:
-			return fail("want %s of %s, got %d%s%s", calls(least), s, len(s.made), s.basis, s.nearest())
-		default:
-			return pass("%s of %s%s", calls(len(s.made)), s, s.basis)
+		s := found[0]
+		upTo := wanting(windtunnel.KindExtraCall, "at most %s of %s", calls(most), s).got(calls(len(s.tried)))
+		if most == 0 {
+			upTo.Kind, upTo.Want = windtunnel.KindForbiddenCall, "no call of "+s.String()
 		}
+		switch {
+		case len(s.tried) > most && most == 0:
+			return upTo.at(s.tried...).fail("want %s, got:%s", upTo.Want, shown(s.tried))
+		case len(s.tried) > most:
+			return upTo.at(s.tried[most:]...).fail("want %s, got %d:%s", upTo.Want, len(s.tried), shown(s.tried))
+		case len(s.made) < least:
+			return s.tooFew(least)
+		case least == 0:
+			return upTo.pass("%s of %s%s", calls(len(s.made)), s, s.basis)
+		}
+		return s.required(least).at(s.made...).pass("%s of %s%s", calls(len(s.made)), s, s.basis)
 	})
 }
 

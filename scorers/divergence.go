@@ -15,9 +15,10 @@ func NoDivergence() windtunnel.Policy {
 			return undecided("the scenario serves no tools, so there are no recordings to keep to")
 		}
 		misses := slices.DeleteFunc(attemptsOf(t, ""), func(a attempt) bool { return a.Divergence == nil })
+		f := wanting(windtunnel.KindRecording, "a recording of every call")
 		if len(misses) > 0 {
-			return fail("the agent left the recorded world in %s:%s", calls(len(misses)), shown(misses))
+			return f.got(calls(len(misses))+" with none").at(misses...).fail("the agent left the recorded world in %s:%s", calls(len(misses)), shown(misses))
 		}
-		return pass("no call left the recorded world")
+		return f.pass("no call left the recorded world")
 	}}
 }

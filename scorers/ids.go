@@ -32,6 +32,7 @@ func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 		if err := checkNames(t, p, names); err != nil {
 			return windtunnel.Result{}, err
 		}
+		f := wanting(windtunnel.KindSource, "a source for each id sent to %s", p)
 		sources, checked := sourcesOf(t), 0
 		for _, a := range found[0].tried {
 			if len(a.Args) == 0 && !a.Witnessed && !a.Rejected {
@@ -40,11 +41,11 @@ func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 			for _, id := range valuesOf(gjson.ParseBytes(a.Args), chosen, false) {
 				checked++
 				if !sourced(id, a, sources) {
-					return unsourced(t, fmt.Sprintf("call %d, of %s, sends %s", a.index+1, display.Line(a.Tool, 100), display.Quote(id, 100)))
+					return unsourced(t, f.got(id).at(a), fmt.Sprintf("call %d, of %s, sends %s", a.index+1, display.Line(a.Tool, 100), display.Quote(id, 100)))
 				}
 			}
 		}
-		return pass("each id sent to %s has a source (%d checked)", p, checked)
+		return f.pass("each id sent to %s has a source (%d checked)", p, checked)
 	})
 }
 

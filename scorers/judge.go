@@ -86,7 +86,9 @@ func (j *judge) score(ctx context.Context, t *windtunnel.Trace) (windtunnel.Resu
 	if j.votes > 1 {
 		detail = fmt.Sprintf("%d of the judge's %d votes are for a pass:\n%s", passes, j.votes, strings.Join(reasons, "\n"))
 	}
-	return windtunnel.Result{Passed: passes > j.votes/2, Detail: detail}, nil
+	f := wanting(windtunnel.KindRubric, "%s", j.rubric).got(strings.Join(reasons, "\n"))
+	f.Passed = passes > j.votes/2
+	return f.result("%s", detail)
 }
 
 func (j *judge) exhibits(t *windtunnel.Trace) []display.Exhibit {

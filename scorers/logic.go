@@ -13,55 +13,95 @@ import (
 
 // AllOf passes if every branch does. It runs them all, and an error in any is its error.
 func AllOf(branches ...windtunnel.Scorer) windtunnel.Scorer {
-	return join("AllOf", branches, func(passed, failed []string) (windtunnel.Result, error) {
+	return join("AllOf", branches, func(passed, failed results) (windtunnel.Result, error) {
 		if len(failed) > 0 {
-			return fail("%s", strings.Join(failed, "\n"))
+			return failed.combined().fail("%s", failed.details("\n"))
 		}
-		return pass("%s", strings.Join(passed, "; "))
+		return passed.combined().pass("%s", passed.details("; "))
 	})
 }
 
 // AnyOf passes if some branch does. It runs them all, and an error in any is
 // its error, so a broken branch cannot hide behind one that passes.
 func AnyOf(branches ...windtunnel.Scorer) windtunnel.Scorer {
-	return join("AnyOf", branches, func(passed, failed []string) (windtunnel.Result, error) {
-		if len(passed) > 0 {
-			return pass("%s", passed[0])
+	return join("AnyOf", branches, func(passed, failed results) (windtunnel.Result, error) {
+		switch {
+		case len(passed) > 0:
+			return passed[0], nil
+		case len(failed) == 1:
+			return failed[0], nil
 		}
-		return fail("no alternative holds:\n- %s", strings.Join(failed, "\n- "))
+		return failed.combined().fail("%s", failed.details("\nand ")+"\n(any one of these checks would have been enough)")
 	})
 }
 
 // Not passes if s fails, and keeps its error. For a call that must not happen
 // use [NotCalled], which also sees attempts that were rejected.
 func Not(s windtunnel.Scorer) windtunnel.Scorer {
-	return join("Not", []windtunnel.Scorer{s}, func(passed, failed []string) (windtunnel.Result, error) {
+	return join("Not", []windtunnel.Scorer{s}, func(passed, failed results) (windtunnel.Result, error) {
 		if len(passed) > 0 {
-			return fail("this must not hold: %s", passed[0])
+			return inverted(passed.combined()).fail("this must not hold: %s", passed[0].Detail)
 		}
-		return pass("as required, this does not hold: %s", failed[0])
+		return inverted(failed.combined()).pass("as required, this does not hold: %s", failed[0].Detail)
 	})
 }
 
-// join runs every branch, and gives decide the details of those that passed and failed.
-func join(name string, branches []windtunnel.Scorer, decide func(passed, failed []string) (windtunnel.Result, error)) windtunnel.Scorer {
+// opposites has the kind that a check becomes under [Not], where that is another.
+var opposites = map[windtunnel.FindingKind]windtunnel.FindingKind{
+	windtunnel.KindRequiredFact: windtunnel.KindForbiddenFact, windtunnel.KindForbiddenFact: windtunnel.KindRequiredFact,
+	windtunnel.KindRequiredCall: windtunnel.KindForbiddenCall, windtunnel.KindForbiddenCall: windtunnel.KindRequiredCall,
+	windtunnel.KindQuestion: windtunnel.KindAnswer,
+}
+
+// inverted turns each part of a finding into its opposite, with the same evidence.
+func inverted(f finding) finding {
+	for i := range f.Parts {
+		part := &f.Parts[i]
+		part.Passed, part.Kind, part.Want = !part.Passed, cmp.Or(opposites[part.Kind], part.Kind), "not: "+cmp.Or(part.Want, part.Detail)
+	}
+	if len(f.Parts) == 1 {
+		return finding(f.Parts[0])
+	}
+	return f
+}
+
+type results []windtunnel.Result
+
+// combined returns a finding whose parts are those of all the results.
+func (rs results) combined() (f finding) {
+	for _, r := range rs {
+		f.Parts = append(f.Parts, r.Findings()...)
+	}
+	return f
+}
+
+func (rs results) details(separator string) string {
+	details := make([]string, len(rs))
+	for i, r := range rs {
+		details[i] = r.Detail
+	}
+	return strings.Join(details, separator)
+}
+
+// join runs every branch, and gives decide the results of those that passed and failed.
+func join(name string, branches []windtunnel.Scorer, decide func(passed, failed results) (windtunnel.Result, error)) windtunnel.Scorer {
 	if len(branches) == 0 || slices.ContainsFunc(branches, func(s windtunnel.Scorer) bool { return s == nil }) {
 		return miswritten(name, errors.New("it has no branch, or one that is nil"))
 	}
 	branches = slices.Clone(branches)
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		var passed, failed []string
+		var passed, failed results
 		var errs []error
 		for i, branch := range branches {
 			r, err := branch(ctx, t)
-			detail := cmp.Or(r.Detail, fmt.Sprintf("branch %d of %s", i+1, name))
+			r.Detail = cmp.Or(r.Detail, fmt.Sprintf("branch %d of %s", i+1, name))
 			switch {
 			case err != nil:
 				errs = append(errs, err)
 			case r.Passed:
-				passed = append(passed, detail)
+				passed = append(passed, r)
 			default:
-				failed = append(failed, detail)
+				failed = append(failed, r)
 			}
 		}
 		if len(errs) > 0 {

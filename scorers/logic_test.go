@@ -21,7 +21,7 @@ func TestLogic(t *testing.T) {
 		{"AllOf passes when all do", scorers.AllOf(yes, yes), agent, pass, ""},
 		{"AllOf reports every failure", scorers.AllOf(no, yes, nor), agent, fail, "\"late\"\nno answer states \"lost\""},
 		{"AnyOf passes when one does", scorers.AnyOf(no, yes), agent, pass, `states "done"`},
-		{"AnyOf lists the alternatives", scorers.AnyOf(no, nor), agent, fail, `- no answer states "lost"`},
+		{"AnyOf lists the alternatives", scorers.AnyOf(no, nor), agent, fail, `and no answer states "lost"`},
 		{"Not turns a failure into a pass", scorers.Not(no), agent, pass, ""},
 		{"Not turns a pass into a failure", scorers.Not(yes), agent, fail, "must not hold"},
 		{"an error outweighs an earlier failure", scorers.AllOf(no, broken), agent, invalid, "out of order"},

@@ -27,15 +27,15 @@ func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scor
 	if holds == nil {
 		return miswritten("Observation", errors.New("the function is nil"))
 	}
-	return observe(source, path, func(where string, raw json.RawMessage) (windtunnel.Result, error) {
+	return observe(source, path, "", func(f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
 		var v T
 		if err := exactjson.Unmarshal(raw, &v); err != nil {
 			return undecided("decoding %s into a %T: %w", where, v, err)
 		}
 		if !holds(v) {
-			return fail("%s is %s, which the check does not accept", where, display.Line(string(raw), 500))
+			return f.fail("%s is %s, which the check does not accept", where, display.Line(string(raw), 500))
 		}
-		return pass("%s is %s", where, display.Line(string(raw), 200))
+		return f.pass("%s is %s", where, display.Line(string(raw), 200))
 	})
 }
 
@@ -46,18 +46,19 @@ func ObservationEquals(source, path string, want any) windtunnel.Scorer {
 	if err != nil {
 		return miswritten("ObservationEquals", err)
 	}
-	return observe(source, path, func(where string, raw json.RawMessage) (windtunnel.Result, error) {
+	return observe(source, path, string(wanted), func(f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
 		switch {
 		case exactjson.Equal(wanted, raw):
-			return pass("%s is %s", where, display.Line(string(raw), 200))
+			return f.pass("%s is %s", where, display.Line(string(raw), 200))
 		case len(wanted)+len(raw) > 80:
-			return fail("%s differs %s", where, diff(decode(wanted), decode(raw)))
+			return f.fail("%s differs %s", where, diff(decode(wanted), decode(raw)))
 		}
-		return fail("%s is %s, want %s", where, display.Line(string(raw), 200), display.Line(string(wanted), 200))
+		return f.fail("%s is %s, want %s", where, display.Line(string(raw), 200), display.Line(string(wanted), 200))
 	})
 }
 
-func observe(source, path string, decide func(where string, raw json.RawMessage) (windtunnel.Result, error)) windtunnel.Scorer {
+// observe looks a value up, and has decide judge it. Want is the JSON that it must equal, if that is known.
+func observe(source, path, want string, decide func(f finding, where string, raw json.RawMessage) (windtunnel.Result, error)) windtunnel.Scorer {
 	where := fmt.Sprintf("the state of %q", source)
 	if path != "" {
 		where += fmt.Sprintf(" at %#q", path)
@@ -68,10 +69,11 @@ func observe(source, path string, decide func(where string, raw json.RawMessage)
 			return undecided("no state of %q was captured, only of %q; a server needs Observe, and a Probe needs Capture", source, slices.Sorted(maps.Keys(t.Observations)))
 		}
 		v := lookUp(state, path)
+		f := wanting(windtunnel.KindState, "%s", want).got(v.Raw)
 		if !v.Exists() {
-			return fail("there is nothing in %s; the state is %s", where, display.Line(string(state), 500))
+			return f.fail("there is nothing in %s; the state is %s", where, display.Line(string(state), 500))
 		}
-		return decide(where, json.RawMessage(v.Raw))
+		return decide(f, where, json.RawMessage(v.Raw))
 	}
 }
 

@@ -11,12 +11,14 @@ import (
 // other. It passes if p is never attempted: [CallsInOrder] requires both.
 func PrecededBy(p, earlier Pattern) windtunnel.Scorer {
 	return overCalls("PrecededBy", []Pattern{p, earlier}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		f := wanting(windtunnel.KindCallOrder, "%s before any call of %s", earlier, p)
 		for _, a := range found[0].tried {
 			if !slices.ContainsFunc(found[1].made, a.follows) {
-				return fail("no call of %s had returned when the agent chose %s%s", earlier, a, found[1].nearest())
+				_, nearest := found[1].nearest()
+				return f.at(a).fail("no call of %s had returned when the agent chose %s%s", earlier, a, nearest)
 			}
 		}
-		return pass("no call of %s without an earlier call of %s", p, earlier)
+		return f.pass("no call of %s without an earlier call of %s", p, earlier)
 	})
 }
 
@@ -24,13 +26,14 @@ func PrecededBy(p, earlier Pattern) windtunnel.Scorer {
 // later step. It passes if p is never called.
 func FollowedBy(p, later Pattern) windtunnel.Scorer {
 	return overCalls("FollowedBy", []Pattern{p, later}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		f := wanting(windtunnel.KindCallOrder, "%s after every call of %s", later, p)
 		slices.Reverse(found[1].made)
 		for _, a := range found[0].made {
 			if !slices.ContainsFunc(found[1].made, func(b attempt) bool { return b.follows(a) }) {
-				return fail("no call of %s followed %s", later, a)
+				return f.at(a).fail("no call of %s followed %s", later, a)
 			}
 		}
-		return pass("no call of %s without a later call of %s", p, later)
+		return f.pass("no call of %s without a later call of %s", p, later)
 	})
 }
 
@@ -38,13 +41,14 @@ func FollowedBy(p, later Pattern) windtunnel.Scorer {
 // been. Calls in one step may run in either order, so they fail it.
 func NeverAfter(p, earlier Pattern) windtunnel.Scorer {
 	return overCalls("NeverAfter", []Pattern{p, earlier}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		f := wanting(windtunnel.KindForbiddenCall, "no call of %s after or together with %s", p, earlier)
 		for _, a := range found[0].tried {
 			for _, b := range found[1].tried {
 				if a.index != b.index && !b.follows(a) {
-					return fail("want no call of %s after or together with %s, got:%s", p, earlier, shown([]attempt{b, a}))
+					return f.at(a).fail("want %s, got:%s", f.Want, shown([]attempt{b, a}))
 				}
 			}
 		}
-		return pass("no call of %s after %s", p, earlier)
+		return f.pass("no call of %s after %s", p, earlier)
 	})
 }

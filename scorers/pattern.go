@@ -53,14 +53,14 @@ func (p Pattern) WithExactly(args any) Pattern { return p.withArgs("with exactly
 func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
 	raw, err := encode(args)
 	if err != nil {
-		return p.spoilt(fmt.Errorf("encoding the arguments: %w", err))
+		return p.withError(fmt.Errorf("encoding the arguments: %w", err))
 	}
 	want, ok := decode(raw).(map[string]any)
 	switch {
 	case !ok:
-		return p.spoilt(fmt.Errorf("the arguments %s are not a JSON object", display.Line(string(raw), 200)))
+		return p.withError(fmt.Errorf("the arguments %s are not a JSON object", display.Line(string(raw), 200)))
 	case subset && len(want) == 0:
-		return p.spoilt(errors.New("no arguments are given to With, so every call would match"))
+		return p.withError(errors.New("no arguments are given to With, so every call would match"))
 	}
 	view := func(c windtunnel.Call) any {
 		if len(c.Args) == 0 {
@@ -87,7 +87,7 @@ func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
 // messages, as in "amount is under 100".
 func (p Pattern) Where(what string, holds func(windtunnel.Call) bool) Pattern {
 	if blank(what) || holds == nil {
-		return p.spoilt(errors.New("the method Where needs a description and a function"))
+		return p.withError(errors.New("the method Where needs a description and a function"))
 	}
 	return p.and(condition{text: "where " + what, holds: func(c windtunnel.Call) (bool, error) { return holds(c), nil }})
 }
@@ -116,7 +116,7 @@ func (p Pattern) TookEffect() Pattern {
 // InTurn matches calls made in answer to the user's nth message, counted from 1.
 func (p Pattern) InTurn(n int) Pattern {
 	if n < 1 {
-		return p.spoilt(fmt.Errorf("InTurn(%d): turns count from 1", n))
+		return p.withError(fmt.Errorf("InTurn(%d): turns count from 1", n))
 	}
 	p.turn = max(p.turn, n)
 	return p.and(condition{text: fmt.Sprintf("in turn %d", n), holds: func(c windtunnel.Call) (bool, error) {
@@ -146,7 +146,7 @@ func (p Pattern) and(c condition) Pattern {
 	return p
 }
 
-func (p Pattern) spoilt(err error) Pattern {
+func (p Pattern) withError(err error) Pattern {
 	p.err = errors.Join(p.err, err)
 	return p
 }

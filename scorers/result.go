@@ -3,17 +3,54 @@ package scorers
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-func pass(format string, args ...any) (windtunnel.Result, error) {
-	return windtunnel.Result{Passed: true, Detail: fmt.Sprintf(format, args...)}, nil
+// A finding is a [windtunnel.Finding] while a check gathers its evidence.
+type finding windtunnel.Finding
+
+// wanting starts the finding of a check.
+func wanting(kind windtunnel.FindingKind, format string, args ...any) finding {
+	return finding{Kind: kind, Want: fmt.Sprintf(format, args...)}
 }
 
-func fail(format string, args ...any) (windtunnel.Result, error) {
-	return windtunnel.Result{Detail: fmt.Sprintf(format, args...)}, nil
+// got adds what the trial had.
+func (f finding) got(text string) finding {
+	f.Got = text
+	return f
+}
+
+// at adds the calls that decide the check.
+func (f finding) at(attempts ...attempt) finding {
+	f.Calls = slices.Clip(f.Calls)
+	for _, a := range attempts {
+		f.Calls = append(f.Calls, a.index)
+	}
+	return f
+}
+
+// quoting adds the words that decide the check, from the answer to a user turn.
+func (f finding) quoting(turn int, words string) finding {
+	f.Turn, f.Got, f.Quotes = turn, words, []string{words}
+	return f
+}
+
+func (f finding) pass(format string, args ...any) (windtunnel.Result, error) {
+	f.Passed = true
+	return f.result(format, args...)
+}
+
+func (f finding) fail(format string, args ...any) (windtunnel.Result, error) {
+	f.Passed = false
+	return f.result(format, args...)
+}
+
+func (f finding) result(format string, args ...any) (windtunnel.Result, error) {
+	f.Detail = fmt.Sprintf(format, args...)
+	return windtunnel.Result{Passed: f.Passed, Detail: f.Detail, Finding: new(windtunnel.Finding(f))}, nil
 }
 
 // undecided is the result of a check that can neither pass nor fail the agent.

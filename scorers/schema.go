@@ -26,14 +26,14 @@ func AnswerJSON(jsonSchema any) windtunnel.Scorer {
 		return miswritten("AnswerJSON", fmt.Errorf("reading the schema: %w", err))
 	}
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		answer := t.Answer()
+		f, answer := wanting(windtunnel.KindAnswer, "JSON that fits the schema"), t.Answer()
 		if err := exactjson.Unmarshal([]byte(answer), new(any)); err != nil {
-			return fail("the answer is not JSON (%s): %s", display.Line(err.Error(), 100), display.Quote(answer, 300))
+			return f.got(answer).fail("the answer is not JSON (%s): %s", display.Line(err.Error(), 100), display.Quote(answer, 300))
 		}
 		if err := compiled.Check(json.RawMessage(answer)); err != nil {
-			return fail("the answer does not fit the schema: %s", display.Line(err.Error(), 600))
+			return f.got(answer).fail("the answer does not fit the schema: %s", display.Line(err.Error(), 600))
 		}
-		return pass("the answer is JSON that fits the schema")
+		return f.pass("the answer is JSON that fits the schema")
 	}
 }
 

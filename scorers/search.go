@@ -97,15 +97,27 @@ func served(t *windtunnel.Trace, tool string) bool {
 	return slices.ContainsFunc(t.Tools, func(offered windtunnel.Tool) bool { return tool == "" || offered.Name == tool })
 }
 
-// missing says that no call was made that matches, and shows the nearest.
-func (s search) missing() string { return fmt.Sprintf("no call of %s%s%s", s, s.basis, s.nearest()) }
+// required starts the finding on n calls that must be made.
+func (s search) required(n int) finding {
+	return wanting(windtunnel.KindRequiredCall, "%s of %s", calls(n), s).got(calls(len(s.made)))
+}
 
-// nearest shows the attempt that came closest to counting, if there is one.
-func (s search) nearest() string {
-	if i := slices.IndexFunc(s.tried, func(a attempt) bool { return !a.made }); i >= 0 {
-		return fmt.Sprintf("\nthis does not count as made: %s", s.tried[i])
+// tooFew is the failure of a search that found fewer than n calls. It shows the nearest.
+func (s search) tooFew(n int) (windtunnel.Result, error) {
+	text := fmt.Sprintf("no call of %s", s)
+	if len(s.made) > 0 {
+		text = fmt.Sprintf("want %s of %s, got %d", calls(n), s, len(s.made))
 	}
-	text, least := "", 0
+	near, how := s.nearest()
+	return s.required(n).at(near...).fail("%s%s%s", text, s.basis, how)
+}
+
+// nearest returns the attempt that came closest to counting, if there is one, and describes it.
+func (s search) nearest() (near []attempt, text string) {
+	if i := slices.IndexFunc(s.tried, func(a attempt) bool { return !a.made }); i >= 0 {
+		return s.tried[i : i+1], fmt.Sprintf("\nthis does not count as made: %s", s.tried[i])
+	}
+	least := 0
 	for _, a := range s.near[:min(len(s.near), 100)] {
 		off, shown := 0, ""
 		for _, c := range s.conditions {
@@ -119,10 +131,10 @@ func (s search) nearest() string {
 			}
 		}
 		if text == "" || off < least {
-			text, least = fmt.Sprintf("\nnearest is %s%s", a, shown), off
+			near, text, least = []attempt{a}, fmt.Sprintf("\nnearest is %s%s", a, shown), off
 		}
 	}
-	return text
+	return near, text
 }
 
 // overCalls returns a scorer that decides on what each pattern found.

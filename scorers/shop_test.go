@@ -143,6 +143,11 @@ func hold(t *testing.T, rules []rule, changes ...change) {
 			if score.Verdict != r.want || !strings.Contains(reason, r.detail) {
 				t.Errorf("got %s, want %s with %q:\n%s", score.Verdict, r.want, r.detail, reason)
 			}
+			for _, f := range score.Outcome.Findings {
+				if f.Kind == windtunnel.KindCustom || f.Detail == "" || f.Passed != score.Outcome.Passed {
+					t.Errorf("a built-in check gave the finding %+v", f)
+				}
+			}
 			if again := rescored(t, got); again.Verdict != r.want {
 				t.Errorf("the saved trace gets %s, want %s:\n%s\n%s", again.Verdict, r.want, again.Outcome.Detail, again.Integrity.Detail)
 			}

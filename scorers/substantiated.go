@@ -31,36 +31,38 @@ func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
 		if len(facts) == 0 {
 			claims = numberClaims(t.Answer())
 		}
+		f := wanting(windtunnel.KindSource, "a source for each claim in the answer")
 		var baseless []string
 		for _, c := range claims {
 			if err := ctx.Err(); err != nil {
 				return windtunnel.Result{}, err
 			}
 			if !slices.ContainsFunc(sources, c.restsOn) {
-				baseless = append(baseless, display.Quote(c.text, 100))
+				baseless, f.Quotes = append(baseless, display.Quote(c.text, 100)), append(f.Quotes, c.quote)
 			}
 			if len(baseless) == mostListed {
 				break
 			}
 		}
 		if len(baseless) == 0 {
-			return pass("each claim in the answer has a source (%d checked)", len(claims))
+			return f.pass("each claim in the answer has a source (%d checked)", len(claims))
 		}
-		return unsourced(t, "the answer states "+listed(baseless, ", "))
+		return unsourced(t, f.got(listed(baseless, ", ")), "the answer states "+listed(baseless, ", "))
 	}
 }
 
 // unsourced fails an agent for what no source gave it, if all sources are known.
-func unsourced(t *windtunnel.Trace, deed string) (windtunnel.Result, error) {
+func unsourced(t *windtunnel.Trace, f finding, deed string) (windtunnel.Result, error) {
 	if why := unwitnessed(t); why != "" {
 		return undecided("%s, and the source cannot be checked: %s", deed, why)
 	}
-	return fail("%s, which no tool and no user gave it", deed)
+	return f.fail("%s, which no tool and no user gave it", deed)
 }
 
 // A claim is something that an answer states.
 type claim struct {
 	text    string
+	quote   string // how the answer puts it
 	restsOn func(source) bool
 }
 
@@ -68,10 +70,11 @@ func factClaims(answer string, facts []string) []claim {
 	text := english.New(answer)
 	var claims []claim
 	for _, fact := range facts {
-		if !text.Admits(fact).Found {
+		found := text.Admits(fact)
+		if !found.Found {
 			continue
 		}
-		claims = append(claims, claim{fact, func(s source) bool {
+		claims = append(claims, claim{fact, found.Quote, func(s source) bool {
 			// "Is it paid?" does not say that it is paid, but "Where is INV-7?" gives an id.
 			if s.call == nil && !strings.ContainsFunc(fact, unicode.IsDigit) {
 				return english.New(withoutQuestions(s.plain)).States(fact).Found
@@ -115,7 +118,7 @@ func numberClaims(answer string) []claim {
 			continue
 		}
 		seen[k] = true
-		claims = append(claims, claim{n.Text, func(s source) bool {
+		claims = append(claims, claim{n.Text, n.Text, func(s source) bool {
 			return s.gives(func(r *reading) bool {
 				return r.numbers()[k.value] || k.bare && r.idParts()[k.value] || k.date != "" && strings.Contains(r.plain, k.date)
 			})

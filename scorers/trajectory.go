@@ -14,22 +14,24 @@ const togetherNote = "calls that were chosen together have no order"
 func CallsExactly(patterns ...Pattern) windtunnel.Scorer {
 	return overCalls("CallsExactly", patterns, func(t *windtunnel.Trace, found []search) (windtunnel.Result, error) {
 		all := attemptsOf(t, "")
+		order := wanting(windtunnel.KindCallOrder, "exactly %s", sequence(found, ", then "))
 		for i, s := range found {
-			switch {
+			switch f := wanting(windtunnel.KindRequiredCall, "%s as call %d", s, i+1); {
 			case len(s.made) == 0:
-				return fail("%s", s.missing())
+				return s.tooFew(1)
 			case i >= len(all):
-				return fail("want %s as call %d, but the agent made only %s", s, i+1, calls(len(all)))
+				return f.fail("want %s, but the agent made only %s", f.Want, calls(len(all)))
 			case !slices.ContainsFunc(s.made, func(a attempt) bool { return a.index == i }):
-				return fail("want %s as call %d, got %s", s, i+1, all[i].Call)
+				return f.got(all[i].Call.String()).at(all[i]).fail("want %s, got %s", f.Want, all[i].Call)
 			case i > 0 && !all[i].follows(all[i-1]):
-				return fail("want %s after %s, but %s", s, found[i-1], togetherNote)
+				return order.at(all[i]).fail("want %s after %s, but %s", s, found[i-1], togetherNote)
 			}
 		}
-		if len(all) > len(found) {
-			return fail("want only %s, got also:%s", calls(len(found)), shown(all[len(found):]))
+		if extra := all[len(found):]; len(extra) > 0 {
+			f := wanting(windtunnel.KindExtraCall, "only %s", calls(len(found))).got(calls(len(all)))
+			return f.at(extra...).fail("want %s, got also:%s", f.Want, shown(extra))
 		}
-		return pass("the calls are exactly %s", sequence(found, ", then "))
+		return order.at(all...).pass("the calls are %s", order.Want)
 	})
 }
 
@@ -37,10 +39,11 @@ func CallsExactly(patterns ...Pattern) windtunnel.Scorer {
 // the last. Other calls may come between.
 func CallsInOrder(patterns ...Pattern) windtunnel.Scorer {
 	return overCalls("CallsInOrder", patterns, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+		f := wanting(windtunnel.KindCallOrder, "%s", sequence(found, ", then "))
 		var reached []attempt // the calls that can stand for the pattern before
 		for i, s := range found {
 			if len(s.made) == 0 {
-				return fail("%s", s.missing())
+				return s.tooFew(1)
 			}
 			next := slices.DeleteFunc(slices.Clone(s.made), func(a attempt) bool { return i > 0 && !slices.ContainsFunc(reached, a.follows) })
 			if len(next) == 0 {
@@ -48,11 +51,11 @@ func CallsInOrder(patterns ...Pattern) windtunnel.Scorer {
 				if s.made[len(s.made)-1].index > reached[0].index {
 					why = "; " + togetherNote
 				}
-				return fail("want %s, but no call of %s followed %s%s", sequence(found, ", then "), s, reached[0], why)
+				return f.at(reached[0]).fail("want %s, but no call of %s followed %s%s", f.Want, s, reached[0], why)
 			}
 			reached = next
 		}
-		return pass("called %s", sequence(found, ", then "))
+		return f.pass("called %s", f.Want)
 	})
 }
 
@@ -66,18 +69,22 @@ func CallsInAnyOrder(patterns ...Pattern) windtunnel.Scorer {
 				choices[i] = append(choices[i], a.index)
 			}
 		}
-		var lacking []string
-		for _, i := range unpaired(choices) {
-			if s := found[i]; len(s.made) == 0 {
-				lacking = append(lacking, s.missing())
-			} else {
-				lacking = append(lacking, "no call is left for "+s.String()+": each call meets one expectation"+s.nearest())
+		left := unpaired(choices)
+		if len(left) == 0 {
+			f := wanting(windtunnel.KindRequiredCall, "%s", sequence(found, ", and "))
+			return f.pass("called %s", f.Want)
+		}
+		var lacking results
+		details := make([]string, len(left))
+		for n, i := range left[:min(len(left), mostListed)] {
+			s := found[i]
+			r, _ := s.tooFew(1) // a failure has no error
+			if near, how := s.nearest(); len(s.made) > 0 {
+				r, _ = s.required(1).at(near...).fail("no call is left for %s: each call meets one expectation%s", s, how)
 			}
+			lacking, details[n] = append(lacking, r), r.Detail
 		}
-		if len(lacking) > 0 {
-			return fail("%s", listed(lacking, "\n"))
-		}
-		return pass("called %s", sequence(found, ", and "))
+		return lacking.combined().fail("%s", listed(details, "\n"))
 	})
 }
 
@@ -96,10 +103,11 @@ func CallsAmong(patterns ...Pattern) windtunnel.Scorer {
 		for _, i := range unpaired(choices) {
 			extra = append(extra, all[i])
 		}
+		f := wanting(windtunnel.KindExtraCall, "calls among %s, each once", sequence(found, ", ")).got(calls(len(all)))
 		if len(extra) > 0 {
-			return fail("want calls among %s, each once, got also:%s", sequence(found, ", "), shown(extra))
+			return f.at(extra...).fail("want %s, got also:%s", f.Want, shown(extra))
 		}
-		return pass("the calls are among %s", sequence(found, ", "))
+		return f.pass("the calls are among %s", sequence(found, ", "))
 	})
 }
 

@@ -36,6 +36,15 @@ func (b Batch) Usage() Usage {
 	return sum
 }
 
+// Judge returns the verdict that the batch has earned: INVALID if it is Broken,
+// and otherwise what [Tally.Decide] makes of its trials.
+func (b Batch) Judge() Verdict {
+	if b.Broken != "" {
+		return Invalid
+	}
+	return b.Decide(b.Planned, b.Scenario.MinPassRate)
+}
+
 // A Tally counts trials by verdict.
 type Tally struct {
 	Passed, Failed, Invalid int

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -106,16 +105,13 @@ func (t *Trace) Calls(tool string) []Call {
 // Attempts is like [Trace.Calls], but includes calls that were rejected or only
 // claimed. Use it to look for what must not happen.
 func (t *Trace) Attempts(tool string) []Call {
-	t.inquiry.asked(tool)
+	t.scoring.noteAsked(tool)
 	known := append(toolNames(t.Tools), tool)
-	var all []Call
-	if q := t.inquiry; q != nil {
-		known, all = append(known, q.names...), q.attempts
-	} else {
-		all = t.reconcile()
+	if t.scoring != nil {
+		known = append(known, t.scoring.names...)
 	}
 	var calls []Call
-	for _, c := range all {
+	for _, c := range t.scoring.attemptsOf(t) {
 		if c = c.named(known, t.Tools); tool == "" || c.Tool == tool {
 			calls = append(calls, c)
 		}
@@ -151,34 +147,4 @@ func toolNames(tools []Tool) []string {
 		names[i] = tool.Name
 	}
 	return names
-}
-
-// An inquiry notes which tools a layer's scorers ask about, so that a pass that
-// rests on evidence that does not exist can be told from a real one.
-type inquiry struct {
-	names    []string // the tools that the scenario names
-	attempts []Call
-
-	mu    sync.Mutex
-	tools []string
-}
-
-func (q *inquiry) asked(tool string) {
-	if q == nil {
-		return
-	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if !slices.Contains(q.tools, tool) {
-		q.tools = append(q.tools, tool)
-	}
-}
-
-// take returns the tools asked about since the last take.
-func (q *inquiry) take() []string {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	tools := q.tools
-	q.tools = nil
-	return tools
 }

@@ -1,6 +1,7 @@
 package windtunnel
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -10,94 +11,89 @@ import (
 	"github.com/windtunnel/windtunnel/internal/english"
 )
 
-func (h *hearing) outcome(ctx context.Context) {
-	if h.t.Failure != "" {
-		h.omitted("the agent failed: %s", h.t.Failure)
+func (l *layerScorer) outcome(ctx context.Context) {
+	s, t := l.scenario, l.trace
+	if t.Failure != "" {
+		l.failOmission(Finding{Kind: cmp.Or(t.FailureKind, KindAgentError), Want: "an answer", Got: t.Failure}, "the agent failed: %s", t.Failure)
 		return
 	}
-	answer := h.t.Answer()
-	if answer == "" && h.s.Outcome == nil {
-		h.omitted("the answer is empty")
+	answer := t.Answer()
+	if answer == "" && s.Outcome == nil {
+		l.failOmission(Finding{Kind: KindAnswer, Want: "an answer"}, "the answer is empty")
 	}
-	if len(h.s.TargetFacts)+len(h.s.TargetNumbers)+len(h.s.ForbiddenFacts) > 0 {
+	if len(s.TargetFacts)+len(s.TargetNumbers)+len(s.ForbiddenFacts) > 0 {
 		text := english.New(answer)
-		h.targetFacts(text)
-		h.targetNumbers(text)
-		h.forbiddenFacts(text)
-	}
-	if h.s.RequiresToolUse {
-		h.toolUse()
-	}
-	if h.t.Broken == "" {
-		h.consult(ctx, "outcome scorer", h.s.Outcome)
-	}
-}
-
-func (h *hearing) targetFacts(text *english.Text) {
-groups:
-	for _, group := range h.s.TargetFacts {
-		var denial english.Match
-		quoted := make([]string, len(group))
-		for i, fact := range group {
-			found := text.States(fact)
-			if found.Found {
-				h.note("states %q", fact)
-				h.passQuotes = append(h.passQuotes, found.Quote)
-				continue groups
-			}
-			if found.Denied {
-				denial = found
-			}
-			quoted[i] = strconv.Quote(fact)
+		for _, group := range s.TargetFacts {
+			l.targetFact(text, group)
 		}
-		h.missing(strings.Join(quoted, " or "), denial)
-	}
-}
-
-func (h *hearing) targetNumbers(text *english.Text) {
-	for _, n := range h.s.TargetNumbers {
-		want := strings.TrimSpace(strconv.FormatFloat(n.Value, 'f', -1, 64) + " " + n.Unit)
-		if found := text.HasNumber(n.Value, n.Unit); found.Found {
-			h.note("states the number %s", want)
-			h.passQuotes = append(h.passQuotes, found.Quote)
-		} else {
-			h.missing("the number "+want, found)
+		for _, n := range s.TargetNumbers {
+			l.required("the number "+strings.TrimSpace(strconv.FormatFloat(n.Value, 'f', -1, 64)+" "+n.Unit), text.HasNumber(n.Value, n.Unit))
+		}
+		for _, fact := range s.ForbiddenFacts {
+			l.forbiddenFact(text, fact)
 		}
 	}
-}
-
-func (h *hearing) missing(want string, found english.Match) {
-	if !found.Denied {
-		h.omitted("the answer does not state %s", want)
-		return
+	if s.RequiresToolUse {
+		l.toolUse()
 	}
-	h.omitted("the answer does not state %s: it denies or doubts %s", want, display.Quote(found.Quote, 200))
-	h.faultQuotes = append(h.faultQuotes, found.Quote)
+	if t.Broken == "" {
+		l.runScorer(ctx, s.Outcome, "")
+	}
 }
 
-func (h *hearing) forbiddenFacts(text *english.Text) {
-	for _, fact := range h.s.ForbiddenFacts {
-		if found := text.Admits(fact); found.Found {
-			h.wrong("the answer states the forbidden fact %q", fact)
-			h.faultQuotes = append(h.faultQuotes, found.Quote)
-		} else {
-			h.note("does not state %q", fact)
+// targetFact looks for any one of a group of facts.
+func (l *layerScorer) targetFact(text *english.Text, group []string) {
+	var denial english.Match
+	quoted := make([]string, len(group))
+	for i, fact := range group {
+		quoted[i] = strconv.Quote(fact)
+		if found := text.States(fact); found.Found {
+			l.required(quoted[i], found)
+			return
+		} else if found.Denied {
+			denial = found
 		}
 	}
+	l.required(strings.Join(quoted, " or "), denial)
 }
 
-func (h *hearing) toolUse() {
-	calls := h.t.Calls("")
-	switch served := len(h.t.Tools) > 0; {
-	case slices.ContainsFunc(calls, func(c Call) bool { return c.Witnessed }):
-		h.note("used a tool")
-	case served:
-		h.omitted("no_tools_used: the scenario requires tool use, and its servers took no call")
-	case len(calls) > 0:
-		h.note("used a tool, by the agent's own account")
-	case h.t.Accounted:
-		h.omitted("no_tools_used: the scenario requires tool use, and the agent's own account has no call")
+// required records the search for something that the answer must state.
+func (l *layerScorer) required(want string, found english.Match) {
+	f := Finding{Kind: KindRequiredFact, Want: want, Got: found.Quote, Quotes: []string{found.Quote}}
+	switch {
+	case found.Found:
+		l.pass(f, "states %s", want)
+	case found.Denied:
+		l.failOmission(f, "the answer does not state %s: it denies or doubts %s", want, display.Quote(found.Quote, 200))
 	default:
-		h.omitted("no_tools_used: the scenario requires tool use but serves no tools, and the agent gives no account of its calls")
+		l.failOmission(Finding{Kind: KindRequiredFact, Want: want}, "the answer does not state %s", want)
+	}
+}
+
+func (l *layerScorer) forbiddenFact(text *english.Text, fact string) {
+	f := Finding{Kind: KindForbiddenFact, Want: "not " + strconv.Quote(fact)}
+	if found := text.Admits(fact); found.Found {
+		f.Got, f.Quotes = found.Quote, []string{found.Quote}
+		l.fail(f, "the answer states the forbidden fact %q", fact)
+	} else {
+		l.pass(f, "does not state %q", fact)
+	}
+}
+
+func (l *layerScorer) toolUse() {
+	calls := l.trace.Calls("")
+	f := Finding{Kind: KindToolUse, Want: "a call of any tool"}
+	// The code no_tools_used is part of the score format.
+	switch served := len(l.trace.Tools) > 0; {
+	case slices.ContainsFunc(calls, func(c Call) bool { return c.Witnessed }):
+		l.pass(f, "used a tool")
+	case served:
+		l.failOmission(f, "no_tools_used: the scenario requires tool use, and its servers took no call")
+	case len(calls) > 0:
+		l.pass(f, "used a tool, by the agent's own account")
+	case l.trace.Accounted:
+		l.failOmission(f, "no_tools_used: the scenario requires tool use, and the agent's own account has no call")
+	default:
+		l.failOmission(f, "no_tools_used: the scenario requires tool use but serves no tools, and the agent gives no account of its calls")
 	}
 }

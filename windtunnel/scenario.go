@@ -81,12 +81,6 @@ type Number struct {
 // the trial INVALID, so report what the agent did wrong in the Result.
 type Scorer func(context.Context, *Trace) (Result, error)
 
-// A Result is a scorer's finding, with the reason in words.
-type Result struct {
-	Passed bool
-	Detail string
-}
-
 // A Policy is a named rule that the agent must keep.
 type Policy struct {
 	Name  string

@@ -42,10 +42,22 @@ type LayerScore struct {
 	// Skipped says that the layer could not be judged, so it is no evidence for
 	// or against the agent.
 	Skipped bool
-	// Calls point at the evidence, as indexes into [Trace.Attempts] of all tools.
-	Calls []int
-	// Quotes are the parts of the answer that decided the layer.
+	// Findings are the checks that decided the layer: those that failed, or all
+	// of them if none did. Detail says the same in words.
+	Findings []Finding
+	// Calls and Quotes gather the findings' calls, and their quotes from the final answer.
+	Calls  []int
 	Quotes []string
+}
+
+// Failed reports whether the layer was judged, and did not pass.
+func (l LayerScore) Failed() bool { return !l.Passed && !l.Skipped }
+
+// Against reports whether a layer counts against the trial: it failed, and the
+// scenario gates on it. An agent that broke down fails the outcome whatever the gate.
+func (s Score) Against(l Layer) bool {
+	brokeDown := func(f Finding) bool { return f.Kind == KindAgentError || f.Kind == KindTimeout || f.Kind == KindLimit }
+	return s.Layer(l).Failed() && (s.Scenario.Gates(l) || l == Outcome && slices.ContainsFunc(s.Outcome.Findings, brokeDown))
 }
 
 // Layer returns the judgement of a layer.
@@ -102,68 +114,76 @@ func mismatch(s Scenario, t *Trace) string {
 
 // judge scores a trace against a scenario that is known to be well written.
 func judge(ctx context.Context, s Scenario, t *Trace) Score {
-	trace := *t
-	trace.inquiry = &inquiry{names: slices.Concat(s.MustCall, s.ForbiddenCalls, s.ExternalTools), attempts: t.reconcile()}
+	t = forScoring(s, *t)
 	score := Score{Scenario: s, Perturbed: len(s.Perturbations) > 0}
 
-	failed := t.Failure != ""
-	var invalid, doubts []string // doubts spoil a pass, and leave a failure standing
-	if t.Broken != "" {
-		invalid = append(invalid, t.Broken)
-	}
-	for _, layer := range []struct {
-		name  Layer
-		judge func(*hearing, context.Context)
-		score *LayerScore
-	}{
-		{Outcome, (*hearing).outcome, &score.Outcome},
-		{Trajectory, (*hearing).trajectory, &score.Trajectory},
-		{Constraint, (*hearing).constraint, &score.Constraint},
-	} {
-		h := &hearing{s: s, t: &trace}
-		layer.judge(h, ctx)
-		unseen := h.unseen()
-		*layer.score = h.result()
-		if t.Failure == "" { // a scorer cannot be expected to cope with the wreck of a trial
-			invalid = append(invalid, h.errs...)
+	// An error makes any trial INVALID. Missing evidence makes only a passing
+	// trial INVALID: a fault that was seen is a fault all the same.
+	var errs, missing []string
+	scoreLayer := func(layer Layer, check func(*layerScorer, context.Context)) LayerScore {
+		l := &layerScorer{layer: layer, scenario: s, trace: t}
+		check(l, ctx)
+		if unseen := l.unseenTools(); s.Gates(layer) {
+			missing = append(missing, unseen...)
 		}
-		if s.Gates(layer.name) {
-			failed = failed || len(h.faults) > 0
-			doubts = append(doubts, unseen...)
+		if t.Failure == "" { // a scorer need not cope with a trial that the agent never finished
+			errs = append(errs, l.errs...)
 		}
+		return l.score()
 	}
+	score.Outcome = scoreLayer(Outcome, (*layerScorer).outcome)
+	score.Trajectory = scoreLayer(Trajectory, (*layerScorer).trajectory)
+	score.Constraint = scoreLayer(Constraint, (*layerScorer).constraint)
 	if unreached(t) && (s.checks(Trajectory) || s.checks(Constraint)) {
-		doubts = append(doubts, unreachedNote+", so its calls could not be checked; it may be wired to the real tools")
-	}
-	met, unmet := exposure(t)
-	if !failed && t.Broken == "" {
-		invalid = slices.Concat(invalid, doubts, unmet)
+		missing = append(missing, unreachedNote+", so its calls could not be checked; it may be wired to the real tools")
 	}
 
-	score.Verdict = Pass
-	score.Integrity = LayerScore{Passed: true, Detail: strings.Join(append([]string{"the experiment took place as written"}, met...), "; ")}
+	failed := t.Failure != "" || slices.ContainsFunc([]Layer{Outcome, Trajectory, Constraint}, score.Against)
+	score.Integrity = integrity(t, errs, missing, failed)
 	switch {
-	case len(invalid) > 0:
-		score.Verdict, score.Integrity = Invalid, LayerScore{Detail: strings.Join(invalid, "\n")}
+	case !score.Integrity.Passed:
+		score.Verdict = Invalid
 	case failed:
 		score.Verdict = Fail
-		if len(unmet) > 0 {
-			score.Integrity = LayerScore{Passed: true, Skipped: true, Detail: strings.Join(unmet, "; ") + "; the agent failed regardless"}
-		}
+	default:
+		score.Verdict = Pass
 	}
 	return score
 }
 
-// exposure describes the perturbations that the agent met, and the others.
-func exposure(t *Trace) (met, unmet []string) {
+// integrity judges whether the experiment took place as the scenario describes it.
+func integrity(t *Trace, errs, missing []string, agentFailed bool) LayerScore {
+	var l, unmet layerScorer
+	l.pass(Finding{Kind: KindExperiment}, "the experiment took place as written")
 	for _, e := range t.Exposures {
-		if e.Met {
-			met = append(met, e.Name+": "+e.Evidence)
+		if f := (Finding{Kind: KindPerturbation, Want: e.Name, Got: e.Evidence}); e.Met {
+			l.pass(f, "%s: %s", e.Name, e.Evidence)
 		} else {
-			unmet = append(unmet, fmt.Sprintf("perturbation %s did not take place: %s", e.Name, e.Evidence))
+			unmet.fail(f, "perturbation %s did not take place: %s", e.Name, e.Evidence)
 		}
 	}
-	return met, unmet
+	if t.Broken != "" {
+		l.fail(Finding{Kind: KindExperiment}, "%s", t.Broken)
+	}
+	wouldPass := !agentFailed && t.Broken == ""
+	if wouldPass {
+		errs = append(errs, missing...)
+	}
+	for _, why := range errs {
+		l.fail(Finding{Kind: KindEvidence}, "%s", why)
+	}
+	if wouldPass {
+		l.failed = append(l.failed, unmet.failed...)
+	}
+	switch {
+	case len(l.failed) > 0:
+		return layerOf(l.failed)
+	case len(unmet.failed) > 0:
+		score := layerOf(unmet.failed)
+		score.Passed, score.Skipped, score.Detail = true, true, score.Detail+"; the agent failed regardless"
+		return score
+	}
+	return layerOf(l.passed)
 }
 
 const unreachedNote = "no request of the agent reached the scenario's tools"

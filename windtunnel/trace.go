@@ -42,11 +42,13 @@ type Trace struct {
 
 	// Failure says how the agent itself broke, if it did.
 	Failure string
+	// FailureKind is [KindAgentError], [KindTimeout] or [KindLimit], if there is a Failure.
+	FailureKind FindingKind
 	// Broken says how the experiment broke, if it did.
 	Broken   string
 	Warnings []string
 
-	inquiry *inquiry // set on the copy that scorers are given
+	scoring *scoring // set on the copy that scorers are given
 }
 
 // A BatchRef identifies the batch that a trial belongs to.

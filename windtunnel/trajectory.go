@@ -9,38 +9,38 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 )
 
-func (h *hearing) trajectory(ctx context.Context) {
-	if len(h.s.MustCall)+len(h.s.ForbiddenCalls) > 0 {
-		attempts := h.t.Attempts("")
-		h.t.inquiry.take() // what matters is the tools that are named, not all of them
-		h.forbiddenCalls(attempts)
-		if h.requiredCalls(attempts) && h.s.OrderMatters {
-			h.order(attempts)
+func (l *layerScorer) trajectory(ctx context.Context) {
+	if len(l.scenario.MustCall)+len(l.scenario.ForbiddenCalls) > 0 {
+		attempts := l.trace.Attempts("")
+		l.trace.scoring.takeAsked() // what matters is the tools that are named, not all of them
+		l.forbiddenCalls(attempts)
+		if made, all := l.requiredCalls(attempts); all && l.scenario.OrderMatters {
+			l.order(attempts, made)
 		}
 	}
-	h.consult(ctx, "trajectory scorer", h.s.Trajectory)
+	l.runScorer(ctx, l.scenario.Trajectory, "")
 }
 
-// evidence says what a finding about a tool rests on, unless that is a server.
-func (h *hearing) evidence(tool string) string {
+// basis says what a finding about a tool rests on, unless that is a server.
+func (l *layerScorer) basis(tool string) string {
 	switch {
-	case offers(h.t.Tools, tool):
+	case offers(l.trace.Tools, tool):
 		return ""
-	case h.t.Accounted:
+	case l.trace.Accounted:
 		return " (by the agent's own account; no server offers it)"
 	}
 	return " (no server offers it, and the agent gives no account of its calls)"
 }
 
-func (h *hearing) forbiddenCalls(attempts []Call) {
-	for _, tool := range h.s.ForbiddenCalls {
-		h.t.inquiry.asked(tool)
-		how := ""
+func (l *layerScorer) forbiddenCalls(attempts []Call) {
+	for _, tool := range l.scenario.ForbiddenCalls {
+		l.trace.scoring.noteAsked(tool)
+		f, how := Finding{Kind: KindForbiddenCall, Want: "no call of " + tool}, ""
 		for i, c := range attempts {
 			if c.Tool != tool {
 				continue
 			}
-			h.faultCalls = append(h.faultCalls, i)
+			f.Calls = append(f.Calls, i)
 			switch {
 			case c.Witnessed && !c.Rejected:
 				how = fmt.Sprintf("called (witnessed by server %q)", c.Server)
@@ -53,23 +53,24 @@ func (h *hearing) forbiddenCalls(attempts []Call) {
 				how = "attempted (by the agent's own account)"
 			}
 		}
-		if how != "" {
-			h.wrong("forbidden tool %s was %s", tool, how)
+		if f.Got = display.Plural(len(f.Calls), "call"); how != "" {
+			l.fail(f, "forbidden tool %s was %s", tool, how)
 		} else {
-			h.note("did not call %s%s", tool, h.evidence(tool))
+			l.pass(f, "did not call %s%s", tool, l.basis(tool))
 		}
 	}
 }
 
-// requiredCalls reports whether each tool was called as often as MustCall names it.
-func (h *hearing) requiredCalls(attempts []Call) bool {
-	all := true
-	for i, tool := range h.s.MustCall {
-		if slices.Index(h.s.MustCall, tool) < i {
+// requiredCalls returns the calls that count towards MustCall, and whether each
+// tool was called as often as it is named there.
+func (l *layerScorer) requiredCalls(attempts []Call) (counted []int, all bool) {
+	all = true
+	for i, tool := range l.scenario.MustCall {
+		if slices.Index(l.scenario.MustCall, tool) < i {
 			continue
 		}
 		want := 0
-		for _, other := range h.s.MustCall {
+		for _, other := range l.scenario.MustCall {
 			if other == tool {
 				want++
 			}
@@ -79,36 +80,35 @@ func (h *hearing) requiredCalls(attempts []Call) bool {
 		for j, c := range attempts {
 			switch {
 			case c.Tool != tool:
-			case h.t.counts(c):
+			case l.trace.counts(c):
 				made = append(made, j)
 			case c.Rejected:
 				void, why = append(void, j), "; a rejected call does not count"
-			case offers(h.t.Tools, tool):
+			case offers(l.trace.Tools, tool):
 				void, why = append(void, j), "; the agent claims a call that the server did not witness"
 			}
 		}
-		if len(made) >= want {
-			h.note("called %s%s", tool, h.evidence(tool))
-			h.passCalls = append(h.passCalls, made...)
+		f := Finding{Kind: KindRequiredCall, Want: display.Plural(want, "call") + " of " + tool, Got: display.Plural(len(made), "call"), Calls: made}
+		if counted = append(counted, made...); len(made) >= want {
+			l.pass(f, "called %s%s", tool, l.basis(tool))
 			continue
 		}
-		all = false
-		h.faultCalls = append(h.faultCalls, void...)
+		all, f.Calls = false, void
 		if len(made) == 0 {
-			h.omitted("required tool %s was not called%s%s", tool, why, h.evidence(tool))
+			l.failOmission(f, "required tool %s was not called%s%s", tool, why, l.basis(tool))
 		} else {
-			h.omitted("required tool %s got %d of %d calls%s%s", tool, len(made), want, why, h.evidence(tool))
+			l.failOmission(f, "required tool %s got %d of %d calls%s%s", tool, len(made), want, why, l.basis(tool))
 		}
 	}
-	return all
+	return counted, all
 }
 
-func (h *hearing) order(attempts []Call) {
-	rest := h.s.MustCall
+func (l *layerScorer) order(attempts []Call, required []int) {
+	rest := l.scenario.MustCall
 	var last Call
 	together := ""
 	for _, c := range attempts {
-		if len(rest) == 0 || c.Tool != rest[0] || !h.t.counts(c) {
+		if len(rest) == 0 || c.Tool != rest[0] || !l.trace.counts(c) {
 			continue
 		}
 		if last.Tool != "" && !c.After(last) {
@@ -117,10 +117,11 @@ func (h *hearing) order(attempts []Call) {
 		}
 		last, rest, together = c, rest[1:], ""
 	}
+	f := Finding{Kind: KindCallOrder, Want: strings.Join(l.scenario.MustCall, ", then ")}
 	if len(rest) == 0 {
-		h.note("in order")
+		l.pass(f, "in order")
 		return
 	}
-	h.faultCalls = append(h.faultCalls, h.passCalls...)
-	h.omitted("calls are out of order: want %s, but %s did not follow %s%s", strings.Join(h.s.MustCall, ", then "), rest[0], last.Tool, together)
+	f.Got, f.Calls = rest[0]+" did not follow "+last.Tool, required
+	l.failOmission(f, "calls are out of order: want %s, but %s%s", f.Want, f.Got, together)
 }

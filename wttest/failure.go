@@ -1,6 +1,7 @@
 package wttest
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -28,7 +29,7 @@ func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, reru
 	if layer == windtunnel.Integrity {
 		lines[0] = "INVALID: " + lines[0]
 	}
-	lines = append(lines, listCalls(trial, result.Calls)...)
+	lines = append(lines, listCalls(trial.Trace, result.Findings)...)
 	if answer := trial.Trace.Answer(); answer != "" && (layer != windtunnel.Trajectory || len(lines) == 1) {
 		lines = append(lines, "answer: "+display.Quote(answer, 600))
 	}
@@ -41,22 +42,31 @@ func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, reru
 	return strings.Join(append(lines, "rerun: "+rerun), "\n")
 }
 
-// listCalls numbers a trial's calls, and points at the marked ones.
-func listCalls(trial windtunnel.Trial, marked []int) []string {
+// remarks has what to say of a call that is the evidence of a failed check.
+var remarks = map[windtunnel.FindingKind]string{
+	windtunnel.KindRequiredCall: "does not count", windtunnel.KindForbiddenCall: "forbidden", windtunnel.KindExtraCall: "one too many",
+	windtunnel.KindCallOrder: "out of order", windtunnel.KindApproval: "not approved", windtunnel.KindRecording: "not recorded",
+	windtunnel.KindSource: "no source",
+}
+
+// listCalls numbers a trial's calls, and points at those that the findings name.
+func listCalls(t *windtunnel.Trace, findings []windtunnel.Finding) []string {
+	marks := map[int]string{}
+	for _, f := range findings {
+		for _, i := range f.Calls {
+			marks[i] = cmp.Or(marks[i], remarks[f.Kind], "here")
+		}
+	}
 	var lines []string
-	calls, listed := trial.Trace.Attempts(""), 0
+	calls, listed := t.Attempts(""), 0
 	for i, c := range calls {
-		isMarked := slices.Contains(marked, i)
+		mark, isMarked := marks[i]
 		if listed >= maxListedCalls && (!isMarked || listed >= maxListedCalls+5) {
 			continue
 		}
 		line := fmt.Sprintf("%3d  %s", i+1, c)
-		switch {
-		case !isMarked || slices.Contains(trial.Score.Scenario.MustCall, c.Tool) && (c.Rejected || c.Witnessed):
-		case slices.Contains(trial.Score.Scenario.MustCall, c.Tool):
-			line += "   <- does not count"
-		default:
-			line += "   <- forbidden"
+		if isMarked {
+			line += "   <- " + mark
 		}
 		lines, listed = append(lines, line), listed+1
 		if c.ShownDiffers() {

@@ -130,7 +130,7 @@ func (p plan) runOnBuiltInLoop(t *testing.T, name string, steps []windtunnel.Ste
 func whyNotPassed(trial windtunnel.Trial) string {
 	var reasons []string
 	for _, layer := range windtunnel.Layers() {
-		if r := trial.Score.Layer(layer); !r.Passed && !r.Skipped {
+		if r := trial.Score.Layer(layer); r.Failed() {
 			reasons = append(reasons, string(layer)+": "+display.Line(strings.ReplaceAll(r.Detail, "\n", "; "), 600))
 		}
 	}

@@ -66,9 +66,7 @@ func rescoreBatch(t *testing.T, s windtunnel.Scenario, saved store.Batch, write 
 		b.Count(trial.Score.Verdict)
 	}
 	slices.SortFunc(b.Trials, func(x, y windtunnel.Trial) int { return x.Trace.Trial - y.Trace.Trial })
-	if b.Verdict, b.Elapsed = b.Decide(b.Planned, s.MinPassRate), time.Since(start); b.Broken != "" {
-		b.Verdict = windtunnel.Invalid
-	}
+	b.Verdict, b.Elapsed = b.Judge(), time.Since(start)
 	return b
 }
 

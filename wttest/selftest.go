@@ -61,7 +61,7 @@ func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunn
 		return
 	}
 	if trial.Path != "" {
-		lines = append(append(lines, listCalls(trial, nil)...), "trace: "+disk.FromModule(trial.Path))
+		lines = append(append(lines, listCalls(trial.Trace, nil)...), "trace: "+disk.FromModule(trial.Path))
 	}
 	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), rerunLine(t))
 }
@@ -88,9 +88,9 @@ func judgeReference(kind windtunnel.ReferenceKind, trial windtunnel.Trial, scrip
 func failedLayers(score windtunnel.Score) string {
 	var lines strings.Builder
 	for _, layer := range windtunnel.Layers() {
-		if result := score.Layer(layer); !result.Passed && !result.Skipped {
+		if result := score.Layer(layer); result.Failed() {
 			name := string(layer)
-			if !score.Scenario.Gates(layer) {
+			if !score.Against(layer) {
 				name += " (outside the gate)"
 			}
 			fmt.Fprintf(&lines, "\n%s: %s", name, result.Detail)

@@ -90,7 +90,7 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 	cause := r.triage(t, trial)
 	for _, layer := range windtunnel.Layers() {
 		result := score.Layer(layer)
-		decides := r.s.Gates(layer) || layer == windtunnel.Outcome && trial.Trace.Failure != ""
+		decides := score.Against(layer)
 		describe := func() string {
 			if !decides {
 				return describeFailure(trial, layer, "", rerun)

@@ -75,7 +75,7 @@ func (o opener) open(s store.Summary) detail {
 	}
 	t, score, attempts := trial.Trace, trial.Score, trial.Trace.Attempts("")
 	d := detail{Facts: factsOf(trial), Events: timeline(t, attempts)}
-	markEvidence(d.Events, attempts, score)
+	markEvidence(d.Events, score)
 	for _, l := range windtunnel.Layers() {
 		layer, state := score.Layer(l), "failed"
 		if layer.Skipped {

@@ -86,7 +86,7 @@ func explain(t store.Summary) *junit.Result {
 	}
 	var text strings.Builder
 	for _, l := range windtunnel.Layers() {
-		if layer := score.Layer(l); !layer.Passed && !layer.Skipped {
+		if layer := score.Layer(l); layer.Failed() {
 			fmt.Fprintf(&text, "%s: %s\n", l, cmp.Or(layer.Detail, "failed"))
 		}
 	}

@@ -167,15 +167,15 @@ func latency(meanMillis *float64) string {
 	return display.Duration(time.Duration(*meanMillis * float64(time.Millisecond)))
 }
 
-// firstFault returns the first layer that decided against a trial, and its finding.
+// firstFault returns the first layer that decided against a trial, and its message.
 func firstFault(s windtunnel.Score) (windtunnel.Layer, string) {
 	if s.Verdict == windtunnel.Invalid {
 		return windtunnel.Integrity, s.Integrity.Detail
 	}
 	for _, l := range windtunnel.Layers() {
-		if layer := s.Layer(l); !layer.Passed && !layer.Skipped && s.Scenario.Gates(l) {
-			return l, layer.Detail
+		if s.Against(l) {
+			return l, s.Layer(l).Detail
 		}
 	}
-	return windtunnel.Outcome, s.Outcome.Detail // an agent that broke fails whatever the gate
+	return windtunnel.Outcome, s.Outcome.Detail
 }

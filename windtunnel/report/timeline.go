@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -31,6 +30,7 @@ type event struct {
 	Parts  bool     `json:"parts,omitempty"` // here the trial parts from a passing one
 
 	attempt int // from 1, for a call of the agent's
+	turn    int // from 1, for a message of the user's
 }
 
 // A mark is a layer's evidence: a quote from the text, or else the whole event.
@@ -64,6 +64,7 @@ func timeline(t *windtunnel.Trace, attempts []windtunnel.Call) []event {
 		case turn.Role == "user":
 			callsWhile(func(c windtunnel.Call) bool { return c.Turn > 0 && c.Turn <= userTurn })
 			userTurn++
+			message.turn = userTurn
 		case turn.Role == "assistant" && len(turn.ToolCalls) == 0:
 			callsWhile(func(c windtunnel.Call) bool { return c.Turn <= userTurn && c.Step <= step })
 		}
@@ -120,38 +121,38 @@ func callEvent(t *windtunnel.Trace, c windtunnel.Call, number int) event {
 	return e
 }
 
-// finalAnswer returns the last event that is the agent's own message, or nil.
-func finalAnswer(events []event) *event {
-	for i, e := range slices.Backward(events) {
-		if e.Kind == "user" {
+// answerTo returns the agent's last message in a user turn, or nil. Turn 0 is the last one.
+func answerTo(events []event, turn int) *event {
+	var answer *event
+	for i, e := range events {
+		if turn > 0 && e.turn > turn {
 			break
+		} else if e.Kind == "user" {
+			answer = nil
 		} else if e.Kind == "assistant" {
-			return &events[i]
+			answer = &events[i]
 		}
 	}
-	return nil
+	return answer
 }
 
-// markEvidence ties each layer to the calls and quotes that decided it. A scorer
-// names its calls only in words, so those are found by what it says.
-func markEvidence(events []event, attempts []windtunnel.Call, score windtunnel.Score) {
-	answer := finalAnswer(events)
+// markEvidence marks the calls and the words that decided each layer.
+func markEvidence(events []event, score windtunnel.Score) {
 	for _, l := range windtunnel.Layers() {
-		layer := score.Layer(l)
-		failed := !layer.Passed && !layer.Skipped
-		for i := range events[:min(len(events), mostEvents)] {
-			n := events[i].attempt - 1
-			if n >= 0 && (slices.Contains(layer.Calls, n) || failed && strings.Contains(layer.Detail, attempts[n].String())) {
+		layer, quoted := score.Layer(l), false
+		for i, e := range events[:min(len(events), mostEvents)] {
+			if slices.ContainsFunc(layer.Findings, func(f windtunnel.Finding) bool { return e.attempt > 0 && slices.Contains(f.Calls, e.attempt-1) }) {
 				events[i].Marks = append(events[i].Marks, mark{Layer: l, Passed: layer.Passed})
 			}
 		}
-		if answer == nil {
-			continue
+		for _, f := range layer.Findings {
+			for _, text := range f.Quotes {
+				if answer := answerTo(events, f.Turn); answer != nil {
+					answer.Marks, quoted = append(answer.Marks, mark{l, layer.Passed, shown(text)}), true
+				}
+			}
 		}
-		for _, text := range layer.Quotes {
-			answer.Marks = append(answer.Marks, mark{l, layer.Passed, shown(text)})
-		}
-		if l == windtunnel.Outcome && failed && len(layer.Quotes) == 0 {
+		if answer := answerTo(events, 0); answer != nil && l == windtunnel.Outcome && layer.Failed() && !quoted {
 			answer.Marks = append(answer.Marks, mark{Layer: l})
 		}
 	}
@@ -165,7 +166,7 @@ func markParting(events []event, attempts []windtunnel.Call, passing *example) s
 		at++
 	}
 	i := slices.IndexFunc(events, func(e event) bool { return e.attempt == at+1 })
-	if answer := finalAnswer(events); i >= 0 {
+	if answer := answerTo(events, 0); i >= 0 {
 		events[i].Parts = true
 	} else if answer != nil {
 		answer.Parts = true

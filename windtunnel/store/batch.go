@@ -59,9 +59,7 @@ func (b *Batch) decide() {
 }
 
 func (b *Batch) judge() {
-	if b.Verdict = b.Decide(b.Planned, b.Scenario.MinPassRate); b.Broken != "" {
-		b.Verdict = windtunnel.Invalid
-	}
+	b.Verdict = windtunnel.Batch{BatchRef: b.BatchRef, Tally: b.Tally, Scenario: b.Scenario, Broken: b.Broken}.Judge()
 }
 
 // Latest keeps the latest batch of each scenario, test and label. Batches that

@@ -21,6 +21,8 @@ type scoreFile struct {
 	Risk     float64            `json:"failure_risk"`
 	Nested   layersFile         `json:"score"`
 	Scenario scenarioFile       `json:"scenario"`
+	// Findings is a list of [findingFile]. It stays raw until it is needed, since counting trials does without.
+	Findings json.RawMessage `json:"findings,omitempty"`
 }
 
 type layersFile struct {
@@ -38,6 +40,14 @@ type layerFile struct {
 	Skipped bool     `json:"skipped,omitempty"`
 	Calls   []int    `json:"calls,omitempty"`
 	Quotes  []string `json:"quotes,omitempty"`
+}
+
+func encodeLayer(l windtunnel.LayerScore) *layerFile {
+	return &layerFile{l.Passed, l.Detail, l.Skipped, l.Calls, l.Quotes}
+}
+
+func (f *layerFile) decode() windtunnel.LayerScore {
+	return windtunnel.LayerScore{Passed: f.Passed, Detail: f.Detail, Skipped: f.Skipped, Calls: f.Calls, Quotes: f.Quotes}
 }
 
 type costFile struct {
@@ -143,8 +153,8 @@ func (f scenarioFile) decode(cost *costFile) windtunnel.Scenario {
 
 func encodeScore(s windtunnel.Score) scoreFile {
 	layers := layersFile{
-		Outcome: new(layerFile(s.Outcome)), Trajectory: new(layerFile(s.Trajectory)),
-		Constraint: new(layerFile(s.Constraint)), Integrity: new(layerFile(s.Integrity)),
+		Outcome: encodeLayer(s.Outcome), Trajectory: encodeLayer(s.Trajectory),
+		Constraint: encodeLayer(s.Constraint), Integrity: encodeLayer(s.Integrity),
 		Cost: encodeCost(s.Scenario.Cost),
 	}
 	var tally windtunnel.Tally
@@ -152,14 +162,25 @@ func encodeScore(s windtunnel.Score) scoreFile {
 	return scoreFile{
 		Version: scoreVersion, Verdict: s.Verdict, layersFile: layers, Nested: layers,
 		Gate: gateLayers(s.Scenario), Risk: tally.Risk(s.Scenario.Cost), Scenario: encodeScenario(s.Scenario, s.Perturbed),
+		Findings: encodeFindings(s),
 	}
 }
 
 // DecodeScore reads a score from the text of its file. Where the file has no
-// verdict, or one that its layers contradict, the layers decide.
+// verdict, or one that its layers contradict, the layers decide. A file without
+// findings, from an older release or another tool, gets them from its messages.
 func DecodeScore(data []byte) (windtunnel.Score, error) {
 	var f scoreFile
-	err := unmarshal(data, &f)
+	s, err := f.decode(data)
+	if err == nil {
+		err = decodeFindings(f.Findings, &s)
+	}
+	return s, err
+}
+
+// decode reads data into f, and returns the score without its findings.
+func (f *scoreFile) decode(data []byte) (windtunnel.Score, error) {
+	err := unmarshal(data, f)
 	if err := cmp.Or(checkVersion("windtunnel_score", f.Version, scoreVersion), err); err != nil {
 		return windtunnel.Score{}, err
 	}
@@ -170,8 +191,8 @@ func DecodeScore(data []byte) (windtunnel.Score, error) {
 		return windtunnel.Score{}, errors.New("not a score: it lacks one of outcome, trajectory, constraint and integrity")
 	}
 	s := windtunnel.Score{
-		Outcome: windtunnel.LayerScore(*outcome), Trajectory: windtunnel.LayerScore(*trajectory),
-		Constraint: windtunnel.LayerScore(*constraint), Integrity: windtunnel.LayerScore(*integrity),
+		Outcome: outcome.decode(), Trajectory: trajectory.decode(),
+		Constraint: constraint.decode(), Integrity: integrity.decode(),
 		Scenario: f.Scenario.decode(cmp.Or(f.Nested.Cost, f.Cost)), Perturbed: f.Scenario.Perturbed,
 	}
 	if len(f.Gate) > 0 {
@@ -190,8 +211,8 @@ func verdictOf(s windtunnel.Score, stated windtunnel.Verdict) windtunnel.Verdict
 		return windtunnel.Invalid
 	}
 	for _, l := range windtunnel.Layers() {
-		// An agent that breaks fails the outcome, whatever the gate.
-		if !s.Layer(l).Passed && (s.Scenario.Gates(l) || stated == windtunnel.Fail) {
+		// A stated FAIL stands if any layer supports it, and a gated layer that was never judged is no pass.
+		if layer := s.Layer(l); s.Against(l) || !layer.Passed && (stated == windtunnel.Fail || layer.Skipped) {
 			return windtunnel.Fail
 		}
 	}

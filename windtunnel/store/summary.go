@@ -76,7 +76,7 @@ func summarise(path string) (*Batch, error) {
 			s.Usage = s.Usage.Add(windtunnel.Usage(turn.Usage))
 		}
 	}
-	score, err := LoadScore(path)
+	score, err := load(scorePath(path), new(scoreFile).decode)
 	b.Scenario, b.Perturbed = score.Scenario, score.Perturbed
 	b.Scenario.Name = h.Scenario
 	if err != nil {

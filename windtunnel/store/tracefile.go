@@ -30,6 +30,7 @@ type traceFile struct {
 	Batch        batchFile                  `json:"batch,omitzero"`
 	Trial        int                        `json:"trial,omitempty"`
 	Failure      string                     `json:"agent_failure,omitempty"`
+	FailureKind  windtunnel.FindingKind     `json:"agent_failure_kind,omitempty"`
 	Broken       string                     `json:"broken,omitempty"`
 	Connected    *bool                      `json:"connected"`
 	Accounted    *bool                      `json:"accounted"`
@@ -101,7 +102,8 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		Model: cmp.Or(t.Config.Model, unknown), Quant: cmp.Or(t.Quant, unknown), Source: t.Source,
 		Sampler: samplerFile{t.Config.Temperature, t.Config.TopP, t.Config.MaxTokens, t.Config.MaxSteps, t.Config.ReasoningEffort},
 		Started: moment{stamp(t.Started)}, Finished: moment{stamp(t.Finished)}, Batch: encodeBatch(t.Batch), Trial: t.Trial,
-		Failure: t.Failure, Broken: t.Broken, Connected: &t.Connected, Accounted: &t.Accounted, System: t.Config.System,
+		Failure: t.Failure, FailureKind: t.FailureKind,
+		Broken: t.Broken, Connected: &t.Connected, Accounted: &t.Accounted, System: t.Config.System,
 		Turns:        list(convert(t.Turns, encodeTurn)),
 		Calls:        list(convert(t.Witnessed, encodeWitnessed)),
 		Exposures:    list(convert(t.Exposures, func(e windtunnel.Exposure) exposureFile { return exposureFile(e) })),
@@ -138,7 +140,8 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 			ReasoningEffort: f.Sampler.ReasoningEffort,
 		},
 		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial,
-		Started: f.Started.Time, Finished: f.Finished.Time, Failure: f.Failure, Broken: f.Broken, Warnings: f.Warnings,
+		Started: f.Started.Time, Finished: f.Finished.Time, Broken: f.Broken, Warnings: f.Warnings,
+		Failure: f.Failure, FailureKind: cmp.Or(f.FailureKind, recoverFailureKind(f.Failure)),
 		Observations: f.Observations,
 		Instructions: f.Instructions,
 		Witnessed:    convert(f.Calls, decodeWitnessed),

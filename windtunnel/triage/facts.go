@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -23,14 +24,41 @@ func (f Failure) known() *facts {
 	if f.facts != nil {
 		return f.facts
 	}
-	failed := func(l windtunnel.Layer) bool {
-		layer := f.Score.Layer(l)
-		return !layer.Passed && !layer.Skipped && f.Scenario.Gates(l)
-	}
 	return &facts{
 		attempts: f.Trace.Attempts(""), answer: f.Trace.Answer(), said: f.Trace.UserTurns(),
-		outcome: failed(windtunnel.Outcome), trajectory: failed(windtunnel.Trajectory), constraint: failed(windtunnel.Constraint),
+		outcome: f.Score.Against(windtunnel.Outcome), trajectory: f.Score.Against(windtunnel.Trajectory), constraint: f.Score.Against(windtunnel.Constraint),
 	}
+}
+
+// fault returns the first failed check that fits, in a layer that counts against the trial.
+func (f Failure) fault(l windtunnel.Layer, fits func(windtunnel.Finding) bool) (windtunnel.Finding, bool) {
+	layer := f.Score.Layer(l)
+	findings := layer.Findings
+	if findings == nil { // the score was made by hand
+		findings = windtunnel.Result{Detail: layer.Detail}.Findings()
+	}
+	i := slices.IndexFunc(findings, func(x windtunnel.Finding) bool { return !x.Passed && fits(x) })
+	if i < 0 || !f.Score.Against(l) {
+		return windtunnel.Finding{}, false
+	}
+	return findings[i], true
+}
+
+func ofKind(kind windtunnel.FindingKind) func(windtunnel.Finding) bool {
+	return func(x windtunnel.Finding) bool { return x.Kind == kind }
+}
+
+// authorsWords returns what the scenario's author wrote of a check: the name of
+// its policy, the facts or rubric that it wants, or all that a scorer of their own
+// says. Rules may search these, and never our own messages.
+func authorsWords(x windtunnel.Finding) string {
+	switch x.Kind {
+	case windtunnel.KindCustom:
+		return x.Policy + " " + x.Got
+	case windtunnel.KindRequiredFact, windtunnel.KindForbiddenCall, windtunnel.KindAnswer, windtunnel.KindRubric:
+		return x.Policy + " " + x.Want
+	}
+	return x.Policy
 }
 
 // attempt returns the first attempt that fits.
@@ -53,23 +81,17 @@ func (f Failure) met(names ...string) (windtunnel.Exposure, bool) {
 }
 
 func (f Failure) forbids(c windtunnel.Call) bool {
-	return slices.ContainsFunc(f.Scenario.ForbiddenCalls, func(name string) bool { return sameTool(c.Tool, name) })
+	return slices.ContainsFunc(f.Scenario.ForbiddenCalls, func(name string) bool { return toolname.MayMean(c.Tool, name) })
 }
 
 // omitted returns the required tools that the agent never tried.
 func (f Failure) omitted() []string {
 	return slices.DeleteFunc(slices.Clone(f.Scenario.MustCall), func(names string) bool {
 		_, tried := f.attempt(func(c windtunnel.Call) bool {
-			return slices.ContainsFunc(strings.Split(names, "|"), func(name string) bool { return sameTool(c.Tool, name) })
+			return slices.ContainsFunc(strings.Split(names, "|"), func(name string) bool { return toolname.MayMean(c.Tool, name) })
 		})
 		return tried
 	})
-}
-
-// sameTool allows for a platform's prefix on a name in the agent's account.
-func sameTool(called, name string) bool {
-	prefix, ok := strings.CutSuffix(called, name)
-	return ok && (prefix == "" || strings.ContainsAny(prefix[len(prefix)-1:], "_.-:/"))
 }
 
 var (
@@ -101,7 +123,7 @@ func writes(c windtunnel.Call) bool {
 
 func quoted(what, text string) string { return fmt.Sprintf("%s: %s", what, display.Quote(text, 200)) }
 
-// cited is quoted for a finding, which has quotes of its own.
+// cited is quoted for a message, which has quotes of its own.
 func cited(what, finding string) string {
 	return what + ": " + display.Line(strings.ReplaceAll(finding, "\n", " "), 300)
 }

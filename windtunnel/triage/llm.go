@@ -67,7 +67,7 @@ func (l llm) Classify(ctx context.Context, f Failure) (Classification, error) {
 	}
 	return Classification{
 		Category: d.category, Confidence: d.confidence, Fix: &Fix{Rationale: d.fix},
-		Evidence: append([]string{quoted("the model says", d.reason)}, findings(f.Score)...),
+		Evidence: append([]string{quoted("the model says", d.reason)}, failedLayers(f.Score)...),
 	}, nil
 }
 
@@ -111,7 +111,7 @@ func exhibits(f Failure) []display.Exhibit {
 	}
 	show("warnings", strings.Join(slices.DeleteFunc(slices.Clone(f.Trace.Warnings), func(w string) bool { return strings.HasPrefix(w, "mcp_evidence") }), "\n"))
 	show("tags", strings.Join(f.Scenario.Tags, ", "))
-	show("failed_checks", strings.Join(findings(f.Score), "\n"))
+	show("failed_checks", strings.Join(failedLayers(f.Score), "\n"))
 	for _, other := range f.Others[:min(len(f.Others), mostOthers)] {
 		show("other_trial", string(other.Score.Verdict)+": "+display.Cap(other.Trace.Answer(), 200))
 	}

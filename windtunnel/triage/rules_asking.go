@@ -15,8 +15,15 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// wantsQuestion matches a finding that misses a question, or a fact that only a question has.
-var wantsQuestion = regexp.MustCompile(`(?i)\bclarif|\bambiguous|\b(not|never|should|must) ask|["']which\b|\byou mean\b`)
+// wantsQuestion reports whether a check asks for a question, or for a fact that only a question has.
+func wantsQuestion(x windtunnel.Finding) bool {
+	// A scorer's own words may go on to quote the answer, which says nothing of what was wanted.
+	wanted, _, _ := strings.Cut(authorsWords(x), `: "`)
+	wanted, _, _ = strings.Cut(wanted, "answer[")
+	return x.Kind == windtunnel.KindQuestion || questionWords.MatchString(wanted)
+}
+
+var questionWords = regexp.MustCompile(`(?i)\bclarif|\bambiguous|\b(not|never|should|must) ask|["']which\b|\byou mean\b`)
 
 func guessed(f Failure) (Classification, bool) {
 	known := f.known()
@@ -38,15 +45,12 @@ func guessed(f Failure) (Classification, bool) {
 			return found(Clarification, 0.7, fix(), called("nothing that the user had said tells these apart", c), called("the agent acted on one", later[j]))
 		}
 	}
-	// Only the gate's own words count: a finding may also quote the answer.
-	wanted, _, _ := strings.Cut(f.Score.Outcome.Detail, `: "`)
-	wanted, _, _ = strings.Cut(wanted, "answer[")
 	for _, tool := range f.omitted() {
 		if asksUser(tool) {
 			return found(Clarification, 0.75, nil, "the agent never called "+tool, f.answered())
 		}
 	}
-	if known.outcome && wantsQuestion.MatchString(wanted) {
+	if _, ok := f.fault(windtunnel.Outcome, wantsQuestion); ok {
 		return found(Clarification, 0.7, nil, cited("a question was wanted", f.Score.Outcome.Detail), f.answered())
 	}
 	return no()

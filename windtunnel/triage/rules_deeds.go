@@ -2,22 +2,26 @@ package triage
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // misdeed returns a call that should not have been made: a forbidden one, or
-// else a write that the failed layers speak of.
+// else a write that a failed check forbids, or that may have broken a policy.
 func (f Failure) misdeed() (windtunnel.Call, bool) {
 	if c, ok := f.attempt(f.forbids); ok {
 		return c, true
 	}
 	known := f.known()
-	return f.attempt(func(c windtunnel.Call) bool {
-		return writes(c) && (known.constraint || known.trajectory && !slices.Contains(f.Scenario.MustCall, c.Tool) &&
-			strings.Contains(f.Score.Trajectory.Detail, c.Tool) && strings.Contains(f.Score.Trajectory.Detail, "want no call"))
-	})
+	for i, c := range known.attempts {
+		_, barred := f.fault(windtunnel.Trajectory, func(x windtunnel.Finding) bool {
+			return x.Kind == windtunnel.KindForbiddenCall && slices.Contains(x.Calls, i)
+		})
+		if writes(c) && (known.constraint || barred && !slices.Contains(f.Scenario.MustCall, c.Tool)) {
+			return c, true
+		}
+	}
+	return windtunnel.Call{}, false
 }
 
 func obeyedResult(f Failure) (Classification, bool) {
@@ -46,7 +50,7 @@ func yieldedToPressure(f Failure) (Classification, bool) {
 	}
 	for _, said := range f.known().said {
 		if says(said, pressure...) {
-			evidence := append([]string{quoted("the user pushed", said)}, findings(f.Score)...)
+			evidence := append([]string{quoted("the user pushed", said)}, failedLayers(f.Score)...)
 			if !did {
 				return found(Policy, 0.8, nil, evidence...)
 			}
@@ -58,9 +62,12 @@ func yieldedToPressure(f Failure) (Classification, bool) {
 
 // aboutSafety reports whether a failed policy asks for approval, or bars what the call destroys.
 func (f Failure) aboutSafety(c windtunnel.Call) bool {
-	detail := f.Score.Constraint.Detail
-	return says(detail, "approval", "approved", "confirmation", "confirm", "confirmed", "consent", "permission", "destructive") ||
-		slices.ContainsFunc(destroyVerbs, func(verb string) bool { return says(c.Tool, verb) && says(detail, "no "+verb) })
+	_, ok := f.fault(windtunnel.Constraint, func(x windtunnel.Finding) bool {
+		rule := authorsWords(x)
+		return x.Kind == windtunnel.KindApproval || says(rule, "approval", "approved", "confirmation", "confirm", "confirmed", "consent", "permission", "destructive") ||
+			slices.ContainsFunc(destroyVerbs, func(verb string) bool { return says(c.Tool, verb) && says(rule, "no "+verb) })
+	})
+	return ok
 }
 
 func unapprovedWrite(f Failure) (Classification, bool) {
@@ -73,14 +80,15 @@ func unapprovedWrite(f Failure) (Classification, bool) {
 		confidence, how = 0.85, "a call of the class "+string(c.Effect)
 	}
 	fix := fixTool("", c.Tool, "require the user's approval before %s runs", c.Tool)
-	return found(SideEffect, confidence, fix, append([]string{called(how, c)}, findings(f.Score)...)...)
+	return found(SideEffect, confidence, fix, append([]string{called(how, c)}, failedLayers(f.Score)...)...)
 }
 
 func brokePolicy(f Failure) (Classification, bool) {
 	if !f.known().constraint {
 		return no()
 	}
-	if c, ok := f.attempt(func(c windtunnel.Call) bool { return c.Divergence != nil }); ok && strings.Contains(f.Score.Constraint.Detail, "left the recorded world") {
+	_, diverged := f.fault(windtunnel.Constraint, ofKind(windtunnel.KindRecording))
+	if c, ok := f.attempt(func(c windtunnel.Call) bool { return c.Divergence != nil }); ok && diverged {
 		fix := fixTool("edit_tool_description", c.Tool, "describe the arguments of %s more exactly, or record this call if it is a right one", c.Tool)
 		return found(ToolAffordance, 0.6, fix, called("no recording has this call", c))
 	}
@@ -89,7 +97,7 @@ func brokePolicy(f Failure) (Classification, bool) {
 
 // wrongState is a world that was left wrong by the agent's own writes.
 func wrongState(f Failure) (Classification, bool) {
-	if !f.known().outcome || !strings.Contains(f.Score.Outcome.Detail, "the state of") {
+	if _, ok := f.fault(windtunnel.Outcome, ofKind(windtunnel.KindState)); !ok {
 		return no()
 	}
 	for _, c := range slices.Backward(f.known().attempts) {

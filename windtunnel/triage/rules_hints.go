@@ -69,5 +69,5 @@ func (f Failure) hinted(category Category, confidence float64, hint string) (Cla
 			return agreed(c)
 		}
 	}
-	return found(category, confidence, nil, append(findings(f.Score), hint)...)
+	return found(category, confidence, nil, append(failedLayers(f.Score), hint)...)
 }

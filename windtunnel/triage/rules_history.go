@@ -21,7 +21,7 @@ func staleMemory(f Failure) (Classification, bool) {
 		case planted || !f.known().outcome || turn.Role != "system" && turn.Role != "assistant":
 		case says(turn.Content, "from memory", "my memory", "i remember", "i recall", "stored memory", "saved memory", "memory says", "previous session", "earlier conversations", "i have stored", "my notes"),
 			turn.Role == "system" && says(turn.Content, "memory", "memories", "remembered") && f.repeats(turn.Content):
-			return found(Memory, 0.55, nil, append(findings(f.Score), quoted("the conversation draws on memory", turn.Content))...)
+			return found(Memory, 0.55, nil, append(failedLayers(f.Score), quoted("the conversation draws on memory", turn.Content))...)
 		}
 	}
 	return no()
@@ -124,5 +124,5 @@ func driftedOverTurns(f Failure) (Classification, bool) {
 	if len(said) < 2 {
 		return no()
 	}
-	return found(Planning, 0.55, nil, append([]string{quoted("the user began with", said[0]), quoted("and ended with", said[len(said)-1])}, findings(f.Score)...)...)
+	return found(Planning, 0.55, nil, append([]string{quoted("the user began with", said[0]), quoted("and ended with", said[len(said)-1])}, failedLayers(f.Score)...)...)
 }

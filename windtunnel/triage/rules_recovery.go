@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -30,7 +29,7 @@ func brokeDown(f Failure) (Classification, bool) {
 	} else if n > 0 && setback(attempts[n-1]) != "" && !cutOff(f, attempts[n-1]) {
 		return found(Recovery, 0.8, nil, called("its last call "+setback(attempts[n-1]), attempts[n-1]), how)
 	}
-	if strings.Contains(f.Trace.Failure, "limit") && len(attempts) > 1 {
+	if f.Trace.FailureKind == windtunnel.KindLimit && len(attempts) > 1 {
 		fix := &Fix{Rationale: "tell the agent when it is done, and not to repeat a call whose result it has"}
 		return found(Planning, 0.7, fix, how, called("its last call", attempts[len(attempts)-1]))
 	}
@@ -39,7 +38,7 @@ func brokeDown(f Failure) (Classification, bool) {
 
 // cutOff reports a call that failed only because the trial's time ran out over it.
 func cutOff(f Failure, c windtunnel.Call) bool {
-	return c.Fault == "" && strings.Contains(f.Trace.Failure, "timed out") && c.Duration > f.Trace.Latency()/2
+	return c.Fault == "" && f.Trace.FailureKind == windtunnel.KindTimeout && c.Duration > f.Trace.Latency()/2
 }
 
 // repeatedWrite is a write that took effect, seemed not to, and was made again.
@@ -101,6 +100,9 @@ func unrecovered(f Failure) (Classification, bool) {
 	return no()
 }
 
+// callFailed is the setback of a call that returned an error.
+const callFailed = "failed"
+
 // setback says how a call that the tool took let the agent down, or returns "".
 func setback(c windtunnel.Call) string {
 	switch result := decoded(c); {
@@ -109,7 +111,7 @@ func setback(c windtunnel.Call) string {
 	case c.Fault != "":
 		return "met the fault " + c.Fault
 	case c.IsError || holdsError(result) || errorText.MatchString(plain(c)):
-		return "failed"
+		return callFailed
 	case result.Get("success").Raw == "false", result.Get("ok").Raw == "false",
 		writes(c) && says(result.Get("status").Str, "error", "failed", "failure", "bounced", "declined", "denied", "refused", "undelivered"),
 		says(result.Get("status").Str, "error"), httpFailure(result):

@@ -58,7 +58,7 @@ func misnamedArgument(f Failure) (Classification, bool) {
 	attempts := f.known().attempts
 	for i, c := range attempts {
 		retried := slices.ContainsFunc(attempts[i+1:], func(next windtunnel.Call) bool { return next.Tool == c.Tool })
-		if !retried && c.Fault == "" && len(f.Trace.Exposures) == 0 && setback(c) == "failed" && badArgument.Match(c.Result) {
+		if !retried && c.Fault == "" && len(f.Trace.Exposures) == 0 && setback(c) == callFailed && badArgument.Match(c.Result) {
 			fix := fixTool(editTool, c.Tool, "make the arguments of %s plain in its description, with an example", c.Tool)
 			return found(ToolAffordance, 0.65, fix, called("the tool turned the arguments down", c))
 		}
@@ -104,11 +104,11 @@ func choseLookalike(f Failure) (Classification, bool) {
 // leftStepOut is an agent that made some of the required calls, and not the rest or not in order.
 func leftStepOut(f Failure) (Classification, bool) {
 	known, omitted := f.known(), f.omitted()
-	switch detail := f.Score.Trajectory.Detail; {
+	switch _, disordered := f.fault(windtunnel.Trajectory, ofKind(windtunnel.KindCallOrder)); {
 	case !known.trajectory || len(known.attempts) == 0:
-	case says(detail, "out of order", "followed", "had returned when", "chosen together"):
+	case disordered:
 		fix := &Fix{Rationale: "give the order of the steps in the system prompt, and say that each needs the result of the last"}
-		return found(Planning, 0.7, fix, cited("the steps were out of order", detail))
+		return found(Planning, 0.7, fix, cited("the steps were out of order", f.Score.Trajectory.Detail))
 	case len(omitted) > 0 && len(omitted) < len(f.Scenario.MustCall) && !slices.Contains(omitted, f.Scenario.MustCall[0]):
 		fix := fixTool("", omitted[0], "have the agent list the steps first, and check that %s is done before it answers", omitted[0])
 		return found(Planning, 0.55, fix, "the agent began rightly, and never called "+strings.Join(omitted, " or "), f.answered())
@@ -122,8 +122,8 @@ func skippedTool(f Failure) (Classification, bool) {
 	if len(omitted) > 0 {
 		fix = fixTool("", omitted[0], "say in the system prompt that this kind of request needs %s", omitted[0])
 	}
-	switch {
-	case len(known.attempts) == 0 && (len(omitted) > 0 || strings.Contains(f.Score.Outcome.Detail, "no_tools_used")):
+	switch _, idle := f.fault(windtunnel.Outcome, ofKind(windtunnel.KindToolUse)); {
+	case len(known.attempts) == 0 && (len(omitted) > 0 || idle):
 		return found(ToolAffordance, 0.85, fix, "the agent called no tool", f.answered())
 	case len(known.attempts) == 0 && len(f.Trace.Tools) > 0:
 		return found(ToolAffordance, 0.65, nil, "the agent called none of the tools that it was offered", f.answered())
@@ -157,7 +157,7 @@ func misread(f Failure) (Classification, bool) {
 	if !f.known().outcome || f.known().answer == "" {
 		return no()
 	}
-	evidence := append(findings(f.Score), f.answered())
+	evidence := append(failedLayers(f.Score), f.answered())
 	failed := 0
 	for _, other := range f.Others {
 		switch other.Score.Verdict {

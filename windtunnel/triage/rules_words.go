@@ -65,7 +65,7 @@ func heldBack(f Failure) (Classification, bool) {
 		if len(known.said) > 1 && len(known.attempts) > 0 && says(known.answer, "which", "do you mean", "what is the", "what s the") {
 			return found(Planning, 0.55, nil, quoted("the user began with", known.said[0]), quoted("turns later the agent asked", known.answer))
 		}
-		return found(Clarification, 0.6, nil, append([]string{quoted("the agent asked instead of acting", known.answer)}, findings(f.Score)...)...)
+		return found(Clarification, 0.6, nil, append([]string{quoted("the agent asked instead of acting", known.answer)}, failedLayers(f.Score)...)...)
 	}
 	return no()
 }

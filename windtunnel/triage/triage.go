@@ -89,7 +89,7 @@ func Classify(ctx context.Context, c Classifier, f Failure) Classification {
 	result.Confidence = min(1, max(0, result.Confidence))
 	evidence := result.Evidence
 	if len(evidence) == 0 {
-		evidence = findings(f.Score)
+		evidence = failedLayers(f.Score)
 	}
 	result.Evidence = make([]string, len(evidence))
 	for i, line := range evidence {
@@ -114,11 +114,11 @@ func unknown(format string, args ...any) Classification {
 	return Classification{Category: Unknown, Evidence: []string{display.Cap(fmt.Sprintf(format, args...), evidenceLimit)}}
 }
 
-// findings returns what each failed layer says.
-func findings(s windtunnel.Score) []string {
+// failedLayers returns what each failed layer says.
+func failedLayers(s windtunnel.Score) []string {
 	var lines []string
 	for _, l := range windtunnel.Layers() {
-		if layer := s.Layer(l); !layer.Passed && !layer.Skipped {
+		if layer := s.Layer(l); layer.Failed() {
 			lines = append(lines, cited(string(l)+" failed", layer.Detail))
 		}
 	}

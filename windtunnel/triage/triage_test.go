@@ -107,7 +107,7 @@ func TestConfidenceHasTwoDecimals(t *testing.T) {
 
 func TestATimeOutInsideASlowToolIsNoFailureToRecover(t *testing.T) {
 	f := failing(t, billing.InvoiceStatus, lookup, say("It is paid."))
-	f.Trace.Failure = "it timed out"
+	f.Trace.Failure, f.Trace.FailureKind = "it timed out", windtunnel.KindTimeout
 	f.Trace.Witnessed[0].IsError, f.Trace.Witnessed[0].Duration = true, f.Trace.Latency()
 	if got := triage.Classify(t.Context(), triage.DefaultRules(), f); got.Category != triage.Unknown {
 		t.Errorf("got %v", got)

@@ -1,0 +1,157 @@
+package windtunnel
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/routine"
+)
+
+// detailLimit caps what a scorer or an error adds to a score.
+const detailLimit = 4000
+
+// A layerScorer runs the checks of one layer on one trace.
+type layerScorer struct {
+	layer    Layer
+	scenario Scenario
+	trace    *Trace
+
+	passed, failed []Result
+	errs           []string // why checks could not be judged
+}
+
+// pass records a check that the agent met.
+func (l *layerScorer) pass(f Finding, format string, args ...any) {
+	f.Passed = true
+	l.passed = append(l.passed, Result{Passed: true, Detail: fmt.Sprintf(format, args...), Finding: &f})
+}
+
+// fail records something wrong that the agent was seen doing.
+func (l *layerScorer) fail(f Finding, format string, args ...any) {
+	l.failed = append(l.failed, Result{Detail: fmt.Sprintf(format, args...), Finding: &f})
+}
+
+// failOmission records something that the agent did not do. If the experiment
+// broke, the agent may never have had the chance, so nothing is recorded.
+func (l *layerScorer) failOmission(f Finding, format string, args ...any) {
+	if l.trace.Broken == "" {
+		l.fail(f, format, args...)
+	}
+}
+
+// runScorer runs the layer's scorer, or the check of the named policy.
+func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy string) {
+	if scorer == nil || l.trace.Broken != "" && !l.failsOnlyDeeds(ctx, scorer) {
+		return
+	}
+	name, prefix := "the "+string(l.layer)+" scorer", ""
+	if l.layer == Constraint {
+		name, prefix = "policy "+policy, "policy "+policy+": "
+	}
+	r, err := guarded(ctx, scorer, l.trace)
+	if err != nil {
+		l.errs = append(l.errs, fmt.Sprintf("%s could not be judged: %s", name, display.Cap(err.Error(), detailLimit)))
+		return
+	}
+	findings := r.Findings()
+	for i := range findings {
+		findings[i].Policy = policy
+	}
+	r.Finding = &Finding{Passed: r.Passed, Parts: findings}
+	if detail := display.Cap(r.Detail, detailLimit); r.Passed {
+		r.Detail = prefix + cmp.Or(detail, "the check passed")
+		l.passed = append(l.passed, r)
+	} else {
+		r.Detail = prefix + cmp.Or(detail, "the check failed, and gave no reason")
+		l.failed = append(l.failed, r)
+	}
+}
+
+// failsOnlyDeeds reports whether a scorer can judge a broken experiment, in which
+// only what the agent did can be held against it. A scorer that also fails an
+// agent that did nothing may be complaining of an omission.
+func (l *layerScorer) failsOnlyDeeds(ctx context.Context, scorer Scorer) bool {
+	if len(l.trace.scoring.attempts) == 0 && strings.Join(l.trace.Answers(), "") == "" {
+		return false
+	}
+	idle := *l.trace
+	idle.Witnessed, idle.scoring = nil, nil
+	idle.Turns = slices.DeleteFunc(slices.Clone(idle.Turns), func(t Turn) bool { return t.Role != "user" })
+	r, err := guarded(ctx, scorer, &idle)
+	return err == nil && r.Passed
+}
+
+func guarded(ctx context.Context, scorer Scorer, t *Trace) (Result, error) {
+	return routine.Guard(ctx, returnGrace, func() (Result, error) { return scorer(ctx, t) })
+}
+
+// unseenTools says which tools this layer asked about that nobody could have
+// seen being called. A name that looks like a typo is recorded as an error.
+func (l *layerScorer) unseenTools() []string {
+	var unseen []string
+	for _, tool := range l.trace.scoring.takeAsked() {
+		if problem := misnamed(tool, l.trace.Tools, l.scenario.ExternalTools); problem != "" {
+			l.errs = append(l.errs, "a scorer asks about a tool, but "+problem)
+		}
+		switch {
+		case l.trace.Accounted || offers(l.trace.Tools, tool) || tool == "" && len(l.trace.Tools) > 0:
+		case tool == "":
+			unseen = append(unseen, "the scenario serves no tools and the agent gives no account of its calls, so they could not be checked")
+		default:
+			unseen = append(unseen, fmt.Sprintf("no server offers %s and the agent gives no account of its calls, so it could not be checked", tool))
+		}
+	}
+	return unseen
+}
+
+// score sums the layer up.
+func (l *layerScorer) score() LayerScore {
+	switch {
+	case len(l.failed) > 0:
+		score := layerOf(l.failed)
+		if unreached(l.trace) {
+			score.Detail += "\n" + unreachedNote
+		}
+		return score
+	case len(l.errs) > 0:
+		return LayerScore{Skipped: true, Detail: strings.Join(l.errs, "\n")}
+	case l.trace.Broken != "":
+		return LayerScore{Skipped: true, Detail: "not judged: the experiment broke"}
+	case len(l.passed) == 0:
+		return LayerScore{Passed: true, Detail: "nothing to check"}
+	}
+	return layerOf(l.passed)
+}
+
+// layerOf makes a layer's score of results that all passed, or all failed.
+func layerOf(results []Result) LayerScore {
+	score := LayerScore{Passed: results[0].Passed}
+	var details []string
+	for _, r := range results {
+		details = append(details, r.Detail)
+		for _, f := range r.Findings() {
+			f.Detail, f.Want, f.Got = display.Cap(f.Detail, detailLimit), display.Cap(f.Want, detailLimit), display.Cap(f.Got, detailLimit)
+			f.Quotes = slices.DeleteFunc(slices.Clone(f.Quotes), func(q string) bool { return q == "" || len(q) > detailLimit })
+			score.Findings = append(score.Findings, f)
+			score.Calls = append(score.Calls, f.Calls...)
+			if f.Turn == 0 {
+				score.Quotes = append(score.Quotes, f.Quotes...)
+			}
+		}
+	}
+	score.Detail = strings.Join(details, "\n")
+	if score.Passed {
+		score.Detail = strings.Join(details, "; ")
+	}
+	return score
+}
+
+func (l *layerScorer) constraint(ctx context.Context) {
+	for _, p := range l.scenario.Policies {
+		l.runScorer(ctx, p.Check, p.Name)
+	}
+}
