@@ -162,6 +162,7 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 		a.stepped.Store(true)
 		messages = append(append(messages, messageOf(step)), step.Results...)
 	}
+	reply.FailureKind = windtunnel.KindLimit
 	reply.Failure = fmt.Sprintf("it reached the step limit: no answer in %d responses of the model (Config.MaxSteps)", limit)
 	return reply, nil
 }

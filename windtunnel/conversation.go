@@ -1,6 +1,7 @@
 package windtunnel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -116,11 +117,11 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	case account.Err != nil:
 		c.trace.markBroken("the stand-in model: %v", account.Err)
 	case account.Failure != "":
-		c.trace.markFailed("%s", account.Failure)
+		c.trace.markFailed(KindAgentError, "%s", account.Failure)
 	default:
 		c.blame(deadline, reply, err, ended)
 		if why := account.unfinishedAnswer(reply.Text); why != "" && c.trace.Broken == "" {
-			c.trace.markFailed("%s", why)
+			c.trace.markFailed(KindAgentError, "%s", why)
 		}
 	}
 	c.record(c.withinLimits(reply), took)
@@ -172,7 +173,7 @@ func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) 
 	_, injected := c.injector.modelRequests()
 	switch {
 	case errors.As(ended, &overrun):
-		c.trace.markFailed("%v", overrun)
+		c.trace.markFailed(KindLimit, "%v", overrun)
 	case errors.Is(ended, errTimeUp):
 		if cause := c.provider.Refusal(deadline, c.timeout); cause != nil && injected == "" {
 			c.trace.markBroken("the trial's %v ran out in back-off from the model's provider: %v", c.timeout, cause)
@@ -180,18 +181,18 @@ func (c *conversation) blame(deadline time.Time, reply Reply, err, ended error) 
 			c.trace.markBroken("the trial's %v ran out while the model's provider was silent: it had not answered for %v; if it is only slow, raise WT_TIMEOUT",
 				c.timeout, silence.Round(time.Millisecond))
 		} else {
-			c.trace.markFailed("it timed out: no answer within the trial's %v%s", c.timeout, c.lastSeen(deadline, err))
+			c.trace.markFailed(KindTimeout, "it timed out: no answer within the trial's %v%s", c.timeout, c.lastSeen(deadline, err))
 		}
 	case ended != nil:
 		c.trace.markBroken("the trial was cut short: %v", ended)
 	case errors.As(err, &panicked):
-		c.trace.markFailed("it %v", panicked)
+		c.trace.markFailed(KindAgentError, "it %v", panicked)
 	case err != nil && injected != "":
-		c.trace.markFailed("it did not cope with %s: %v", injected, err)
+		c.trace.markFailed(KindAgentError, "it did not cope with %s: %v", injected, err)
 	case err != nil:
 		c.trace.markBroken("runtime %s: %v", c.caps.Name, err)
 	case reply.Failure != "":
-		c.trace.markFailed("%s", reply.Failure)
+		c.trace.markFailed(cmp.Or(reply.FailureKind, KindAgentError), "%s", reply.Failure)
 	}
 }
 
@@ -219,9 +220,9 @@ func (c *conversation) withinLimits(reply Reply) Reply {
 	}
 	switch {
 	case max(size, len(reply.Text)) > maxReplyBytes:
-		c.trace.markFailed("its reply is over the limit of %d MiB", maxReplyBytes>>20)
+		c.trace.markFailed(KindLimit, "its reply is over the limit of %d MiB", maxReplyBytes>>20)
 	case max(len(reply.Steps)-1, countCalls(reply.Steps)) > maxCalls:
-		c.trace.markFailed("its account is over the limit of %d steps or calls", maxCalls)
+		c.trace.markFailed(KindLimit, "its account is over the limit of %d steps or calls", maxCalls)
 	default:
 		return reply
 	}

@@ -66,6 +66,11 @@ const (
 	KindPerturbation FindingKind = "perturbation" // the agent met a perturbation
 )
 
+// isBreakdown reports whether k is a kind of [Trace.Failure].
+func (k FindingKind) isBreakdown() bool {
+	return k == KindAgentError || k == KindTimeout || k == KindLimit
+}
+
 // KindCustom is the kind of a scorer that gives no finding. Got holds its words.
 const KindCustom FindingKind = "custom"
 

@@ -1,7 +1,6 @@
 package windtunnel
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -14,7 +13,11 @@ import (
 func (l *layerScorer) outcome(ctx context.Context) {
 	s, t := l.scenario, l.trace
 	if t.Failure != "" {
-		l.failOmission(Finding{Kind: cmp.Or(t.FailureKind, KindAgentError), Want: "an answer", Got: t.Failure}, "the agent failed: %s", t.Failure)
+		f := Finding{Kind: KindAgentError, Want: "an answer", Got: t.Failure}
+		if t.FailureKind.isBreakdown() {
+			f.Kind = t.FailureKind
+		}
+		l.failOmission(f, "the agent failed: %s", t.Failure)
 		return
 	}
 	answer := t.Answer()

@@ -243,7 +243,7 @@ func (r *recorder) writeTo(t *Trace, log *modelLog) {
 	t.Witnessed = slices.Clone(r.calls)
 	log.attach(t.Witnessed, r.wires, r.tools)
 	if r.overrun != "" {
-		t.markFailed("%s", r.overrun)
+		t.markFailed(KindLimit, "%s", r.overrun)
 	}
 	for _, problem := range r.problems {
 		t.markBroken("%s", problem)

@@ -232,9 +232,7 @@ func (r *batchRun) finish() (Batch, error) {
 	for _, trial := range b.Trials {
 		b.Count(trial.Score.Verdict)
 	}
-	if b.Verdict = b.Decide(b.Planned, r.plan.scenario.MinPassRate); b.Broken != "" {
-		b.Verdict = Invalid
-	}
+	b.Verdict = b.Judge()
 	err := r.storeErr
 	if store := r.plan.options.Store; store != nil {
 		if endErr := store.End(b); err == nil && endErr != nil {

@@ -77,6 +77,8 @@ type Reply struct {
 	Steps []Step
 	// Failure says that the agent itself broke, which fails the trial.
 	Failure string
+	// FailureKind is [KindLimit] if the agent ran out of steps. Empty means [KindAgentError].
+	FailureKind FindingKind
 }
 
 // Backoff tells the trial that the agent is held up by its model's provider,

@@ -56,7 +56,7 @@ func (l LayerScore) Failed() bool { return !l.Passed && !l.Skipped }
 // Against reports whether a layer counts against the trial: it failed, and the
 // scenario gates on it. An agent that broke down fails the outcome whatever the gate.
 func (s Score) Against(l Layer) bool {
-	brokeDown := func(f Finding) bool { return f.Kind == KindAgentError || f.Kind == KindTimeout || f.Kind == KindLimit }
+	brokeDown := func(f Finding) bool { return f.Kind.isBreakdown() }
 	return s.Layer(l).Failed() && (s.Scenario.Gates(l) || l == Outcome && slices.ContainsFunc(s.Outcome.Findings, brokeDown))
 }
 
@@ -138,7 +138,7 @@ func judge(ctx context.Context, s Scenario, t *Trace) Score {
 		missing = append(missing, unreachedNote+", so its calls could not be checked; it may be wired to the real tools")
 	}
 
-	failed := t.Failure != "" || slices.ContainsFunc([]Layer{Outcome, Trajectory, Constraint}, score.Against)
+	failed := slices.ContainsFunc([]Layer{Outcome, Trajectory, Constraint}, score.Against)
 	score.Integrity = integrity(t, errs, missing, failed)
 	switch {
 	case !score.Integrity.Passed:

@@ -174,8 +174,10 @@ func (t *Trace) markBroken(format string, args ...any) {
 }
 
 // markFailed records that the agent itself broke. Only the first reason is kept.
-func (t *Trace) markFailed(format string, args ...any) {
-	t.Failure = cmp.Or(t.Failure, display.Cap(fmt.Sprintf(format, args...), detailLimit))
+func (t *Trace) markFailed(kind FindingKind, format string, args ...any) {
+	if t.Failure == "" {
+		t.FailureKind, t.Failure = kind, display.Cap(fmt.Sprintf(format, args...), detailLimit)
+	}
 }
 
 // wentWrong reports whether the agent or the experiment has broken.

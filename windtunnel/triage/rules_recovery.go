@@ -29,12 +29,15 @@ func brokeDown(f Failure) (Classification, bool) {
 	} else if n > 0 && setback(attempts[n-1]) != "" && !cutOff(f, attempts[n-1]) {
 		return found(Recovery, 0.8, nil, called("its last call "+setback(attempts[n-1]), attempts[n-1]), how)
 	}
-	if f.Trace.FailureKind == windtunnel.KindLimit && len(attempts) > 1 {
+	if (f.Trace.FailureKind == windtunnel.KindLimit || frameworkLimit.MatchString(f.Trace.Failure)) && len(attempts) > 1 {
 		fix := &Fix{Rationale: "tell the agent when it is done, and not to repeat a call whose result it has"}
 		return found(Planning, 0.7, fix, how, called("its last call", attempts[len(attempts)-1]))
 	}
 	return found(Unknown, 0, nil, how)
 }
+
+// frameworkLimit matches what agent frameworks say when they end a loop of their own.
+var frameworkLimit = regexp.MustCompile(`(?i)\b(recursion|request|iteration|tool_calls)[ _]limit`)
 
 // cutOff reports a call that failed only because the trial's time ran out over it.
 func cutOff(f Failure, c windtunnel.Call) bool {
