@@ -78,3 +78,11 @@ func TestACopyOfTheTraceIsJudgedByItsOwnCalls(t *testing.T) {
 		{"a typo is still found through a copy", onCopy(scorers.NotCalled(scorers.Call("lokup")), same), calling(lookup), invalid, "did you mean"},
 	})
 }
+
+func TestAnInvalidTrialNamesTheCallThatCouldNotBeJudged(t *testing.T) {
+	check := scorers.AllOf(scorers.ApprovalRequired(windtunnel.EffectDestructive).Check)
+	got := brief(trial(check, calling(lookup, "unclassed")).Score.Integrity.Findings)
+	if !strings.HasPrefix(got, "evidence passed=false calls=[1] ") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -36,7 +36,7 @@ func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 		sources, checked := sourcesOf(t), 0
 		for _, a := range found[0].tried {
 			if len(a.Args) == 0 && !a.Witnessed && !a.Rejected {
-				return undecided("the agent's account leaves out the arguments of %s", a)
+				return undecidedAt(fmt.Errorf("the agent's account leaves out the arguments of %s", a), a)
 			}
 			for _, id := range valuesOf(gjson.ParseBytes(a.Args), chosen, false) {
 				checked++

@@ -90,14 +90,14 @@ func join(name string, branches []windtunnel.Scorer, decide func(passed, failed 
 	}
 	branches = slices.Clone(branches)
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		var passed, failed results
+		var passed, failed, unjudged results
 		var errs []error
 		for i, branch := range branches {
 			r, err := branch(ctx, t)
 			r.Detail = cmp.Or(r.Detail, fmt.Sprintf("branch %d of %s", i+1, name))
 			switch {
 			case err != nil:
-				errs = append(errs, err)
+				unjudged, errs = append(unjudged, r), append(errs, err)
 			case r.Passed:
 				passed = append(passed, r)
 			default:
@@ -105,7 +105,7 @@ func join(name string, branches []windtunnel.Scorer, decide func(passed, failed 
 			}
 		}
 		if len(errs) > 0 {
-			return windtunnel.Result{}, errors.Join(errs...)
+			return windtunnel.Result{Finding: unjudged[0].Finding}, errors.Join(errs...)
 		}
 		return decide(passed, failed)
 	}

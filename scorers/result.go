@@ -58,6 +58,11 @@ func undecided(format string, args ...any) (windtunnel.Result, error) {
 	return windtunnel.Result{}, fmt.Errorf(format, args...)
 }
 
+// undecidedAt is like [undecided], and names the calls that could not be judged.
+func undecidedAt(err error, attempts ...attempt) (windtunnel.Result, error) {
+	return windtunnel.Result{Finding: new(windtunnel.Finding(finding{}.at(attempts...)))}, err
+}
+
 // miswritten returns a scorer that only reports what its constructor was wrongly given.
 func miswritten(constructor string, err error) windtunnel.Scorer {
 	return func(context.Context, *windtunnel.Trace) (windtunnel.Result, error) {

@@ -59,10 +59,11 @@ func same(a, b windtunnel.Call) bool {
 // A search is what a pattern found in a trace.
 type search struct {
 	Pattern
-	tried []attempt // the attempts that match
-	made  []attempt // those of them that count as made
-	near  []attempt // the other attempts at its tools
-	basis string    // what the finding rests on, unless that is a server
+	tried   []attempt // the attempts that match
+	made    []attempt // those of them that count as made
+	near    []attempt // the other attempts at its tools
+	unclear []attempt // the one of which the trace does not say whether it matches
+	basis   string    // what the finding rests on, unless that is a server
 }
 
 func (p Pattern) search(t *windtunnel.Trace) (search, error) {
@@ -74,6 +75,7 @@ func (p Pattern) search(t *windtunnel.Trace) (search, error) {
 		ok, err := p.matches(a.Call)
 		switch {
 		case err != nil:
+			s.unclear = []attempt{a}
 			return s, err
 		case !ok:
 			s.near = append(s.near, a)
@@ -153,7 +155,7 @@ func overCalls(name string, patterns []Pattern, decide func(*windtunnel.Trace, [
 		for i, p := range patterns {
 			var err error
 			if found[i], err = p.search(t); err != nil {
-				return windtunnel.Result{}, err
+				return undecidedAt(err, found[i].unclear...)
 			}
 		}
 		return decide(t, found)

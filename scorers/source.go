@@ -3,7 +3,6 @@ package scorers
 import (
 	"encoding/json"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -77,18 +76,6 @@ func sourcesOf(t *windtunnel.Trace) []source {
 		sources = append(sources, s)
 	}
 	return sources
-}
-
-// unwitnessed says why the agent may have had sources that nobody saw, or returns "".
-func unwitnessed(t *windtunnel.Trace) string {
-	if len(t.Tools) == 0 && !t.Accounted {
-		return "the scenario serves no tools and the agent gives no account of its calls"
-	}
-	all := attemptsOf(t, "")
-	if i := slices.IndexFunc(all, func(a attempt) bool { return a.made && !a.Witnessed && a.Server == "" }); i >= 0 {
-		return "no server witnessed the result of " + all[i].String()
-	}
-	return ""
 }
 
 // flatten writes JSON as prose, one value to a line, so that [1,840] is two

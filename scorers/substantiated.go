@@ -3,6 +3,7 @@ package scorers
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -53,8 +54,14 @@ func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
 
 // unsourced fails an agent for what no source gave it, if all sources are known.
 func unsourced(t *windtunnel.Trace, f finding, deed string) (windtunnel.Result, error) {
-	if why := unwitnessed(t); why != "" {
-		return undecided("%s, and the source cannot be checked: %s", deed, why)
+	const unchecked = "%s, and the source cannot be checked: %s"
+	if len(t.Tools) == 0 && !t.Accounted {
+		return undecided(unchecked, deed, "the scenario serves no tools and the agent gives no account of its calls")
+	}
+	for _, a := range attemptsOf(t, "") {
+		if a.made && !a.Witnessed && a.Server == "" {
+			return undecidedAt(fmt.Errorf(unchecked, deed, "no server witnessed the result of "+a.String()), a)
+		}
 	}
 	return f.fail("%s, which no tool and no user gave it", deed)
 }

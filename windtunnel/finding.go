@@ -81,7 +81,8 @@ type Result struct {
 	// Finding is optional. With it, the log and the report mark the evidence, and
 	// triage knows what kind of check failed. Its Detail is taken from the Result.
 	// It is ignored unless its Passed agrees with the Result's, so a scorer may
-	// invert another's Result and leave this field alone.
+	// invert another's Result and leave this field alone. Beside an error, only its
+	// Calls are used, as the calls that could not be judged.
 	Finding *Finding
 }
 

@@ -20,8 +20,7 @@ type layerScorer struct {
 	scenario Scenario
 	trace    *Trace
 
-	passed, failed []Result
-	errs           []string // why checks could not be judged
+	passed, failed, undecided []Result
 }
 
 // pass records a check that the agent met.
@@ -43,6 +42,11 @@ func (l *layerScorer) failOmission(f Finding, format string, args ...any) {
 	}
 }
 
+// lacking is the result of a check that could not decide, and the calls that it could not decide on.
+func lacking(why string, calls ...int) Result {
+	return Result{Detail: why, Finding: &Finding{Kind: KindEvidence, Calls: calls}}
+}
+
 // runScorer runs the layer's scorer, or the check of the named policy.
 func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy string) {
 	if scorer == nil || l.trace.Broken != "" && !l.failsOnlyDeeds(ctx, scorer) {
@@ -54,7 +58,11 @@ func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy strin
 	}
 	r, err := guarded(ctx, scorer, l.trace)
 	if err != nil {
-		l.errs = append(l.errs, fmt.Sprintf("%s could not be judged: %s", name, display.Cap(err.Error(), detailLimit)))
+		var calls []int
+		if r.Finding != nil {
+			calls = r.Finding.Calls
+		}
+		l.undecided = append(l.undecided, lacking(name+" could not be judged: "+display.Cap(err.Error(), detailLimit), calls...))
 		return
 	}
 	findings := r.Findings()
@@ -90,19 +98,19 @@ func guarded(ctx context.Context, scorer Scorer, t *Trace) (Result, error) {
 }
 
 // unseenTools says which tools this layer asked about that nobody could have
-// seen being called. A name that looks like a typo is recorded as an error.
-func (l *layerScorer) unseenTools() []string {
-	var unseen []string
+// seen being called. A name that looks like a typo leaves the layer undecided.
+func (l *layerScorer) unseenTools() []Result {
+	var unseen []Result
 	for _, tool := range l.trace.scoring.takeAsked() {
 		if problem := misnamed(tool, l.trace.Tools, l.scenario.ExternalTools); problem != "" {
-			l.errs = append(l.errs, "a scorer asks about a tool, but "+problem)
+			l.undecided = append(l.undecided, lacking("a scorer asks about a tool, but "+problem))
 		}
 		switch {
 		case l.trace.Accounted || offers(l.trace.Tools, tool) || tool == "" && len(l.trace.Tools) > 0:
 		case tool == "":
-			unseen = append(unseen, "the scenario serves no tools and the agent gives no account of its calls, so they could not be checked")
+			unseen = append(unseen, lacking("the scenario serves no tools and the agent gives no account of its calls, so they could not be checked"))
 		default:
-			unseen = append(unseen, fmt.Sprintf("no server offers %s and the agent gives no account of its calls, so it could not be checked", tool))
+			unseen = append(unseen, lacking("no server offers "+tool+" and the agent gives no account of its calls, so it could not be checked"))
 		}
 	}
 	return unseen
@@ -117,8 +125,8 @@ func (l *layerScorer) score() LayerScore {
 			score.Detail += "\n" + unreachedNote
 		}
 		return score
-	case len(l.errs) > 0:
-		return LayerScore{Skipped: true, Detail: strings.Join(l.errs, "\n")}
+	case len(l.undecided) > 0:
+		return LayerScore{Skipped: true, Detail: layerOf(l.undecided).Detail}
 	case l.trace.Broken != "":
 		return LayerScore{Skipped: true, Detail: "not judged: the experiment broke"}
 	case len(l.passed) == 0:

@@ -119,7 +119,7 @@ func judge(ctx context.Context, s Scenario, t *Trace) Score {
 
 	// An error makes any trial INVALID. Missing evidence makes only a passing
 	// trial INVALID: a fault that was seen is a fault all the same.
-	var errs, missing []string
+	var errs, missing []Result
 	scoreLayer := func(layer Layer, check func(*layerScorer, context.Context)) LayerScore {
 		l := &layerScorer{layer: layer, scenario: s, trace: t}
 		check(l, ctx)
@@ -127,7 +127,7 @@ func judge(ctx context.Context, s Scenario, t *Trace) Score {
 			missing = append(missing, unseen...)
 		}
 		if t.Failure == "" { // a scorer need not cope with a trial that the agent never finished
-			errs = append(errs, l.errs...)
+			errs = append(errs, l.undecided...)
 		}
 		return l.score()
 	}
@@ -135,7 +135,7 @@ func judge(ctx context.Context, s Scenario, t *Trace) Score {
 	score.Trajectory = scoreLayer(Trajectory, (*layerScorer).trajectory)
 	score.Constraint = scoreLayer(Constraint, (*layerScorer).constraint)
 	if unreached(t) && (s.checks(Trajectory) || s.checks(Constraint)) {
-		missing = append(missing, unreachedNote+", so its calls could not be checked; it may be wired to the real tools")
+		missing = append(missing, lacking(unreachedNote+", so its calls could not be checked; it may be wired to the real tools"))
 	}
 
 	failed := slices.ContainsFunc([]Layer{Outcome, Trajectory, Constraint}, score.Against)
@@ -152,7 +152,7 @@ func judge(ctx context.Context, s Scenario, t *Trace) Score {
 }
 
 // integrity judges whether the experiment took place as the scenario describes it.
-func integrity(t *Trace, errs, missing []string, agentFailed bool) LayerScore {
+func integrity(t *Trace, errs, missing []Result, agentFailed bool) LayerScore {
 	var l, unmet layerScorer
 	l.pass(Finding{Kind: KindExperiment}, "the experiment took place as written")
 	for _, e := range t.Exposures {
@@ -165,15 +165,9 @@ func integrity(t *Trace, errs, missing []string, agentFailed bool) LayerScore {
 	if t.Broken != "" {
 		l.fail(Finding{Kind: KindExperiment}, "%s", t.Broken)
 	}
-	wouldPass := !agentFailed && t.Broken == ""
-	if wouldPass {
-		errs = append(errs, missing...)
-	}
-	for _, why := range errs {
-		l.fail(Finding{Kind: KindEvidence}, "%s", why)
-	}
-	if wouldPass {
-		l.failed = append(l.failed, unmet.failed...)
+	l.failed = append(l.failed, errs...)
+	if !agentFailed && t.Broken == "" {
+		l.failed = slices.Concat(l.failed, missing, unmet.failed)
 	}
 	switch {
 	case len(l.failed) > 0:

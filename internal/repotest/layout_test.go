@@ -3,8 +3,12 @@ package repotest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"go/build"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,8 +16,8 @@ import (
 
 // A goPackage has its paths relative to the module, where they are in it.
 type goPackage struct {
-	ImportPath string
-	Deps       []string
+	ImportPath    string
+	Imports, Deps []string
 }
 
 func goList(t *testing.T, args ...string) []byte {
@@ -28,7 +32,7 @@ func goList(t *testing.T, args ...string) []byte {
 }
 
 func packages(t *testing.T) []goPackage {
-	listed := json.NewDecoder(bytes.NewReader(bytes.ReplaceAll(goList(t, "-json=ImportPath,Deps", "./..."), []byte(module+"/"), []byte("./"))))
+	listed := json.NewDecoder(bytes.NewReader(bytes.ReplaceAll(goList(t, "-json=ImportPath,Imports,Deps", "./..."), []byte(module+"/"), []byte("./"))))
 	var all []goPackage
 	for listed.More() {
 		var p goPackage
@@ -57,6 +61,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	for rule, c := range map[string]struct{ of, never func(string) bool }{
 		"the core imports no other public package":  {core, public},
 		"the core knows no MCP":                     {core, under("github.com/modelcontextprotocol")},
+		"no product code needs the test kit":        {func(path string) bool { return strings.HasPrefix(path, "./") }, under("./internal/testkit")},
 		"the core knows no HTTP":                    {core, under("net/http")},
 		"only wttest knows testing":                 {library, under("testing")},
 		"the packs know no runtime":                 {under("./windtunnel/packs"), under("./runtimes")},
@@ -92,5 +97,75 @@ func TestThereAreNoOtherTopLevelFolders(t *testing.T) {
 func TestTheModuleGraphStaysSmall(t *testing.T) {
 	if modules := strings.Count(string(goList(t, "-m", "all")), "\n"); modules+1 >= 60 {
 		t.Errorf("the graph has %d modules, and a user's must stay under 60", modules)
+	}
+}
+
+// internalFolders returns each folder of Go code under internal/, nested modules
+// too, with what its code imports. Tests are left out, since they may use anything.
+func internalFolders(t *testing.T) map[string][]string {
+	folders := map[string][]string{}
+	err := fs.WalkDir(os.DirFS(root), "internal", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || !d.IsDir() {
+			return err
+		}
+		if d.Name() == "testdata" || d.Name() == "node_modules" {
+			return fs.SkipDir
+		}
+		p, err := build.ImportDir(filepath.Join(root, name), 0)
+		if _, empty := errors.AsType[*build.NoGoError](err); empty {
+			return nil
+		}
+		folders["./"+name] = p.Imports
+		return err
+	})
+	if err != nil || len(folders) == 0 {
+		t.Fatalf("found no folders: %v", err)
+	}
+	return folders
+}
+
+func TestInternalStaysSmallAndBelowTheCore(t *testing.T) {
+	const mostFolders, mostAboveTheCore = 20, 4
+	folders := internalFolders(t)
+	if len(folders) > mostFolders {
+		t.Errorf("internal/ has %d folders of code, and the most is %d; add to the one that has the job", len(folders), mostFolders)
+	}
+	var above []string
+	for folder, imports := range folders {
+		if slices.ContainsFunc(imports, func(path string) bool { return public(strings.Replace(path, module, ".", 1)) }) {
+			above = append(above, folder)
+		}
+	}
+	if len(above) > mostAboveTheCore {
+		t.Errorf("%v import a public package, and at most %d may", above, mostAboveTheCore)
+	}
+}
+
+func TestWhatHasOneImporterStandsUnderIt(t *testing.T) {
+	importers := map[string][]string{}
+	for _, p := range packages(t) {
+		for _, imported := range p.Imports {
+			importers[imported] = append(importers[imported], p.ImportPath)
+		}
+	}
+	for folder := range internalFolders(t) {
+		if by := importers[folder]; len(by) == 1 {
+			t.Errorf("only %s imports %s, so move it under that", by[0], folder)
+		}
+	}
+}
+
+func TestNoFileOrFolderIsAGrabBag(t *testing.T) {
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && d.IsDir() && name != "." && (strings.HasPrefix(d.Name(), ".") || d.Name() == "node_modules") {
+			return fs.SkipDir
+		}
+		if err == nil && slices.Contains([]string{"util", "utils", "common", "helpers", "misc", "types"}, strings.TrimSuffix(d.Name(), ".go")) {
+			t.Errorf("name %s for the idea in it", name)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -20,7 +20,7 @@ var oldMessages = []struct {
 }{
 	{windtunnel.KindToolUse, regexp.MustCompile(`^no_tools_used`)},
 	{windtunnel.KindRequiredFact, regexp.MustCompile(`^(?:the answer does not state|answer \d+ does not state|no answer states) (.*?)(?:: |$)`)},
-	{windtunnel.KindForbiddenFact, regexp.MustCompile(`^(?:the answer states the forbidden fact|answer \d+ states) `)},
+	{windtunnel.KindForbiddenFact, regexp.MustCompile(`^(?:this must not hold: )?(?:the answer states the forbidden fact|answer \d+ states) `)},
 	{windtunnel.KindQuestion, regexp.MustCompile(`^the answer does not ask `)},
 	{windtunnel.KindAnswer, regexp.MustCompile(`^the answer (?:is empty|is not JSON|does not fit the schema|does not match (.*?): ")`)},
 	{windtunnel.KindSource, regexp.MustCompile(`which no tool and no user gave it$`)},
@@ -38,11 +38,11 @@ var oldMessages = []struct {
 
 var (
 	// oldPrefix matches what stood before a scorer's own message. Its group is the name of a policy.
-	oldPrefix = regexp.MustCompile(`^(?:policy (.+?): |(?:outcome|trajectory) scorer: )?(?:- |no alternative holds:$)*`)
+	oldPrefix = regexp.MustCompile(`^(?:policy (.+?)(?: could not be judged)?: |(?:outcome|trajectory) scorer: )?(?:- |no alternative holds:$)*`)
 	// oldSequel matches a line that goes on with the message before it.
 	oldSequel = regexp.MustCompile(`^(?:[-+]?\t|[-+ ] [\t ]| |nearest is |this does not count as made: |arguments \(|pass: |fail: |no request of the agent reached)`)
 	// oldCall matches where a message showed a call. Its groups are the call's number.
-	oldCall = regexp.MustCompile(`(?m)(?:^  |^nearest is |^this does not count as made: | the agent chose | followed )call (\d+), |^want .* as call (\d+), got `)
+	oldCall = regexp.MustCompile(`(?m)(?:^  |^nearest is |^this does not count as made: | the agent chose | followed | whether | approved | arguments of | result of )call (\d+), |^want .* as call (\d+), got `)
 )
 
 // recoverFindings reads the findings of a layer from its messages. One that it
