@@ -24,6 +24,13 @@ import (
 // maxRequestBytes is the largest request that an agent may send to its tools.
 const maxRequestBytes = 4 << 20
 
+// refuseTooLarge fails the trial for a request over maxRequestBytes, and returns what the agent is told.
+func refuseTooLarge(w *windtunnel.Witness) error {
+	err := fmt.Errorf("a request to its tools went past the limit of %d MiB", maxRequestBytes>>20)
+	w.Overrun(err.Error())
+	return err
+}
+
 // Listen serves one agent's tools on a free loopback port. It is the
 // [windtunnel.Listener] to give to [windtunnel.Run]; wttest does so by itself.
 func Listen(ctx context.Context, w *windtunnel.Witness) (windtunnel.Listening, error) {
@@ -49,15 +56,19 @@ func ListenAt(addr string, hosts ...string) windtunnel.Listener {
 		} else if bound.IP.IsUnspecified() {
 			host = "127.0.0.1"
 		}
-		// The token keeps a dropped agent's late call from whoever gets the port next.
+		// The token keeps a late call of a closed agent from reaching the next listener on this port.
 		r := &router{witness: w, token: "/" + rand.Text(), stable: !strings.HasSuffix(addr, ":0"), handlers: map[string]http.Handler{}}
 		server := &http.Server{Handler: machine.LoopbackOnly(r, hosts...), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 		go server.Serve(listener) //nolint:errcheck // it ends when the server is closed
 
 		all := "http://" + net.JoinHostPort(host, fmt.Sprint(bound.Port)) + r.token + "/mcp"
+		open, closeDirect := context.WithCancel(context.Background())
+		direct := directClient{witness: w, open: open}
 		listening := windtunnel.Listening{
 			AllTools: windtunnel.Endpoint{Name: allToolsName, URL: all},
+			Direct:   windtunnel.DirectTools{URL: all, List: direct.list, Call: direct.call},
 			Close: func() error {
+				closeDirect()
 				_ = listener.Close() // Serve may not have taken it over yet
 				if err := server.Close(); !errors.Is(err, net.ErrClosed) {
 					return err
@@ -97,9 +108,7 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	secret.RegisterHeaders(r.Header)
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		reason := fmt.Sprintf("a request to its tools went past the limit of %d MiB", maxRequestBytes>>20)
-		rt.witness.Overrun(reason)
-		http.Error(w, reason, http.StatusRequestEntityTooLarge)
+		http.Error(w, refuseTooLarge(rt.witness).Error(), http.StatusRequestEntityTooLarge)
 		return
 	} else if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)

@@ -24,6 +24,9 @@ const (
 	sinceAnyStructure  protocol = "2026-07-28" // before it, structured content must be an object
 )
 
+// newestProtocol is the version that has every feature above.
+const newestProtocol protocol = "2026-07-28"
+
 // definition returns a tool as tools/list gives it.
 func (p protocol) definition(tool windtunnel.Tool) (*mcp.Tool, error) {
 	def := &mcp.Tool{Name: tool.Name, Description: tool.Description, Annotations: hintsOf(tool)}
@@ -71,7 +74,7 @@ type callResult struct {
 }
 
 // result returns a tool's result as tools/call gives it.
-func (p protocol) result(got windtunnel.ToolResult) (mcp.Result, error) {
+func (p protocol) result(got windtunnel.ToolResult) (*callResult, error) {
 	result := &callResult{IsError: got.IsError}
 	if got.Wire != nil {
 		if err := exactjson.Unmarshal(got.Wire, result); err != nil {

@@ -40,6 +40,20 @@ func ExampleFunc() {
 	// Output: parrot PASS <nil>
 }
 
+// An agent whose tools are Go functions can call the scenario's in their place.
+func ExampleFunc_directTools() {
+	agent := runtimes.Func(func(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
+		result, err := setup.Direct.Call(ctx, windtunnel.ToolCall{Name: "invoice_lookup", Args: json.RawMessage(`{"invoice_id":"INV-1042"}`)})
+		return windtunnel.Reply{Text: "The invoice is " + result.Content}, err
+	})
+	batch, err := windtunnel.Run(context.Background(), billing.InvoiceStatus, windtunnel.Options{Runtime: agent, Listen: mockmcp.Listen})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(batch.Verdict, batch.Trials[0].Trace.Witnessed[0].Tool)
+	// Output: PASS invoice_lookup
+}
+
 func ExampleLoop() {
 	// Any function can be the model. This one is scripted: it looks the invoice up, and reads the result out.
 	model := func(_ context.Context, r windtunnel.ModelRequest) (windtunnel.Step, error) {

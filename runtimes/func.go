@@ -65,7 +65,8 @@ func OnReset(f func(context.Context) error) Option {
 }
 
 // Func returns a runtime, named "func", that calls f for each user turn. The
-// setup says where the tools are and holds the settings, which are f's to honour.
+// setup holds the settings, which f must honour, and offers the tools both at an
+// MCP address and as the Go functions of [windtunnel.Setup.Direct].
 // An error from f makes the trial INVALID; the agent's own failures go in
 // [windtunnel.Reply.Failure].
 func Func(f func(context.Context, windtunnel.Setup, windtunnel.Request) (windtunnel.Reply, error), opts ...Option) windtunnel.Runtime {

@@ -73,7 +73,7 @@ func (r loopRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (win
 	if link.respond == nil {
 		return nil, errors.New("the tool loop was given a nil model")
 	}
-	a := &loopAgent{link: link, config: setup.Config, reset: r.reset, tools: &toolbox{}}
+	a := &loopAgent{link: link, config: setup.Config, reset: r.reset}
 	a.life, a.end = context.WithCancelCause(ctx)
 	if err := a.tools.connect(a.life, setup); err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -85,7 +85,7 @@ type loopAgent struct {
 	link    modelLink
 	config  windtunnel.Config
 	reset   func(context.Context) error
-	tools   *toolbox
+	tools   toolbox
 	life    context.Context
 	end     context.CancelCauseFunc
 	closing sync.Once
@@ -103,7 +103,7 @@ func (a *loopAgent) Reset(ctx context.Context) error {
 func (a *loopAgent) Close() (err error) {
 	a.closing.Do(func() {
 		a.end(errAgentClosed)
-		err = a.tools.close()
+		err = a.tools.client.close()
 		if a.link.close != nil {
 			a.link.close()
 		}
@@ -188,13 +188,10 @@ func messageOf(step windtunnel.Step) windtunnel.Message {
 
 // act makes a step's calls, one after another so that trials can be compared.
 func (a *loopAgent) act(ctx context.Context, step *windtunnel.Step) error {
-	for i, call := range step.Calls {
-		result := windtunnel.Message{Role: "tool", ToolCallID: call.ID, Content: a.tools.objection(call), IsError: true}
-		if step.Calls[i].Rejected = result.Content != ""; !step.Calls[i].Rejected {
-			var err error
-			if result.Content, result.IsError, err = a.tools.call(ctx, call); err != nil {
-				return err
-			}
+	for i := range step.Calls {
+		result, err := a.tools.call(ctx, &step.Calls[i])
+		if err != nil {
+			return err
 		}
 		step.Results = append(step.Results, result)
 	}

@@ -33,6 +33,9 @@ type Setup struct {
 	Tools []Endpoint
 	// AllTools has every server's tools at one address.
 	AllTools Endpoint
+	// Direct has the same tools as Go functions, for an agent in this process.
+	// It is zero if the [Listener] does not offer it; mockmcp's do.
+	Direct DirectTools
 	// Model is where the agent must reach its model. It is zero unless the
 	// runtime declares [Capabilities.StandIn] and a stand-in is in use.
 	Model ModelEndpoint
@@ -47,6 +50,21 @@ type Setup struct {
 
 // An Endpoint serves MCP over streamable HTTP.
 type Endpoint struct{ Name, URL string }
+
+// DirectTools reach an endpoint's tools with no network between. Calls go through
+// the same witness, so the perturbations, the limits and the trace are the same.
+type DirectTools struct {
+	// URL is that of the endpoint. The built-in loop calls directly only while it
+	// equals the URL of [Setup.AllTools], so changing that one redirects the loop.
+	URL string
+	// List returns each tool's name, description and input schema, and the
+	// servers' instructions. Like Call, it counts as having reached the tools.
+	List func() (tools []Tool, instructions string, err error)
+	// Call makes a call, and returns the tool message to show the model. A tool's
+	// own error or a rejected call is such a message. An error means that there is
+	// no result: the context ended, a limit was passed, or the agent was closed.
+	Call func(context.Context, ToolCall) (Message, error)
+}
 
 // A Config holds an agent's settings. Zero fields leave the runtime's defaults.
 type Config struct {

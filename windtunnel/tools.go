@@ -127,6 +127,7 @@ type Listener func(context.Context, *Witness) (Listening, error)
 type Listening struct {
 	Tools    []Endpoint
 	AllTools Endpoint
+	Direct   DirectTools // optional
 	Close    func() error
 }
 

@@ -52,7 +52,7 @@ func (w *worker) start(ctx, batchCtx context.Context, o Options, first *recorder
 			return fmt.Errorf("serving the tools: %w", err)
 		}
 		w.closers = append(w.closers, listening.Close)
-		setup.Tools, setup.AllTools = listening.Tools, listening.AllTools
+		setup.Tools, setup.AllTools, setup.Direct = listening.Tools, listening.AllTools, listening.Direct
 	}
 	if o.StandIn.Start != nil {
 		standIn, err := o.StandIn.Start(agentCtx)
