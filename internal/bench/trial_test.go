@@ -31,10 +31,21 @@ func lookup(id string) windtunnel.Step {
 
 var twoCalls = runtimes.Script(lookup(invoices[0]), lookup(invoices[1]), windtunnel.Step{Text: "INV-1042 is overdue, with $1,840.00 to pay."})
 
+// overHTTP is a runtime whose loop is not offered direct calls, so it reaches its
+// tools over HTTP, as the peer's agent and most real ones do.
+type overHTTP struct{ windtunnel.Runtime }
+
+func (r overHTTP) Capabilities() windtunnel.Capabilities { return windtunnel.CapabilitiesOf(r.Runtime) }
+
+func (r overHTTP) Provision(ctx context.Context, setup windtunnel.Setup) (windtunnel.Agent, error) {
+	setup.Direct = windtunnel.DirectTools{}
+	return r.Runtime.Provision(ctx, setup)
+}
+
 // TestOneTrial is the process that is timed from start to exit.
 func TestOneTrial(t *testing.T) {
 	t.Setenv("WT_RUNS_DIR", t.TempDir())
-	wttest.Run(t, billing.InvoiceStatus, wttest.Options{Runtime: twoCalls})
+	wttest.Run(t, billing.InvoiceStatus, wttest.Options{Runtime: overHTTP{twoCalls}})
 }
 
 func run(b *testing.B, o windtunnel.Options) {
@@ -49,7 +60,12 @@ func run(b *testing.B, o windtunnel.Options) {
 	}
 }
 
-// BenchmarkTrial is a trial of two tool calls on an open connection, scored and saved.
+// BenchmarkTrialOverHTTP is a trial of two tool calls on an open connection, scored and saved.
+func BenchmarkTrialOverHTTP(b *testing.B) {
+	run(b, windtunnel.Options{Runtime: overHTTP{twoCalls}, Trials: b.N, Parallel: 1})
+}
+
+// BenchmarkTrial is the same trial with direct calls, which the built-in loop makes by default.
 func BenchmarkTrial(b *testing.B) {
 	run(b, windtunnel.Options{Runtime: twoCalls, Trials: b.N, Parallel: 1})
 }
@@ -107,13 +123,21 @@ func Benchmark50AtOnce(b *testing.B) {
 	}
 }
 
-// Benchmark1000AtOnce also reports what is left over. The script reads the peak memory.
 func Benchmark1000AtOnce(b *testing.B) {
+	thousandAtOnce(b, slowModel)
+}
+
+func Benchmark1000AtOnceOverHTTP(b *testing.B) {
+	thousandAtOnce(b, func(together *sync.WaitGroup) windtunnel.Runtime { return overHTTP{slowModel(together)} })
+}
+
+// thousandAtOnce also reports what is left over. The script reads the peak memory.
+func thousandAtOnce(b *testing.B, agent func(together *sync.WaitGroup) windtunnel.Runtime) {
 	goroutines, sockets := runtime.NumGoroutine(), openSockets()
 	for b.Loop() {
 		var together sync.WaitGroup
 		together.Add(1000)
-		run(b, windtunnel.Options{Runtime: slowModel(&together), Trials: 1000, Parallel: 1000})
+		run(b, windtunnel.Options{Runtime: agent(&together), Trials: 1000, Parallel: 1000})
 	}
 	time.Sleep(time.Second) // for connections to see that they are closed
 	b.ReportMetric(float64(runtime.NumGoroutine()-goroutines), "goroutines-left")

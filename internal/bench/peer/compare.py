@@ -83,19 +83,22 @@ def trials(work: Path) -> Iterator[Row]:
     yield against("One trial, start to exit", *one)
     rounds = [
         (
+            benchmark(tests, "BenchmarkTrialOverHTTP", "2000x").seconds,
             benchmark(tests, "BenchmarkTrial", "2000x").seconds,
             benchmark(tests, "BenchmarkBareCalls", "2000x").seconds,
             float(run([*peer, "200", work / "peer-runs"]).output.split()[-1]),
         )
         for _ in range(ROUNDS)
     ]
-    ours, bare, theirs = map(statistics.median, zip(*rounds, strict=True))
-    yield "A trial of two calls, saved", span(ours), span(theirs), f"{theirs / ours:.1f} times faster"
+    ours, direct, bare, theirs = map(statistics.median, zip(*rounds, strict=True))
+    yield "A trial of two calls over HTTP, saved", span(ours), span(theirs), f"{theirs / ours:.1f} times faster"
     yield "The same calls on a bare server", span(bare), "", f"a trial costs {ours / bare:.2f} times that"
+    yield "A trial of two direct calls, saved", span(direct), "", ""
     yield "50 trials at once, 1 s latency", str(benchmark(tests, "Benchmark50AtOnce", "5x")), "", ""
-    crowd = benchmark(tests, "Benchmark1000AtOnce", "1x")
-    left = ", ".join(f"{n} {what}" for n, what in re.findall(r"(\S+) (\w+)-left", crowd.output))
-    yield "1,000 trials at once, 1 s latency", str(crowd), "", f"left over: {left}"
+    for name, way in ("Benchmark1000AtOnce", ""), ("Benchmark1000AtOnceOverHTTP", " over HTTP"):
+        cost = benchmark(tests, name, "1x")
+        left = ", ".join(f"{n} {what}" for n, what in re.findall(r"(\S+) (\w+)-left", cost.output))
+        yield f"1,000 trials at once{way}, 1 s latency", str(cost), "", f"left over: {left}"
 
 
 def runs(work: Path) -> Iterator[Row]:
