@@ -11,6 +11,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/runtimes/mockmodel"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -142,7 +143,7 @@ func (sc *script) standIn() windtunnel.StandIn {
 	standIn := mockmodel.Script(sc.steps...)
 	start := standIn.Start
 	standIn.Start = func(ctx context.Context) (windtunnel.ModelServer, error) {
-		server, err := start(ctx)
+		server, err := start(wire.WithRequestLog(ctx, sc.requests.add))
 		if err != nil {
 			return server, err
 		}
@@ -154,9 +155,6 @@ func (sc *script) standIn() windtunnel.StandIn {
 				sc.asked.Add(int64(len(account.Steps)))
 				return account
 			}
-		}
-		if sc.requests != nil {
-			return sc.requests.tap(server)
 		}
 		return server, nil
 	}

@@ -113,3 +113,18 @@ func (p progress) Read(buf []byte) (int, error) {
 func Address(u *url.URL) string {
 	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
 }
+
+type requestLogKey struct{}
+
+// WithRequestLog returns a context for starting a stand-in, which then calls log
+// with the body of each request that it gets, on any route.
+func WithRequestLog(ctx context.Context, log func(body string)) context.Context {
+	return context.WithValue(ctx, requestLogKey{}, log)
+}
+
+// LogRequest gives a body to the function that [WithRequestLog] put in ctx, if any.
+func LogRequest(ctx context.Context, body []byte) {
+	if log, ok := ctx.Value(requestLogKey{}).(func(string)); ok {
+		log(string(body))
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/machine"
+	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -100,6 +101,7 @@ func (s *server) join() (t *turn, leave func()) {
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	asked, err := readRequest(r)
+	wire.LogRequest(s.life, asked.body)
 	var leave func()
 	asked.turn, leave = s.join()
 	answer := func() response {
