@@ -31,7 +31,7 @@ func Command(name, line string, opts ...Option) windtunnel.ToolServer {
 			return windtunnel.Toolset{}, err
 		}
 		p := startProcess(ctx, machine.Command{Line: line, Dir: o.dir, Env: append(os.Environ(), o.env...)})
-		set, err := front(ctx, &streamTap{inner: p.transport}, o)
+		set, err := openUpstream(ctx, &streamTap{inner: p.transport}, o)
 		if err != nil {
 			return set, p.explain(err)
 		}
@@ -84,7 +84,7 @@ func startProcess(ctx context.Context, c machine.Command) *process {
 	p := &process{transport: &mcp.IOTransport{Reader: responses, Writer: requests}}
 	c.Stream, c.Stdout, c.Stderr = stdin, stdout, &p.stderr
 	done := make(chan struct{})
-	// Run waits for its output to be taken, and nobody may be left to take it.
+	// Run waits until its output is read, and once ctx ends nothing may be reading it.
 	context.AfterFunc(ctx, func() { stdout.Close() })
 	go func() {
 		defer close(done)
@@ -100,7 +100,8 @@ func startProcess(ctx context.Context, c machine.Command) *process {
 	return p
 }
 
-// explain ends a server that has failed, and adds its last words to err.
+// explain stops a server that has failed, and adds its exit status and the end
+// of its standard error to err.
 func (p *process) explain(err error) error {
 	p.stop()
 	if p.exit != nil && !errors.Is(p.exit, errStopped) {

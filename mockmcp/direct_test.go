@@ -105,6 +105,9 @@ func TestTheLoopGetsTheSameDirectlyAndOverHTTP(t *testing.T) {
 		{"the limit on a trial's calls", calls("huge", `{}`, "greet", `{}`), nil, windtunnel.Fail, "limit of 64 MiB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if testing.Short() && strings.Contains(c.want, "64 MiB") {
+				t.Skip("it takes seconds to check and compare so large a result")
+			}
 			run := func(way func(*windtunnel.Setup)) (asked []windtunnel.ModelRequest, trial windtunnel.Trial) {
 				ctx, cancel := context.WithCancelCause(t.Context())
 				defer cancel(nil)

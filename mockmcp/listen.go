@@ -11,7 +11,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -57,7 +56,10 @@ func ListenAt(addr string, hosts ...string) windtunnel.Listener {
 			host = "127.0.0.1"
 		}
 		// The token keeps a late call of a closed agent from reaching the next listener on this port.
-		r := &router{witness: w, token: "/" + rand.Text(), stable: !strings.HasSuffix(addr, ":0"), handlers: map[string]http.Handler{}}
+		r := &router{witness: w, token: "/" + rand.Text(), stable: !strings.HasSuffix(addr, ":0"), endpoints: map[string]func() http.Handler{}}
+		for _, name := range append([]string{""}, w.Servers()...) {
+			r.endpoints[name] = sync.OnceValue(endpoint{witness: w, server: name}.handler)
+		}
 		server := &http.Server{Handler: machine.LoopbackOnly(r, hosts...), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 		go server.Serve(listener) //nolint:errcheck // it ends when the server is closed
 
@@ -85,22 +87,20 @@ func ListenAt(addr string, hosts ...string) windtunnel.Listener {
 
 // A router sends each request to the endpoint that its path names.
 type router struct {
-	witness *windtunnel.Witness
-	token   string
-	stable  bool
-
-	mu       sync.Mutex
-	handlers map[string]http.Handler // by server; "" has all tools
+	witness   *windtunnel.Witness
+	token     string
+	stable    bool                           // paths without the token are served too
+	endpoints map[string]func() http.Handler // by server, each built on first use; "" has all tools
 }
 
 func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path, hasToken := strings.CutPrefix(r.URL.Path, rt.token)
 	server, ok := strings.CutPrefix(strings.TrimSuffix(path, "/")+"/", "/mcp/")
-	if server = strings.TrimSuffix(server, "/"); !slices.Contains(rt.witness.Servers(), server) {
+	if server = strings.TrimSuffix(server, "/"); rt.endpoints[server] == nil {
 		// Some clients choose the older transport by an address that ends in /sse.
 		server = strings.TrimPrefix(strings.TrimSuffix("/"+server, "/sse"), "/")
 	}
-	if !ok || !hasToken && !rt.stable || server != "" && !slices.Contains(rt.witness.Servers(), server) {
+	if !ok || !hasToken && !rt.stable || rt.endpoints[server] == nil {
 		http.NotFound(w, r)
 		return
 	}
@@ -115,14 +115,5 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	rt.handler(server).ServeHTTP(w, r)
-}
-
-func (rt *router) handler(server string) http.Handler {
-	rt.mu.Lock()
-	defer rt.mu.Unlock()
-	if rt.handlers[server] == nil {
-		rt.handlers[server] = endpoint{witness: rt.witness, server: server}.handler()
-	}
-	return rt.handlers[server]
+	rt.endpoints[server]().ServeHTTP(w, r)
 }

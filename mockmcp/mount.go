@@ -26,21 +26,21 @@ func Mount(name string, build func() *mcp.Server, opts ...Option) windtunnel.Too
 		if server == nil {
 			return windtunnel.Toolset{}, errors.New("the function returned no server")
 		}
-		server.AddReceivingMiddleware(contain)
+		server.AddReceivingMiddleware(recoverPanics)
 		ours, theirs := mcp.NewInMemoryTransports()
 		if _, err := server.Connect(ctx, theirs, nil); err != nil {
 			return windtunnel.Toolset{}, err
 		}
-		return front(ctx, &streamTap{inner: ours}, o)
+		return openUpstream(ctx, &streamTap{inner: ours}, o)
 	})
 }
 
-// codeMockFault is the JSON-RPC error by which contain reports a crash.
+// codeMockFault is the JSON-RPC error by which recoverPanics reports a crash.
 const codeMockFault = -39001
 
-// contain keeps a handler that panics or ends its goroutine from taking the
-// process or the call with it.
-func contain(next mcp.MethodHandler) mcp.MethodHandler {
+// recoverPanics returns an error for a handler that panics or ends its goroutine,
+// which would otherwise end the process or leave the call unanswered.
+func recoverPanics(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		result, err := routine.Guard(context.Background(), 0, func() (mcp.Result, error) { return next(ctx, method, req) })
 		if _, panicked := errors.AsType[*routine.Panic](err); panicked || errors.Is(err, routine.ErrExited) {

@@ -28,18 +28,18 @@ func Recorded(path string, opts ...Option) windtunnel.ToolServer {
 	o, optionErr := newOptions("Recorded", opts)
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
 	path, pathErr := filepath.Abs(path) // a test may change its folder later
-	load := sync.OnceValues(func() (*recordedWorld, error) {
+	load := sync.OnceValues(func() (*recordedServer, error) {
 		if err := errors.Join(optionErr, pathErr); err != nil {
 			return nil, err
 		}
-		return loadWorld(path, o)
+		return loadRecorded(path, o)
 	})
 	return windtunnel.NewToolServer(cmp.Or(o.name, stem, "recorded"), func(context.Context) (windtunnel.Toolset, error) {
-		w, err := load()
+		s, err := load()
 		if err != nil {
 			return windtunnel.Toolset{}, err
 		}
-		return windtunnel.Toolset{Tools: w.tools, Instructions: w.instructions, Check: w.check, Call: playback{w, w.index.Replay()}.call}, nil
+		return windtunnel.Toolset{Tools: s.tools, Instructions: s.instructions, Check: s.check, Call: playback{s, s.index.Replay()}.call}, nil
 	})
 }
 
@@ -55,8 +55,8 @@ func WithSynthesizer(f func(ctx context.Context, tool string, args json.RawMessa
 	return func(o *options) { o.synthesize, o.only["WithSynthesizer"] = f, "Recorded" }
 }
 
-// A recordedWorld is what all trials of a recorded server share.
-type recordedWorld struct {
+// A recordedServer is what all trials of a recorded server share.
+type recordedServer struct {
 	options
 	instructions string
 	recordings   []universe.Recording
@@ -65,31 +65,31 @@ type recordedWorld struct {
 	checkSchema  func(string, json.RawMessage) error
 }
 
-func loadWorld(path string, o options) (*recordedWorld, error) {
+func loadRecorded(path string, o options) (*recordedServer, error) {
 	u, err := universe.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	w := &recordedWorld{options: o, instructions: u.Instructions, recordings: u.Recordings, index: universe.NewIndex(u)}
+	s := &recordedServer{options: o, instructions: u.Instructions, recordings: u.Recordings, index: universe.NewIndex(u)}
 	var checked []windtunnel.Tool
 	for _, t := range u.Tools {
 		tool := windtunnel.Tool{
 			Name: t.Name, Description: t.Description, Effect: t.Effect, Idempotent: t.Idempotent,
 			InputSchema: schema.Portable(t.InputSchema), ResultSchema: exactjson.AppendCompact(nil, t.ResultSchema),
 		}
-		if w.tools = append(w.tools, tool); !t.Inferred {
+		if s.tools = append(s.tools, tool); !t.Inferred {
 			checked = append(checked, tool)
 		}
 	}
-	w.checkSchema, _ = argumentCheck(checked) // a schema from production may be past our validator
-	return w, o.classify(w.tools)
+	s.checkSchema, _ = argumentCheck(checked) // a schema from production may use features that our validator lacks
+	return s, o.classify(s.tools)
 }
 
 // check lets a recorded call through whatever the schema says, since the real
 // tool answered it.
-func (w *recordedWorld) check(tool string, args json.RawMessage) error {
-	err := w.checkSchema(tool, args)
-	if _, defined := w.index.Tool(tool); err != nil && defined && w.index.Has(tool, args) {
+func (s *recordedServer) check(tool string, args json.RawMessage) error {
+	err := s.checkSchema(tool, args)
+	if _, defined := s.index.Tool(tool); err != nil && defined && s.index.Has(tool, args) {
 		return nil
 	}
 	return err
@@ -97,7 +97,7 @@ func (w *recordedWorld) check(tool string, args json.RawMessage) error {
 
 // A playback is one trial's copy of a recorded server.
 type playback struct {
-	*recordedWorld
+	*recordedServer
 	replay *universe.Replay
 }
 
@@ -147,7 +147,7 @@ func (p playback) synthesized(ctx context.Context, tool string, args json.RawMes
 	}
 	value, err := exactjson.Marshal(out)
 	if err != nil {
-		return windtunnel.ToolResult{}, fmt.Errorf("encoding the synthesized result: %w", err)
+		return windtunnel.ToolResult{}, fmt.Errorf("encoding the synthesized result: %s", err)
 	}
 	return windtunnel.ToolResult{Value: value, IsError: universe.Recording{Result: value}.Failed()}, nil
 }

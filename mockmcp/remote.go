@@ -25,7 +25,7 @@ func Remote(name, address string, opts ...Option) windtunnel.ToolServer {
 		}
 		secret.RegisterHeaders(o.header)
 		transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
-		set, err := front(ctx, &httpTap{url: address, header: o.header, next: transport}, o)
+		set, err := openUpstream(ctx, &httpTap{url: address, header: o.header, next: transport}, o)
 		if err != nil {
 			transport.CloseIdleConnections()
 			return set, err

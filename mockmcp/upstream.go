@@ -25,8 +25,8 @@ type upstream struct {
 	askedForInput atomic.Bool // during the current call
 }
 
-// front connects to a real server and returns its tools.
-func front(ctx context.Context, t tap, o options) (windtunnel.Toolset, error) {
+// openUpstream connects to a real server and returns its tools.
+func openUpstream(ctx context.Context, t tap, o options) (windtunnel.Toolset, error) {
 	u := &upstream{tap: t}
 	var err error
 	client := mcp.NewClient(&mcp.Implementation{Name: "windtunnel", Version: version.String()}, nil)

@@ -64,7 +64,7 @@ type modelClient struct {
 	base    *url.URL
 	http    *http.Client
 	dialect atomic.Pointer[wire.Dialect] // the last that the server took
-	forget  func()                       // ends a diversion
+	forget  func()                       // undoes divert
 }
 
 func newModelClient(format *wire.Format, cfg windtunnel.Config, opts []ClientOption) (*modelClient, error) {

@@ -63,7 +63,7 @@ func (r commandRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (
 		return nil, err
 	}
 	a := &commandAgent{scratch: scratch, underway: setup.Underway, asked: setup.Asked, reset: r.reset}
-	a.life, a.end = context.WithCancelCause(ctx)
+	a.open, a.markClosed = context.WithCancelCause(ctx)
 	if err := a.configure(r.line, setup); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -71,15 +71,15 @@ func (r commandRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (
 }
 
 type commandAgent struct {
-	line     string
-	env      []string
-	scratch  string // holds the work folder, and the files that the environment names
-	underway func() bool
-	asked    func() []windtunnel.Config
-	unnamed  []setting // those that the line leaves to the agent to read
-	reset    func(context.Context) error
-	life     context.Context
-	end      context.CancelCauseFunc
+	line       string
+	env        []string
+	scratch    string // holds the work folder, and the files that the environment names
+	underway   func() bool
+	asked      func() []windtunnel.Config
+	unnamed    []setting // the settings that line does not use, which the agent must read itself
+	reset      func(context.Context) error
+	open       context.Context // ends when the agent is closed
+	markClosed context.CancelCauseFunc
 
 	mu   sync.Mutex // held while a turn runs
 	work string     // empty until a trial's first turn
@@ -115,7 +115,7 @@ func (a *commandAgent) Reset(ctx context.Context) error {
 }
 
 func (a *commandAgent) Close() error {
-	a.end(errAgentClosed)
+	a.markClosed(errAgentClosed)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return removeFolder(a.scratch)
@@ -135,12 +135,12 @@ func removeFolder(dir string) error {
 func (a *commandAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if err := context.Cause(a.life); err != nil {
+	if err := context.Cause(a.open); err != nil {
 		return windtunnel.Reply{}, err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	defer context.AfterFunc(a.life, func() { stop(context.Cause(a.life)) })()
+	defer context.AfterFunc(a.open, func() { stop(context.Cause(a.open)) })()
 
 	cmd, err := a.turn(request)
 	if err != nil {
@@ -149,8 +149,8 @@ func (a *commandAgent) Send(ctx context.Context, request windtunnel.Request) (wi
 	stdout, stderr := &boundedOutput{name: "stdout", stop: stop}, &boundedOutput{name: "stderr", stop: stop}
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	err = cmd.Run(ctx)
-	if flood, ok := errors.AsType[floodError](err); ok {
-		return windtunnel.Reply{Failure: flood.Error() + stderr.ending()}, nil
+	if tooMuch, ok := errors.AsType[outputLimitError](err); ok {
+		return windtunnel.Reply{Failure: tooMuch.Error() + stderr.ending()}, nil
 	}
 	reply := windtunnel.Reply{Text: strings.TrimSpace(stdout.text())}
 	exit, exited := errors.AsType[*exec.ExitError](err)
@@ -189,14 +189,14 @@ func newestTurn(request windtunnel.Request) (string, error) {
 	return request.Messages[len(request.Messages)-1].Content, nil
 }
 
-// A floodError names the stream that went past its limit.
-type floodError string
+// An outputLimitError names the stream that went past its limit.
+type outputLimitError string
 
-func (e floodError) Error() string {
+func (e outputLimitError) Error() string {
 	return fmt.Sprintf("its %s went past the limit of %d MiB", string(e), maxCommandOutput>>20)
 }
 
-// A boundedOutput keeps a stream, and stops the turn if that floods.
+// A boundedOutput keeps a stream, and stops the turn if the stream goes past its limit.
 type boundedOutput struct {
 	name string
 	stop context.CancelCauseFunc
@@ -205,16 +205,16 @@ type boundedOutput struct {
 
 func (o *boundedOutput) Write(p []byte) (int, error) {
 	if o.kept.Len()+len(p) > maxCommandOutput {
-		o.stop(floodError(o.name))
-		return 0, floodError(o.name)
+		o.stop(outputLimitError(o.name))
+		return 0, outputLimitError(o.name)
 	}
 	return o.kept.Write(p)
 }
 
 func (o *boundedOutput) text() string { return strings.ToValidUTF8(o.kept.String(), "\uFFFD") }
 
-// ending returns the last of the stream, as the end of a message whose first
-// line must stand alone in a summary.
+// ending returns the end of the stream, to be added to a message. It starts on
+// a new line, because a summary shows only a message's first line.
 func (o *boundedOutput) ending() string {
 	text := strings.TrimSpace(secret.Mask(o.text()))
 	if text == "" {

@@ -60,8 +60,8 @@ var (
 	folderFlags = []string{"cd", "pushd", "-C", "--directory", "--project", "--prefix"}
 )
 
-// An anchorer makes a command line mean in the work folder what it would have
-// meant where the user wrote it.
+// An anchorer makes the relative paths in a command line absolute ("anchors"
+// them), so that the line still finds its files when it runs in the work folder.
 type anchorer struct {
 	shellSyntax
 	bases   []string // the package's folder, then the module's root

@@ -75,7 +75,7 @@ func (s setting) unhonoured(why string) error {
 }
 
 // applySettings returns the variables that carry the agent's settings, or an
-// error for those of which nothing could show that the agent applies them.
+// error for a setting if there is no way to check that the agent applies it.
 func (a *commandAgent) applySettings(line string, cfg windtunnel.Config) (env []string, err error) {
 	for _, s := range settingsOf(cfg) {
 		named, value := usesVariable(line, s.variable), s.value
@@ -98,7 +98,8 @@ func (a *commandAgent) applySettings(line string, cfg windtunnel.Config) (env []
 	return env, errors.Join(err, checkSampling(cfg))
 }
 
-// checkSettings reports the settings that neither the line nor any request of the trial so far has.
+// checkSettings reports each setting that is neither used in the command line nor
+// seen in any of the trial's requests to the model so far.
 func (a *commandAgent) checkSettings() (err error) {
 	for _, s := range a.unnamed {
 		switch asked := a.asked(); {

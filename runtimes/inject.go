@@ -98,7 +98,7 @@ func (r *injectRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (
 	for _, e := range setup.Tools {
 		a.servers = append(a.servers, injectServer(e))
 	}
-	a.life, a.end = context.WithCancelCause(ctx)
+	a.open, a.markClosed = context.WithCancelCause(ctx)
 	return a, nil
 }
 
@@ -118,8 +118,8 @@ type injectAgent struct {
 	servers []injectServer
 	// fixedTools says that the next trial's tools will be at the same address.
 	fixedTools bool
-	life       context.Context
-	end        context.CancelCauseFunc
+	open       context.Context // ends when the agent is closed
+	markClosed context.CancelCauseFunc
 }
 
 func (a *injectAgent) Reset(ctx context.Context) error {
@@ -134,18 +134,18 @@ func (a *injectAgent) Reset(ctx context.Context) error {
 
 func (a *injectAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {
 	text, err := newestTurn(request)
-	if err = cmp.Or(err, context.Cause(a.life), context.Cause(ctx)); err != nil {
+	if err = cmp.Or(err, context.Cause(a.open), context.Cause(ctx)); err != nil {
 		return windtunnel.Reply{}, err
 	}
-	// The request has a life of its own, since only its answer shows that the turn is over.
-	open, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	// The request outlasts ctx, since only its answer shows that the agent has ended the turn.
+	requestCtx, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	turn := overdueTurn{over: make(chan struct{}), hangUp: hangUp, due: time.Now().Add(a.timeout + injectGrace)}
 	var body gjson.Result
 	var postErr error
 	go func() {
 		defer close(turn.over)
 		defer hangUp()
-		body, postErr = a.post(open, injectRoute, injectRequest{injectHead{injectVersion}, request.Session, text, a.timeout.Seconds(), a.servers})
+		body, postErr = a.post(requestCtx, injectRoute, injectRequest{injectHead{injectVersion}, request.Session, text, a.timeout.Seconds(), a.servers})
 	}()
 	select {
 	case <-turn.over:
@@ -158,21 +158,21 @@ func (a *injectAgent) Send(ctx context.Context, request windtunnel.Request) (win
 		err = fmt.Errorf("%s gave no answer within timeout_s (WT_INJECT_TIMEOUT_S is %v) and %v more", injectRoute, a.timeout.Seconds(), injectGrace)
 	case <-ctx.Done():
 		err = context.Cause(ctx)
-	case <-a.life.Done():
-		err = context.Cause(a.life)
+	case <-a.open.Done():
+		err = context.Cause(a.open)
 	}
 	if a.fixedTools {
 		a.runtime.overdue.add(turn)
 	} else {
-		hangUp() // its tools' URLs die with this agent
+		hangUp() // the turn cannot reach a later trial, whose tools will have other URLs
 	}
 	return windtunnel.Reply{}, err
 }
 
-// Close gives an overdue turn a while to end, during which its calls still meet
-// this agent's endpoints, which refuse them.
+// Close waits a while for an overdue turn to end. Until then, the turn's calls
+// still go to this agent's endpoints, which refuse them.
 func (a *injectAgent) Close() error {
-	a.end(errAgentClosed)
+	a.markClosed(errAgentClosed)
 	ctx, cancel := context.WithTimeout(context.Background(), 4*time.Second)
 	defer cancel()
 	_ = a.runtime.overdue.wait(ctx) // the next Reset waits for the rest

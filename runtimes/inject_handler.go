@@ -45,7 +45,7 @@ func InjectHandler(turn func(context.Context, InjectTurn) (windtunnel.Reply, err
 type injectHandler struct {
 	turn  func(context.Context, InjectTurn) (windtunnel.Reply, error)
 	reset func(context.Context) error
-	busy  *semaphore.Weighted // so that no late turn leaves state behind a reset
+	busy  *semaphore.Weighted // makes a reset wait for all turns, so that none can leave state after it
 }
 
 // wholeEndpoint is what a reset takes of the semaphore. A turn takes 1.

@@ -14,7 +14,7 @@ type overdueTurn struct {
 	hangUp context.CancelFunc
 }
 
-// overdueTurns may still call the tools, so no trial starts beside one.
+// overdueTurns may still call the tools, so no trial starts until they have ended.
 type overdueTurns struct {
 	mu    sync.Mutex
 	turns []overdueTurn

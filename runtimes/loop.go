@@ -35,7 +35,7 @@ type loopRuntime struct {
 	link func(windtunnel.Setup) (modelLink, error)
 }
 
-// A modelLink is one agent's way to its model. Restart and close may be nil.
+// A modelLink is how one agent asks its model. Restart and close may be nil.
 type modelLink struct {
 	respond        responder
 	restart, close func()
@@ -54,8 +54,8 @@ func responderOf(m windtunnel.Model) responder {
 	}
 }
 
-// WithModel implements [windtunnel.ModelSeam]. The seam is for self-tests, so
-// the result counts as scripted, and the replaced model's settings lapse with it.
+// WithModel implements [windtunnel.ModelSeam]. It is for self-tests, so the
+// result counts as scripted, and ignores the settings of the replaced model.
 func (r loopRuntime) WithModel(m windtunnel.Model) windtunnel.Runtime {
 	r.caps.Scripted, r.caps.Independent, r.caps.StandIn = true, false, false
 	r.link = func(windtunnel.Setup) (modelLink, error) { return modelLink{respond: responderOf(m)}, nil }
@@ -74,22 +74,22 @@ func (r loopRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (win
 		return nil, errors.New("the tool loop was given a nil model")
 	}
 	a := &loopAgent{link: link, config: setup.Config, reset: r.reset}
-	a.life, a.end = context.WithCancelCause(ctx)
-	if err := a.tools.connect(a.life, setup); err != nil {
+	a.open, a.markClosed = context.WithCancelCause(ctx)
+	if err := a.tools.connect(a.open, setup); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
 }
 
 type loopAgent struct {
-	link    modelLink
-	config  windtunnel.Config
-	reset   func(context.Context) error
-	tools   toolbox
-	life    context.Context
-	end     context.CancelCauseFunc
-	closing sync.Once
-	stepped atomic.Bool // the loop has added a step of its own to this trial's conversation
+	link       modelLink
+	config     windtunnel.Config
+	reset      func(context.Context) error
+	tools      toolbox
+	open       context.Context // ends when the agent is closed
+	markClosed context.CancelCauseFunc
+	closing    sync.Once
+	stepped    atomic.Bool // the loop has added a step of its own to this trial's conversation
 }
 
 func (a *loopAgent) Reset(ctx context.Context) error {
@@ -102,7 +102,7 @@ func (a *loopAgent) Reset(ctx context.Context) error {
 
 func (a *loopAgent) Close() (err error) {
 	a.closing.Do(func() {
-		a.end(errAgentClosed)
+		a.markClosed(errAgentClosed)
 		err = a.tools.client.close()
 		if a.link.close != nil {
 			a.link.close()
@@ -112,12 +112,12 @@ func (a *loopAgent) Close() (err error) {
 }
 
 func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {
-	if err := context.Cause(a.life); err != nil {
+	if err := context.Cause(a.open); err != nil {
 		return windtunnel.Reply{}, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(a.life, cancel)()
+	defer context.AfterFunc(a.open, cancel)()
 
 	var messages []windtunnel.Message
 	if a.config.System != "" {
@@ -140,17 +140,17 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 			return reply, err
 		}
 		step, hosted := splitHosted(response)
-		if hosted != nil { // not the loop's to make, but they belong in its account
+		if hosted != nil { // the provider has made these calls, but the loop still reports them
 			reply.Steps = append(reply.Steps, windtunnel.Step{Calls: hosted})
 		}
-		step.Calls, step.Results = ids.adopt(step.Calls), nil
+		step.Calls, step.Results = ids.complete(step.Calls), nil
 		if failure := cmp.Or(string(unfinished), response.Unfinished()); failure != "" && !response.Paused {
 			for i := range step.Calls {
 				step.Calls[i].Rejected = true
 			}
 			return windtunnel.Reply{Text: step.Text, Steps: append(reply.Steps, step), Failure: failure}, nil
 		}
-		err = a.act(ctx, &step)
+		err = a.makeCalls(ctx, &step)
 		reply.Steps = append(reply.Steps, step)
 		if err != nil {
 			return reply, err
@@ -186,8 +186,9 @@ func messageOf(step windtunnel.Step) windtunnel.Message {
 	return windtunnel.Message{Role: "assistant", Content: step.Text, ToolCalls: step.Calls, Opaque: step.Opaque}
 }
 
-// act makes a step's calls, one after another so that trials can be compared.
-func (a *loopAgent) act(ctx context.Context, step *windtunnel.Step) error {
+// makeCalls makes a step's calls and adds their results to it. It makes them one
+// after another, so that their order is the same in every trial.
+func (a *loopAgent) makeCalls(ctx context.Context, step *windtunnel.Step) error {
 	for i := range step.Calls {
 		result, err := a.tools.call(ctx, &step.Calls[i])
 		if err != nil {
@@ -211,9 +212,9 @@ func callIDsIn(messages []windtunnel.Message) callIDs {
 	return ids
 }
 
-// adopt returns a copy of calls in which each has arguments and an id of its
+// complete returns a copy of calls in which each has arguments and an id of its
 // own. Some servers give no ids, or the same one every time.
-func (ids callIDs) adopt(calls []windtunnel.ToolCall) []windtunnel.ToolCall {
+func (ids callIDs) complete(calls []windtunnel.ToolCall) []windtunnel.ToolCall {
 	calls = slices.Clone(calls)
 	for i := range calls {
 		call := &calls[i]

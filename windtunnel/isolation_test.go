@@ -59,6 +59,17 @@ func openFiles() int {
 }
 
 func TestTrialsRunAtOnceAndLeaveNothingBehind(t *testing.T) {
+	t.Run("with direct calls", func(t *testing.T) { runAtOnce(t, mockmcp.Listen) })
+	t.Run("over HTTP", func(t *testing.T) {
+		runAtOnce(t, func(ctx context.Context, w *windtunnel.Witness) (windtunnel.Listening, error) {
+			listening, err := mockmcp.Listen(ctx, w)
+			listening.Direct = windtunnel.DirectTools{}
+			return listening, err
+		})
+	})
+}
+
+func runAtOnce(t *testing.T, listen windtunnel.Listener) {
 	const trials = 200
 	goroutines, files := runtime.NumGoroutine(), openFiles()
 	var arrived atomic.Int32
@@ -76,9 +87,10 @@ func TestTrialsRunAtOnceAndLeaveNothingBehind(t *testing.T) {
 		}
 		return windtunnel.Step{Calls: []windtunnel.ToolCall{{Name: "note", Args: []byte(`{"id":"A"}`)}}}, ctx.Err()
 	})
-	b := run(t, windtunnel.Scenario{Tools: notebook, MustCall: []string{"note"}}, windtunnel.Options{Runtime: agent, Trials: trials, Parallel: trials})
-	if b.Verdict != windtunnel.Pass {
-		t.Fatalf("%s: %+v", b.Verdict, b.Tally)
+	s := named(windtunnel.Scenario{Tools: notebook, MustCall: []string{"note"}})
+	b, err := windtunnel.Run(t.Context(), s, windtunnel.Options{Runtime: agent, Listen: listen, Trials: trials, Parallel: trials})
+	if err != nil || b.Verdict != windtunnel.Pass {
+		t.Fatalf("%s: %+v, %v", b.Verdict, b.Tally, err)
 	}
 	for end := time.Now().Add(30 * time.Second); runtime.NumGoroutine() > goroutines || openFiles() > files+2; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(end) { // the poller itself keeps two files

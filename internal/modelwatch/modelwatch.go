@@ -96,8 +96,8 @@ func Heard(ctx context.Context) {
 }
 
 // Silence returns for how long the provider had been silent at a missed
-// deadline, or 0 if that does not explain it. An agent that goes round in
-// circles is nearly always waiting for its model too, so a wait counts only if
+// deadline, or 0 if that does not explain it. An agent that loops without
+// end is nearly always waiting for its model too, so a wait counts only if
 // it stands out: it took half of the time allowed, or else a tenth of it and
 // twice as long as any that was answered.
 func (w *Watch) Silence(deadline time.Time, allowed time.Duration) time.Duration {
