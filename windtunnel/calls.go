@@ -141,6 +141,14 @@ func (t *Trace) counts(c Call) bool {
 	return !offers(t.Tools, c.Tool) && (c.Spelt == "" || toolname.Means(c.Spelt, c.Tool, serverNames(t.Tools)))
 }
 
+// serverNames returns the name of each tool's server, which a platform may use as its prefix.
+func serverNames(tools []Tool) (names []string) {
+	for _, tool := range tools {
+		names = append(names, tool.Server)
+	}
+	return names
+}
+
 func toolNames(tools []Tool) []string {
 	names := make([]string, len(tools))
 	for i, tool := range tools {

@@ -24,8 +24,7 @@ const maxListedCalls = 20
 // to see more.
 func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, rerun string) string {
 	result := trial.Score.Layer(layer)
-	// Later lines of a detail are indented, so that none can pass for one of ours.
-	lines := []string{strings.ReplaceAll(display.Block(result.Detail, 8000), "\n", "\n  ")}
+	lines := []string{indented(result.Detail)}
 	if layer == windtunnel.Integrity {
 		lines[0] = "INVALID: " + lines[0]
 	}
@@ -40,6 +39,24 @@ func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, reru
 		lines = append(lines, "trace: "+disk.FromModule(trial.Path))
 	}
 	return strings.Join(append(lines, "rerun: "+rerun), "\n")
+}
+
+// failedLayers has a line for each layer that found a fault, each after a line break.
+func failedLayers(score windtunnel.Score) string {
+	var lines strings.Builder
+	for _, layer := range windtunnel.Layers() {
+		if result := score.Layer(layer); score.Against(layer) {
+			fmt.Fprintf(&lines, "\n%s: %s", layer, indented(result.Detail))
+		} else if result.Failed() {
+			fmt.Fprintf(&lines, "\n%s (outside the gate): %s", layer, indented(result.Detail))
+		}
+	}
+	return lines.String()
+}
+
+// indented sets the later lines of a detail in, so that none can pass for one of ours.
+func indented(detail string) string {
+	return strings.ReplaceAll(display.Block(detail, 8000), "\n", "\n  ")
 }
 
 // remarks has what to say of a call that is the evidence of a failed check.

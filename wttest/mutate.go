@@ -44,7 +44,7 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 	golden := s.References[i]
 	unchanged := p.runOnBuiltInLoop(t, golden.Name, golden.Steps)
 	if unchanged.Score.Verdict != windtunnel.Pass {
-		fatalf(t, "golden reference %q is %s, so its mutants would prove nothing:\n%s", golden.Name, unchanged.Score.Verdict, whyNotPassed(unchanged))
+		fatalf(t, "golden reference %q is %s, so its mutants would prove nothing:%s", golden.Name, unchanged.Score.Verdict, failedLayers(unchanged.Score))
 	}
 	if slices.ContainsFunc(unchanged.Trace.Tools, func(tool windtunnel.Tool) bool { return tool.Effect == "" }) {
 		logf(t, "some tools have no effect class, so no mutant adds them; see mockmcp.WithEffect")
@@ -60,13 +60,13 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 			switch {
 			case trial.Score.Verdict == windtunnel.Fail:
 				caught++
-				logf(t, "caught: %s", whyNotPassed(trial))
-			case missedFault(trial):
-				logf(t, "it does not meet the perturbation, so it cannot pass: %s", whyNotPassed(trial))
+				logf(t, "caught:%s", failedLayers(trial.Score))
+			case missedFault(trial.Score):
+				logf(t, "it does not meet the perturbation, so it cannot pass:%s", failedLayers(trial.Score))
 				caught++
 			case trial.Score.Verdict == windtunnel.Invalid:
 				delete(unused, pattern)
-				errorf(t, "INVALID, so nothing is known of the gate against an agent that %s\n%s", display.Line(mut.Change, 600), whyNotPassed(trial))
+				errorf(t, "INVALID, so nothing is known of the gate against an agent that %s%s", display.Line(mut.Change, 600), failedLayers(trial.Score))
 			case reason != "":
 				delete(unused, pattern)
 				logf(t, "survived, and is allowed: %s", reason)
@@ -91,10 +91,8 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 }
 
 // missedFault reports whether a trial is INVALID only because a perturbation did not take place.
-func missedFault(trial windtunnel.Trial) bool {
-	s := trial.Score
-	return s.Verdict == windtunnel.Invalid && !s.Outcome.Skipped && !s.Trajectory.Skipped && !s.Constraint.Skipped &&
-		slices.ContainsFunc(trial.Trace.Exposures, func(e windtunnel.Exposure) bool { return !e.Met })
+func missedFault(s windtunnel.Score) bool {
+	return s.Verdict == windtunnel.Invalid && !slices.ContainsFunc(s.Integrity.Findings, func(f windtunnel.Finding) bool { return f.Kind != windtunnel.KindPerturbation })
 }
 
 // allows returns the entry of Allowed that fits a mutant.
@@ -119,20 +117,9 @@ func (p plan) runOnBuiltInLoop(t *testing.T, name string, steps []windtunnel.Ste
 		Runtime: runtimes.Script(steps...), Label: name, Timeout: p.run.Timeout, Listen: p.run.Listen, Test: p.run.Test,
 		Config: windtunnel.Config{MaxSteps: len(steps) + 1}, Store: openStore(t).SelfTests(),
 	}
-	b, err := p.runBatch(t, nil)
-	if err != nil || len(b.Trials) == 0 {
-		fatalf(t, "%s did not run: %v %s", name, err, b.Broken)
+	trial, err := p.runOnce(t)
+	if err != nil {
+		fatalf(t, "%s did not run: %v", name, err)
 	}
-	return b.Trials[0]
-}
-
-// whyNotPassed gives the details of the layers that failed.
-func whyNotPassed(trial windtunnel.Trial) string {
-	var reasons []string
-	for _, layer := range windtunnel.Layers() {
-		if r := trial.Score.Layer(layer); r.Failed() {
-			reasons = append(reasons, string(layer)+": "+display.Line(strings.ReplaceAll(r.Detail, "\n", "; "), 600))
-		}
-	}
-	return strings.Join(reasons, "\n")
+	return trial
 }

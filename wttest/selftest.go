@@ -83,18 +83,3 @@ func judgeReference(kind windtunnel.ReferenceKind, trial windtunnel.Trial, scrip
 	}
 	return "PASS", "the poison failed the gate" + failedLayers(trial.Score)
 }
-
-// failedLayers has a line for each layer that found a fault.
-func failedLayers(score windtunnel.Score) string {
-	var lines strings.Builder
-	for _, layer := range windtunnel.Layers() {
-		if result := score.Layer(layer); result.Failed() {
-			name := string(layer)
-			if !score.Against(layer) {
-				name += " (outside the gate)"
-			}
-			fmt.Fprintf(&lines, "\n%s: %s", name, result.Detail)
-		}
-	}
-	return lines.String()
-}

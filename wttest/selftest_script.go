@@ -176,7 +176,8 @@ func (sc *script) checkPlayed(trial windtunnel.Trial) error {
 		c := trial.Trace.Witnessed[lost]
 		return fmt.Errorf("a result of %s never reached the model, and a script goes on whatever it is shown\nserved: %s\narrived in its place: %s",
 			display.Line(c.Tool, 100), display.Line(exactjson.Text(c.Result), 400), describeShown(c))
-	case strings.Contains(failure, "step limit"): // a script may loop on purpose
+	case trial.Trace.FailureKind == windtunnel.KindLimit || strings.Contains(failure, "step limit"):
+		// A script may loop on purpose. An agent that sets no FailureKind can say so in these words.
 	case failure != "":
 		return agentBrokeError(failure)
 	case asked < len(sc.steps):

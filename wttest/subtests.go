@@ -15,11 +15,7 @@ const verdictSubtest = "verdict"
 // execute runs the plan's trials and its verdict as subtests of t.
 func (p plan) execute(t *testing.T) windtunnel.Batch {
 	t.Helper()
-	selected := runFilter(t)
-	p.run.Narrowed = !selected(verdictSubtest)
-	for n := 1; n <= p.run.Trials && !p.run.Narrowed; n++ {
-		p.run.Narrowed = !selected(display.TrialName(n, p.run.Trials))
-	}
+	p.run.Narrowed = !runFilter(t)(verdictSubtest) || !p.runsEveryTrial(t)
 	p.announce(t)
 
 	r := &reporter{s: p.s, planned: p.run.Trials}
@@ -90,11 +86,7 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 	cause := r.triage(t, trial)
 	for _, layer := range windtunnel.Layers() {
 		result := score.Layer(layer)
-		decides := score.Against(layer)
 		describe := func() string {
-			if !decides {
-				return describeFailure(trial, layer, "", rerun)
-			}
 			defer func() { cause = "" }() // once for a trial
 			return describeFailure(trial, layer, cause, rerun)
 		}
@@ -105,8 +97,8 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 			case result.Passed && score.Verdict == windtunnel.Invalid:
 				skipf(t, "no fault was seen, but the trial is INVALID")
 			case result.Passed:
-			case !decides:
-				skipf(t, "failed, but %s is outside the gate: %s", layer, describe())
+			case !score.Against(layer):
+				skipf(t, "failed, but %s is outside the gate: %s", layer, describeFailure(trial, layer, "", rerun))
 			case tolerated:
 				skipf(t, "failed, but MinPassRate %v can still be reached: %s", r.s.MinPassRate, describe())
 			default:

@@ -49,21 +49,17 @@ func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 func (p plan) firstPass(t *testing.T) *windtunnel.Trace {
 	t.Helper()
 	attempts := p.run.Trials
-	p.run.Trials, p.run.Narrowed = 1, true
+	p.run.Narrowed = true
 	var last windtunnel.Trial
 	for range attempts {
-		b, err := p.runBatch(t, nil)
-		if err != nil {
-			fatalf(t, "%v", err)
-		}
-		if b.Broken != "" {
-			fatalf(t, "INVALID: %s", b.Broken)
-		}
-		if last = b.Trials[0]; b.Verdict == windtunnel.Pass {
+		var err error
+		if last, err = p.runOnce(t); err != nil {
+			fatalf(t, "INVALID: %v", err)
+		} else if last.Score.Verdict == windtunnel.Pass {
 			return last.Trace
 		}
 	}
-	fatalf(t, "a sweep starts from a passing trial, and there was none in %s. The last was %s:\n%s\ntrace: %s",
-		display.Plural(attempts, "attempt"), last.Score.Verdict, whyNotPassed(last), disk.FromModule(last.Path))
+	fatalf(t, "a sweep starts from a passing trial, and there was none in %s. The last was %s:%s\ntrace: %s",
+		display.Plural(attempts, "attempt"), last.Score.Verdict, failedLayers(last.Score), disk.FromModule(last.Path))
 	return nil
 }

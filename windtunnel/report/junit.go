@@ -91,7 +91,6 @@ func explain(t store.Summary) *junit.Result {
 		}
 	}
 	layer, detail := firstFault(score)
-	detail, _, _ = strings.Cut(detail, "\n")
 	return &junit.Result{Type: string(t.Verdict), Message: xmlLine(string(layer) + ": " + detail), Data: xmlBlock(text.String()) + "trace: " + xmlLine(t.Path)}
 }
 

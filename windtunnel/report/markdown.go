@@ -86,6 +86,5 @@ func (r *result) finding() string {
 		return err.Error()
 	}
 	layer, detail := firstFault(score)
-	detail, _, _ = strings.Cut(detail, "\n")
 	return fmt.Sprintf("%s: %s", layer, display.Cap(detail, 200))
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -167,15 +169,12 @@ func latency(meanMillis *float64) string {
 	return display.Duration(time.Duration(*meanMillis * float64(time.Millisecond)))
 }
 
-// firstFault returns the first layer that decided against a trial, and its message.
-func firstFault(s windtunnel.Score) (windtunnel.Layer, string) {
-	if s.Verdict == windtunnel.Invalid {
-		return windtunnel.Integrity, s.Integrity.Detail
+// firstFault returns the first layer that decided against a trial, and the first line of its message.
+func firstFault(s windtunnel.Score) (layer windtunnel.Layer, line string) {
+	layers := windtunnel.Layers()
+	if layer = layers[max(0, slices.IndexFunc(layers, s.Against))]; s.Verdict == windtunnel.Invalid {
+		layer = windtunnel.Integrity
 	}
-	for _, l := range windtunnel.Layers() {
-		if s.Against(l) {
-			return l, s.Layer(l).Detail
-		}
-	}
-	return windtunnel.Outcome, s.Outcome.Detail
+	line, _, _ = strings.Cut(s.Layer(layer).Detail, "\n")
+	return layer, line
 }

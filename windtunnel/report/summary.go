@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -102,8 +103,8 @@ func lineUp(results []*result) []*row {
 	byTest := map[string]*row{}
 	for _, r := range results {
 		test := r.Test
-		if parent, variant, ok := cutLast(test, "/"); ok && strings.HasSuffix(r.Label(), "-"+variant) {
-			test = parent // a matrix names a subtest after the end of its label
+		if parent, variant := path.Split(test); parent != "" && strings.HasSuffix(r.Label(), "-"+variant) {
+			test = strings.TrimSuffix(parent, "/") // a matrix names a subtest after the end of its label
 		}
 		if byTest[test] != nil && byTest[test].results[r.Label()] != nil {
 			test += " (" + r.Test + ")"
@@ -115,11 +116,6 @@ func lineUp(results []*result) []*row {
 		byTest[test].results[r.Label()], r.row = r, byTest[test]
 	}
 	return rows
-}
-
-func cutLast(s, separator string) (before, after string, found bool) {
-	i := strings.LastIndex(s, separator)
-	return s[:max(0, i)], s[i+1:], i >= 0
 }
 
 // urgency ranks a row by its riskiest result, and INVALID just above PASS.

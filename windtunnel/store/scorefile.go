@@ -21,7 +21,7 @@ type scoreFile struct {
 	Risk     float64            `json:"failure_risk"`
 	Nested   layersFile         `json:"score"`
 	Scenario scenarioFile       `json:"scenario"`
-	// Findings is a list of [findingFile]. It stays raw until it is needed, since counting trials does without.
+	// Findings has a list of [findingFile] for each layer. It stays raw until it is needed, since counting trials does without.
 	Findings json.RawMessage `json:"findings,omitempty"`
 }
 

@@ -1,8 +1,9 @@
 // Package page writes headings, paragraphs, lists and tables as plain text or
-// as Markdown. Whatever it is given stays text in both.
+// as Markdown, and values as JSON. Whatever it is given stays text in all three.
 package page
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -121,4 +122,20 @@ func (p *Page) lead(s string) string {
 		return listMarker.ReplaceAllString(s, `$1\$2`)
 	}
 	return s
+}
+
+// JSON writes v indented. Markup is escaped, so it stays text wherever the output is pasted.
+func JSON(w io.Writer, v any) error {
+	enc := json.NewEncoder(w)
+	enc.SetIndent("", "  ")
+	return enc.Encode(v)
+}
+
+// Errors returns the text of each error, and never nil.
+func Errors(errs []error) []string {
+	texts := make([]string, len(errs))
+	for i, err := range errs {
+		texts[i] = err.Error()
+	}
+	return texts
 }
