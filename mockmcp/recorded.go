@@ -147,7 +147,7 @@ func (p playback) synthesized(ctx context.Context, tool string, args json.RawMes
 	}
 	value, err := exactjson.Marshal(out)
 	if err != nil {
-		return windtunnel.ToolResult{}, fmt.Errorf("encoding the synthesized result: %s", err)
+		return windtunnel.ToolResult{}, fmt.Errorf("encoding the synthesized result: %w", err)
 	}
 	return windtunnel.ToolResult{Value: value, IsError: universe.Recording{Result: value}.Failed()}, nil
 }
