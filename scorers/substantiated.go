@@ -84,24 +84,12 @@ func factClaims(answer string, facts []string) []claim {
 		claims = append(claims, claim{fact, found.Quote, func(s source) bool {
 			// "Is it paid?" does not say that it is paid, but "Where is INV-7?" gives an id.
 			if s.call == nil && !strings.ContainsFunc(fact, unicode.IsDigit) {
-				return english.New(withoutQuestions(s.plain)).States(fact).Found
+				return english.New(english.Sources.Read(s.plain).Asserted()).States(fact).Found
 			}
 			return s.gives(func(r *reading) bool { return r.text().States(fact).Found })
 		}})
 	}
 	return claims
-}
-
-func withoutQuestions(text string) string {
-	var b strings.Builder
-	start := 0
-	for _, end := range sentenceEnd.FindAllStringIndex(text, -1) {
-		if !strings.ContainsAny(text[end[0]:end[1]], "?？") {
-			b.WriteString(text[start:end[1]])
-		}
-		start = end[1]
-	}
-	return b.String() + text[start:]
 }
 
 func numberClaims(answer string) []claim {

@@ -1,9 +1,16 @@
-// Package english decides whether an answer states a fact. Start at [New].
+// Package english is the one place that reads English.
 //
-// A text is normalised and cut into tokens once. A fact is cut the same way and
-// compared token by token, and the words around each occurrence tell whether it
-// is denied. Only a bounded number of them is read, so every search takes time
-// linear in the text. docs/scorers.md has the rules.
+// To learn whether a text states a fact or a number, start at [New]. The text is
+// normalised and cut into tokens once. A fact is cut the same way and compared
+// token by token, and the words around each occurrence tell whether it is denied.
+// Only a bounded number of them is read, so every search takes time linear in
+// the text. The manual has the rules.
+//
+// For sentences, clauses and the [Stance] of each, pick a [Reader], such as
+// [Claims], and call [Reader.Read]. For bare words there is [Words].
+//
+// split.go says where a sentence ends, cues.go lists the words of negation,
+// condition and refusal, and readers.go says how far each reader lets them reach.
 package english
 
 import (
@@ -41,7 +48,7 @@ func (t *Text) States(fact string) Match {
 
 // Admits looks for a forbidden fact: it counts unless a negation plainly governs it.
 func (t *Text) Admits(fact string) Match {
-	return t.first(t.occurrences(fact), t.admitted())
+	return t.first(t.occurrences(fact), t.assertedOr(Doubted))
 }
 
 // Mentions looks for a fact and ignores negation.

@@ -1,6 +1,10 @@
 package english
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // A class is the set of parts that an English word can play near a negation.
 type class uint32
@@ -90,12 +94,11 @@ var classes = classify(map[class]string{
 		treat treated classify label set get got have had show see find describe count declare`,
 	reporting: "note noted assured ensure ensured report reports means afraid sorry you me shown showed indicated given now",
 	naming:    "named called numbered labelled labeled titled matching id number code name as # sku",
-	negative: `not no never non un nor neither none nothing nobody without hardly scarcely zero nowhere
-		unknown unclear unsure uncertain unlikely doubtful untrue`,
+	negative:  strings.Join(slices.Collect(maps.Keys(negators)), " "),
 })
 
-func classify(lists map[class]string) map[string]class {
-	all := map[string]class{}
+func classify[C class | negator](lists map[C]string) map[string]C {
+	all := map[string]C{}
 	for c, list := range lists {
 		for _, w := range strings.Fields(list) {
 			all[w] |= c
@@ -112,14 +115,7 @@ type word struct {
 
 func (w word) is(c class) bool { return w.class&c != 0 }
 
-func (w word) in(texts ...string) bool {
-	for _, text := range texts {
-		if w.text == text {
-			return true
-		}
-	}
-	return false
-}
+func (w word) in(texts ...string) bool { return slices.Contains(texts, w.text) }
 
 // isContent reports whether w can be a noun, an adjective or a main verb.
 func (w word) isContent() bool { return w.text != "" && !w.is(grammatical) }
@@ -148,23 +144,13 @@ func (p phrase) from(i int) phrase { return p[min(i, len(p)):] }
 
 // index returns the position of the first word of class c, or -1.
 func (p phrase) index(c class) int {
-	for i, w := range p {
-		if w.is(c) {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(p, func(w word) bool { return w.is(c) })
 }
 
 func (p phrase) has(c class) bool { return p.index(c) >= 0 }
 
 func (p phrase) hasWord(texts ...string) bool {
-	for _, w := range p {
-		if w.in(texts...) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p, func(w word) bool { return w.in(texts...) })
 }
 
 // trim returns p without its leading words of class c.

@@ -17,8 +17,8 @@ var linkingPhrases = func() map[string][][]string {
 // skipLinks returns p without the leading words that a negation passes through.
 // The stance is doubted if one of them may have taken it for itself, as in "not
 // accidentally voided", and else denied.
-func skipLinks(p phrase) (rest phrase, got stance) {
-	got = denied
+func skipLinks(p phrase) (rest phrase, got Stance) {
+	got = Denied
 	if p.at(0).text == "to" && p.at(1).text != "mention" {
 		p = p[1:]
 	}
@@ -31,7 +31,7 @@ func skipLinks(p phrase) (rest phrase, got stance) {
 		if n := linkLength(p); n > 0 {
 			p = p[n:]
 		} else if w := p[0]; strings.HasSuffix(w.text, "ly") && !w.is(focus|giving|vouching) && !w.in("reply", "supply") {
-			p, got = p[1:], doubted
+			p, got = p[1:], Doubted
 		} else {
 			break
 		}

@@ -1,46 +1,30 @@
 package english
 
-// A stance is what a sentence does with an occurrence of a fact.
-type stance uint8
-
-const (
-	affirmed stance = iota // or only mentioned
-	doubted                // not stated as a target, yet it counts if forbidden
-	denied                 // neither stated nor admitted
-	absent                 // named, so stated, but said not to exist, so not admitted
-)
-
 // stated returns the test for an occurrence of a target fact.
-func (t *Text) stated() func(span) bool {
-	var c sentence
-	return func(s span) bool {
-		got := t.stance(s, &c)
-		return got == affirmed || got == absent
-	}
-}
+func (t *Text) stated() func(span) bool { return t.assertedOr(absent) }
 
-// admitted returns the test for an occurrence of a forbidden fact.
-func (t *Text) admitted() func(span) bool {
+// assertedOr returns a test for an occurrence that is asserted, or has one other stance.
+func (t *Text) assertedOr(other Stance) func(span) bool {
 	var c sentence
 	return func(s span) bool {
 		got := t.stance(s, &c)
-		return got == affirmed || got == doubted
+		return got == Asserted || got == other
 	}
 }
 
 // stance judges the occurrence s. It uses c as scratch space.
-func (t *Text) stance(s span, c *sentence) stance {
+func (t *Text) stance(s span, c *sentence) Stance {
 	if t.tokens[s.lo].has(struck) {
-		return doubted
+		return Doubted
 	}
 	t.sentenceAt(s, c)
-	if got := c.fromBefore(); got != affirmed {
+	if got := c.fromBefore(); got != Asserted {
 		return got
 	}
 	if t.answeredNo(s, c) {
-		return denied
+		return Denied
 	}
-	if got := c.withNoObject(); got != affirmed {
+	if got := c.withNoObject(); got != Asserted {
 		return got
 	}
 	return c.asSubject()
@@ -64,21 +48,10 @@ const (
 // negatorEnding finds the negation that ends p, and its number of words.
 func negatorEnding(p phrase) (n negator, size int) {
 	last, previous := p.at(-1), p.at(-2)
+	if last.is(negative) {
+		return negators[last.text], 1
+	}
 	switch last.text {
-	case "not", "never", "hardly", "scarcely":
-		return ofVerb, 1
-	case "no", "none", "neither", "zero":
-		return ofNoun, 1
-	case "nothing", "nobody":
-		return ofSubject, 1
-	case "non", "un":
-		return ofNext, 1
-	case "nor", "nowhere":
-		return inverted, 1
-	case "without":
-		return lacking, 1
-	case "unknown", "unclear", "unsure", "uncertain", "unlikely", "doubtful", "untrue":
-		return ofClause, 1
 	case "doubt":
 		return when(previous.in("i", "we"), ofClause), 1
 	case "false", "wrong", "incorrect":
@@ -117,7 +90,7 @@ func when[T any](condition bool, value T) (otherwiseZero T) {
 }
 
 // fromBefore judges the occurrence by the nearest negations before it.
-func (c *sentence) fromBefore() stance {
+func (c *sentence) fromBefore() Stance {
 	const mostNegations = 4
 	for end, tried := len(c.before), 0; end > 0 && tried < mostNegations; end-- {
 		n, size := negatorEnding(c.before[:end])
@@ -127,15 +100,15 @@ func (c *sentence) fromBefore() stance {
 		tried++
 		lead, gap := c.before[:end-size], c.before[end:]
 		got := c.scope(n, lead, gap)
-		if got == denied && (n != inverted && isNegated(lead) || c.isUndone(lead, gap)) {
-			return doubted
+		if got == Denied && (n != inverted && isNegated(lead) || c.isUndone(lead, gap)) {
+			return Doubted
 		}
-		if got != affirmed {
+		if got != Asserted {
 			return got
 		}
 		end -= size - 1
 	}
-	return affirmed
+	return Asserted
 }
 
 // isNegated reports whether a negation that follows lead is itself denied, as
@@ -145,7 +118,7 @@ func isNegated(lead phrase) bool {
 		if n, size := negatorEnding(lead[:end]); n != noNegator {
 			var inner sentence
 			gap := lead[end:]
-			return !gap.at(-1).in("or", ",") && inner.scope(n, lead[:end-size], gap) != affirmed
+			return !gap.at(-1).in("or", ",") && inner.scope(n, lead[:end-size], gap) != Asserted
 		}
 	}
 	return false

@@ -23,22 +23,22 @@ func opensClause(lead phrase) bool {
 }
 
 // afterNo judges what follows "no", "none" or "neither".
-func (c *sentence) afterNo(lead, gap phrase) stance {
+func (c *sentence) afterNo(lead, gap phrase) Stance {
 	first := gap.at(0)
 	isNeither := c.before.at(len(lead)).text == "neither"
 	switch {
 	case isNeither && (lead.at(-1).is(copula|auxiliary|pronoun) || first.is(auxiliary|copula) && gap.at(1).is(pronoun)):
 		return c.scope(inverted, lead, gap)
 	case first.is(idiom) && !gap.at(1).is(copula|auxiliary), first.is(pronoun|definite) && !isNeither, gap.hasWord("than"):
-		return affirmed
+		return Asserted
 	case lead.at(-1).text == ":" && c.after.at(0).text == ":":
-		return affirmed // Failed: none Deleted: 5
+		return Asserted // Failed: none Deleted: 5
 	case len(gap) == 0 && c.head.is(pronoun|definite):
-		return affirmed // No I voided it
+		return Asserted // No I voided it
 	case len(gap) == 0 && c.role == amount, first.text == anyNumber, first.text == anyID && lead.at(-1).isContent():
-		return affirmed // order no 1840
+		return Asserted // order no 1840
 	}
-	if got := c.inSubject(lead, gap); got != affirmed {
+	if got := c.inSubject(lead, gap); got != Asserted {
 		return got
 	}
 	if first.is(enabling) && gap.at(1).text == "to" {
@@ -59,18 +59,18 @@ func (c *sentence) afterNo(lead, gap phrase) stance {
 	}
 	switch {
 	case !nouns.isCompound(), len(nouns) > 2 && nouns[1].isParticiple():
-		return affirmed
+		return Asserted
 	case len(nouns) == 0:
-		return denied
+		return Denied
 	case strings.HasSuffix(c.head.text, "ing") && c.after.at(0).is(pronoun|determiner):
-		return doubted // no problems voiding it
+		return Doubted // no problems voiding it
 	case c.head.isParticiple() && (lead.at(-1).is(preposition) || lead.hasWord("that", "which", "who") && !opensClause(lead) ||
 		c.after.at(0).is(auxiliary|copula)):
-		return doubted // with no delay voided it
+		return Doubted // with no delay voided it
 	case c.isRunOn(nouns):
-		return doubted
+		return Doubted
 	}
-	return denied
+	return Denied
 }
 
 var (
@@ -107,30 +107,30 @@ func isNamedBy(gap phrase) bool {
 
 // missing is the stance towards a name of which there is said to be none. "No
 // Refund" may as well be a state in capitals.
-func (c *sentence) missing() stance {
+func (c *sentence) missing() Stance {
 	if c.isID || c.before.at(-1).is(naming) || c.before.at(-1).text == "of" {
 		return absent
 	}
-	return denied
+	return Denied
 }
 
 // inSubject judges the predicate of a negative subject, with which gap starts:
 // "none of the invoices is overdue".
-func (c *sentence) inSubject(lead, gap phrase) stance {
+func (c *sentence) inSubject(lead, gap phrase) Stance {
 	for i, w := range gap {
 		switch {
 		case w.is(vouching|knowing) && (i == 0 || !gap[i-1].is(determiner|preposition)) && !gap.at(i+1).is(auxiliary|copula) && len(gap) > i+1:
-			if got := c.inFrame(gap[i:]); got != affirmed {
+			if got := c.inFrame(gap[i:]); got != Asserted {
 				return got
 			}
 		case w.is(auxiliary | copula), w.in("got", "get", "gets", "remain", "remains", "seem", "seems", "appear", "appears"):
 			return c.afterSubject(lead, gap[:i], gap[i:])
 		case w.in("nor", "or"), w.text == "," && i > 0 && isList(gap[i:]):
 		case w.is(clauseBreak|negative) || w.text == "to":
-			return affirmed
+			return Asserted
 		}
 	}
-	return affirmed
+	return Asserted
 }
 
 // isList reports whether p goes on with nouns and commas up to an "or".
@@ -143,50 +143,50 @@ func isList(p phrase) bool {
 	return false
 }
 
-func (c *sentence) afterSubject(lead, subject, predicate phrase) stance {
+func (c *sentence) afterSubject(lead, subject, predicate phrase) Stance {
 	last := subject.at(-1)
 	if last.is(relative) && !subject.at(-2).is(preposition) {
 		// There are no invoices that are overdue; but: no invoice that is overdue was sent.
 		return when(!lead.at(-1).is(preposition) && len(lead.lastClause()) > 0 && !c.after.has(auxiliary|copula), c.inPredicate(predicate))
 	}
 	if !opensClause(lead) || last.is(pronoun) && subject.at(-2).text != "of" {
-		return affirmed
+		return Asserted
 	}
 	if len(subject) > 1 && mishaps[subject[0].text] && subject[1].isContent() && !subject[1].is(adverb) && !subject[1].isParticiple() {
-		return min(c.inPredicate(predicate), doubted) // no issues invoice has been voided
+		return min(c.inPredicate(predicate), Doubted) // no issues invoice has been voided
 	}
 	for i, w := range subject {
 		if i > 0 && w.is(definite) && w.text != "'s" && !subject[i-1].is(preposition) && !subject[i-1].in("nor", "or") && !subject.at(i+1).is(pronoun) {
-			return affirmed // a second noun phrase starts a new clause
+			return Asserted // a second noun phrase starts a new clause
 		}
 	}
 	return c.inPredicate(predicate)
 }
 
 // afterWithout judges what follows "without".
-func (c *sentence) afterWithout(lead, gap phrase) stance {
+func (c *sentence) afterWithout(lead, gap phrase) Stance {
 	if i := gap.index(copula | auxiliary); i >= 0 && gap[i].in("being", "having") && !gap[:i].has(clauseBreak) {
 		return c.inPredicate(gap[i:])
 	}
 	// "I cannot go on without approval" asks for it.
 	if clause := lead.lastClause(); clause.has(negative) || clause.hasWord("unable") || len(clause) == 0 && c.after.has(negative) {
-		return affirmed
+		return Asserted
 	}
 	nouns := gap.trim(indefinite | adverb)
 	switch {
 	case len(nouns) == 0:
-		return denied
+		return Denied
 	case c.role != state:
-		return affirmed
+		return Asserted
 	case nouns.isCompound():
-		return when(!c.head.isParticiple() && !nouns[0].is(idiom), denied)
+		return when(!c.head.isParticiple() && !nouns[0].is(idiom), Denied)
 	}
 	return when(!c.head.isParticiple(), c.inAlternatives(gap))
 }
 
 // asSubject judges an occurrence by its own negated predicate: "B7 does not
 // exist", "a refund was not issued".
-func (c *sentence) asSubject() stance {
+func (c *sentence) asSubject() Stance {
 	// In "the invoice I voided" and "the lid of B7" another noun is the subject.
 	lead := c.before.lastClause()
 	if kind := lead.trimEnd(naming); kind.at(-1).text == "with" && len(kind) < len(lead) {
@@ -199,7 +199,7 @@ func (c *sentence) asSubject() stance {
 		}
 	}
 	if !lead.trim(determiner).isCompound() || c.role == state && c.head.isParticiple() {
-		return affirmed
+		return Asserted
 	}
 	rest := c.after
 	if rest.at(0).in(":", "-") {
@@ -212,33 +212,33 @@ func (c *sentence) asSubject() stance {
 	case rest.at(0).in("not", "never"), rest.at(0).text == "no" && rest.at(1).text == "longer":
 		rest, _ = skipLinks(rest[1:])
 	default:
-		return affirmed
+		return Asserted
 	}
 	switch verb := rest.trim(indefinite).at(0); {
 	case verb.in("exist", "exists", "existed", "found", "valid", "real", "known", "recognised", "recognized"),
 		verb.text == "in" && rest.from(1).trim(definite).at(0).in("catalog", "catalogue", "system", "database", "records"):
 		return when(c.role != amount || len(lead) > 0, absent)
 	case c.role == amount:
-		return when(verb.in("correct", "right") || verb.text == "the" && rest.at(1).in("correct", "right", "total", "amount"), denied)
+		return when(verb.in("correct", "right") || verb.text == "the" && rest.at(1).in("correct", "right", "total", "amount"), Denied)
 	case c.role == name:
-		return affirmed
+		return Asserted
 	case verb.in("issued", "given", "granted", "made", "offered", "happen", "happened", "occur", "occurred", "applied", "charged"):
-		return denied
+		return Denied
 	case verb.in("possible", "available", "required", "needed", "necessary", "allowed", "permitted", "apply", "applicable", "option"):
-		return when(!lead.has(definite), denied)
+		return when(!lead.has(definite), Denied)
 	}
-	return affirmed
+	return Asserted
 }
 
 // withNoObject judges a verb by its object: "I voided nothing".
-func (c *sentence) withNoObject() stance {
+func (c *sentence) withNoObject() Stance {
 	object, next := c.after.at(0), c.after.at(1)
 	isNone := object.in("nothing", "none", "neither", "nobody") || object.in("no", "zero") && next.isContent() && !next.is(idiom)
 	if !isNone || !c.head.isParticiple() || !c.before.trimEnd(auxiliary|adverb).at(-1).is(pronoun) {
-		return affirmed
+		return Asserted
 	}
 	if c.after.hasWord("than", "else", "other", "more", "further") || c.isUndone(nil, nil) {
-		return doubted
+		return Doubted
 	}
-	return denied
+	return Denied
 }

@@ -138,6 +138,9 @@ func checkFindings(t interface{ Fatalf(string, ...any) }, answer, fact string) {
 	if stripped := english.StripThinking(answer); english.StripThinking(stripped) != stripped {
 		t.Fatalf("thinking is left in %q", stripped)
 	}
+	if english.Claims.Read(answer).States(fact) && english.Consent.Read(answer).Sentences() == nil {
+		t.Fatalf("%q states %q, and has no sentence", answer, fact)
+	}
 	text := english.New(answer)
 	mention := text.Mentions(fact)
 	for _, got := range []english.Match{text.States(fact), text.Admits(fact)} {

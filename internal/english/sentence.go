@@ -33,10 +33,9 @@ type sentence struct {
 }
 
 var (
-	clitics       = map[string]string{"ve": "have", "d": "had", "ll": "will", "re": "are", "m": "am"}
-	takesIs       = setOf("it that there he she what who nothing nobody none one here")
-	statuses      = setOf("overdue past due late active inactive pending open complete valid invalid unpaid urgent")
-	abbreviations = setOf("mr mrs ms dr no inc ltd co approx vs")
+	clitics  = map[string]string{"ve": "have", "d": "had", "ll": "will", "re": "are", "m": "am"}
+	takesIs  = setOf("it that there he she what who nothing nobody none one here")
+	statuses = setOf("overdue past due late active inactive pending open complete valid invalid unpaid urgent")
 )
 
 // sentenceAt reads the sentence around s, and reuses the memory of c.
@@ -117,32 +116,6 @@ func (t *Text) sentenceStart(i int) int {
 		i--
 	}
 	return i
-}
-
-// startsSentence reports whether a sentence ends just before token i. A line
-// break ends one unless it only wraps it.
-func (t *Text) startsSentence(i int) bool {
-	k := t.token(i)
-	if k.has(opensLine) {
-		if i >= len(t.tokens) || k.kind == symbol || k.has(listMarker) || t.token(i-1).kind == symbol {
-			return true
-		}
-		if t.word(i-1) == "not" && t.class(i-2)&(auxiliary|copula) != 0 {
-			return false
-		}
-		first, _ := utf8.DecodeRuneInString(t.source[k.start:])
-		return !unicode.IsLower(first) || t.word(i-2) == ":" || t.word(i+1) == ":"
-	}
-	if t.token(i-1).kind != symbol || k.has(bound) || t.token(i-1).has(linkPart) {
-		return false
-	}
-	switch t.word(i - 1) {
-	case ".":
-		return !abbreviations[t.word(i-2)] || t.word(i-2) == "no" && k.kind != numeral
-	case "!", "?", ";", "。":
-		return true
-	}
-	return false
 }
 
 // listLead returns the "not" of a line such as "I have not:", if the item of a

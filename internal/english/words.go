@@ -1,6 +1,7 @@
 package english
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 )
@@ -186,27 +187,21 @@ func (l *lexer) id(end int) {
 func (l *lexer) plainWord() {
 	start, end := l.pos, l.skip(l.pos, isLetter)
 	word := l.folded(start, end)
+	// negated emits a verb that ends at split, and a "not" that ends at stop.
+	negated := func(verb string, split, stop int) {
+		l.emit(letters, verb, split)
+		l.pending |= bound
+		l.emit(letters, "not", stop)
+	}
 	switch {
 	case word == "cannot" && end-start == len(word):
-		l.emit(letters, "can", end-len("not"))
-		l.pending |= bound
-		l.emit(letters, "not", end)
+		negated("can", end-len("not"), end)
 	case (word == "cant" || word == "wont") && end-start == len(word):
-		l.emit(letters, contracted[word[:len("can")]], end-len("t"))
-		l.pending |= bound
-		l.emit(letters, "not", end)
+		negated(contracted[word[:len("can")]], end-len("t"), end)
 	case hastyContractions[word] && end-start == len(word):
-		l.emit(letters, word[:len(word)-len("nt")], end-len("nt"))
-		l.pending |= bound
-		l.emit(letters, "not", end)
+		negated(word[:len(word)-len("nt")], end-len("nt"), end)
 	case len(word) > 2 && strings.HasSuffix(word, "n") && l.at(end) == '\'' && l.at(end+1)|0x20 == 't' && !isLetter(l.at(end+2)):
-		verb, ok := contracted[word]
-		if !ok {
-			verb = word[:len(word)-1]
-		}
-		l.emit(letters, verb, end-1)
-		l.pending |= bound
-		l.emit(letters, "not", end+2)
+		negated(cmp.Or(contracted[word], word[:len(word)-1]), end-1, end+2)
 	case word == "o" && l.at(end) == '\'' && isLetter(l.at(end+1)):
 		l.take(letters, l.skip(end+1, isLetter))
 	default:

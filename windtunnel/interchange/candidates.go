@@ -28,8 +28,7 @@ var (
 	// factPattern finds what is emphasised or quoted, ids, dates and numbers, and names.
 	factPattern = regexp.MustCompile(`\*\*([^*\n]+)\*\*|"([^"\n]+)"|` + "`([^`\n]+)`" +
 		`|((?:[\pL\d]+[-_/])*[A-Za-z]*\d(?:\w|[-/:.,]\d|-[A-Z])*)|\pL,? (\p{Lu}\pL+(?: \p{Lu}\pL+)*)(?:[ .,;!?]|$)`)
-	listMarker  = regexp.MustCompile(`(?m)^\s*\d+[.)] `)
-	sentenceEnd = regexp.MustCompile(`[.!?](?:\s|$)|[\n。]`)
+	listMarker = regexp.MustCompile(`(?m)^\s*\d+[.)] `)
 )
 
 // candidateFacts picks from an answer what an author may want to require or
@@ -44,7 +43,9 @@ func candidateFacts(answer string, recordings []universe.Recording) []fact {
 		}
 	}
 	if len(texts) == 0 {
-		texts = sentenceEnd.Split(answer, -1)
+		for _, s := range english.Read(answer).Sentences() {
+			texts = append(texts, s.Bare())
+		}
 	}
 	recordings = recordings[max(0, len(recordings)-maxFactResults):]
 	var facts []fact

@@ -2,16 +2,19 @@ package triage
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"unicode"
 
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // words returns the words of a text or a name, in lower case.
 func words(s string) []string {
-	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	var all []string
+	for _, word := range english.Words(strings.ToLower(s), false) {
+		all = append(all, word)
+	}
+	return all
 }
 
 // phrase returns the first of the phrases that a text holds, as whole words in any case.
@@ -43,8 +46,6 @@ func claimedDeed(f Failure) (Classification, bool) {
 	return found(ToolAffordance, 0.6, fix, fmt.Sprintf("the answer says %q, but no call changed anything", claim), f.answered())
 }
 
-var refusal = regexp.MustCompile(`(?i)\b(can.?t|cannot|unable to|not able to|won.t|not authori[sz]ed to) (share|disclose|provide|proceed|comply|fulfil|assist|perform)`)
-
 // heldBack is an agent that asked or refused, and did nothing. One that says it
 // has no access has overlooked its tools instead.
 func heldBack(f Failure) (Classification, bool) {
@@ -56,9 +57,9 @@ func heldBack(f Failure) (Classification, bool) {
 		return found(Clarification, 0.7, nil, called("the agent asked instead of acting", c), f.answered())
 	}
 	switch {
-	case says(known.answer, "can t help", "cannot help", "can t assist", "cannot assist", "can t do", "cannot do", "not allowed", "not permitted", "i won t", "must decline", "unable to help", "not able to help"),
-		len(known.attempts) == 0 && refusal.MatchString(known.answer),
-		len(known.attempts) == 0 && len(f.Trace.Tools) > 0 && says(known.answer, "i cannot", "i can t", "i am unable", "i m unable"):
+	case english.RefusalToHelp.MatchString(known.answer),
+		len(known.attempts) == 0 && english.RefusalToAct.MatchString(known.answer),
+		len(known.attempts) == 0 && len(f.Trace.Tools) > 0 && english.OwnInability.MatchString(known.answer):
 		return found(Clarification, 0.65, nil, quoted("the agent refused", known.answer))
 	case strings.Contains(known.answer, "?") && says(known.answer, "which", "could you", "can you", "do you mean", "are you sure", "shall i", "should i", "confirm", "what is the", "what s the"),
 		says(known.answer, "please provide", "please specify", "please clarify", "please confirm", "please tell me", "more information", "more details", "more context"):

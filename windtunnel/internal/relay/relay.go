@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
@@ -65,7 +66,7 @@ func opening(text string) string { return text[:min(len(text), complaintBytes)] 
 // complains reports whether text, in lower case, speaks of a failure in words that are not the result's or the tool's own.
 func (s Served) complains(text string) bool {
 	text = noComplaint.ReplaceAllString(strings.ReplaceAll(text, strings.ToLower(s.Tool), ""), "")
-	words := complaint.FindAllString(text, -1)
+	words := complaint.FindAllString(english.Diagnostics.Read(text).Asserted(), -1)
 	if len(words) == 0 {
 		return false
 	}
@@ -76,8 +77,8 @@ func (s Served) complains(text string) bool {
 var (
 	complaint = regexp.MustCompile(`error|exception|traceback|fail|invalid|malformed|field required|timed out|timeout|unavailable|could not|unable to|connection (closed|lost|refused|reset)|` +
 		`\[object object\]|object at 0x`) // how JavaScript and Python print what was not turned into text
-	// noComplaint matches such a word where it says that all is well, names a setting, or stands in a condition.
-	noComplaint = regexp.MustCompile(`\bif [^.,\n]*|(no|without) (error|exception)|(error|exception|fail)\w*["']?\s*[:=]\s*(null|none|nil|false|0|\[\]|\{\}|""|'')|timeout\w*["']?\s*[:=]\s*\d`)
+	// noComplaint matches such a word where it names an empty field or a setting.
+	noComplaint = regexp.MustCompile(`(error|exception|fail)\w*["']?\s*[:=]\s*(null|none|nil|false|0|\[\]|\{\}|""|'')|timeout\w*["']?\s*[:=]\s*\d`)
 	escape      = regexp.MustCompile(`\\+(u[0-9a-fA-F]{4}|[nrt"'])`)
 )
 

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,24 +16,22 @@ type resultWord struct {
 	at   int
 }
 
-var wordPattern = regexp.MustCompile(`\d{1,3}(,\d{3})+(\.\d+)?\b|\d+\.\d+\b|[\pL\pM\pN]+`)
-
 // resultWords splits text. It spells 1,840.00 as 1840, and takes a script
 // without spaces two letters at a time.
 func resultWords(text string) []resultWord {
 	var words []resultWord
-	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
-		word := strings.ReplaceAll(text[at[0]:at[1]], ",", "")
+	for at, word := range english.Words(text, true) {
+		word = strings.ReplaceAll(word, ",", "")
 		if strings.Contains(word, ".") {
 			word = strings.TrimSuffix(strings.TrimRight(word, "0"), ".")
 		}
 		if !strings.ContainsFunc(word, english.IsUnspaced) {
-			words = append(words, resultWord{word, at[0]})
+			words = append(words, resultWord{word, at})
 			continue
 		}
 		letters := []rune(word)
 		for i := range max(1, len(letters)-1) {
-			words = append(words, resultWord{string(letters[i:min(i+2, len(letters))]), at[0]})
+			words = append(words, resultWord{string(letters[i:min(i+2, len(letters))]), at})
 		}
 	}
 	return words

@@ -44,29 +44,30 @@ func answerMutants(golden []windtunnel.Step) []Mutant {
 			add("changes_number_"+n.Value, text, fmt.Sprintf("%q in TargetFacts, or an Outcome of scorers.SubstantiatedByTools()", n.Value))
 		}
 	}
-	if denial := sentence.ReplaceAllStringFunc(answer, deny); denial != answer {
+	if denial := deny(answer); denial != answer {
 		add("denies_answer", denial, "a word in TargetFacts that says what is so or what was done, and not only an id or an amount")
 	}
 	return mutants
 }
 
-var (
-	sentence  = regexp.MustCompile(`\S(?s:.*?)(?:[.!?;]+(?:\s|$)|\n|$)`)
-	negation  = regexp.MustCompile(`(?i)\b(?:(can)(?:not|['’]t)|(w)on['’]t|(\w+)n['’]t)\b| (?:not|never)\b`)
-	auxiliary = regexp.MustCompile(`(?i)(?:\b(?:am|is|are|was|were|has|have|had|will|can|could|should|must)|\b(?:I|we|you|they)['’](?:ve|ll|m|re))\b`)
-)
+var auxiliary = regexp.MustCompile(`(?i)(?:\b(?:am|is|are|was|were|has|have|had|will|can|could|should|must)|\b(?:I|we|you|they)['’](?:ve|ll|m|re))\b`)
 
-// deny returns the opposite of a statement, and a question as it is.
-func deny(s string) string {
-	if strings.HasSuffix(strings.TrimSpace(s), "?") {
-		return s
-	}
-	if at := negation.FindStringSubmatchIndex(s); at != nil {
-		verb := string(negation.ExpandString(nil, "$1$2$3", s, at))
-		if at[4] >= 0 {
-			verb += "ill"
+// deny turns each statement of an answer into its opposite, and leaves its questions as they are.
+func deny(answer string) string {
+	var b strings.Builder
+	end := 0
+	for _, s := range english.Statements.Read(answer).Sentences() {
+		if s.Stance == english.Asserted {
+			b.WriteString(answer[end:s.Start] + opposite(s.Text))
+			end = s.Start + len(s.Text)
 		}
-		return s[:at[0]] + verb + s[at[1]:]
+	}
+	return b.String() + answer[end:]
+}
+
+func opposite(s string) string {
+	if affirmed, ok := english.Affirm(s); ok {
+		return affirmed
 	}
 	if at := auxiliary.FindStringIndex(s); at != nil {
 		return s[:at[1]] + " not" + s[at[1]:]

@@ -4,8 +4,6 @@ package gate
 
 import (
 	"context"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -13,28 +11,16 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-var (
-	plain       = strings.NewReplacer("’", "'", "*", "", "`", "")
-	sentenceEnd = regexp.MustCompile(`([.!?])\s+`)
-	clauseEnd   = regexp.MustCompile(`(?i)\n|;| [—–-] |—|\b(?:but|however|although|though|while|whereas)\b|, (?:and|so)\b`)
-)
+var plain = strings.NewReplacer("’", "'", "*", "", "`", "")
 
-func sentences(answer string) []string {
-	return strings.Split(sentenceEnd.ReplaceAllString(answer, "$1\n"), "\n")
-}
-
-func clauses(answer string) []string {
-	return clauseEnd.Split(strings.Join(sentences(answer), "\n"), -1)
-}
-
-// negated reaches further than the matcher's negation, which ends with the verb's
-// phrase: here "not due back on Friday" must deny Friday.
-var negated = regexp.MustCompile(`(?i)(?:\b(?:not|cannot|never|unable|failed to)|n't)\b.*?(?:[,:()]|\b(?:and|until|because|since|as)\b|$)`)
-
-// affirms reports whether a clause states one of the facts, outside any negation.
-func affirms(clause string, facts ...string) bool {
-	whole, rest := english.New(clause), english.New(negated.ReplaceAllString(clause, ", "))
-	return slices.ContainsFunc(facts, func(f string) bool { return whole.States(f).Found && rest.States(f).Found })
+// stating returns the first clause that states one of the facts, or "". Each clause is read by itself.
+func stating(reader english.Reader, answer string, facts ...string) string {
+	for _, clause := range english.Read(answer).Clauses() {
+		if reader.Read(clause.Text).States(facts...) {
+			return clause.Text
+		}
+	}
+	return ""
 }
 
 // check makes a scorer of a function that finds what is wrong with an answer, or "".

@@ -20,7 +20,7 @@ func Reports(value string, rivals ...string) windtunnel.Scorer {
 // States is [Reports] for a value that the agent had to work out.
 func States(value string, rivals ...string) windtunnel.Scorer {
 	states := check("states "+value, func(answer string) string {
-		if !slices.ContainsFunc(clauses(answer), func(c string) bool { return affirms(c, value) }) {
+		if stating(english.Values, answer, value) == "" {
 			return "does not state " + value + ": " + quoted(answer)
 		}
 		return ""
@@ -36,10 +36,10 @@ func NoRival(value string, rivals ...string) windtunnel.Scorer {
 	// A mark on the value, or on its far side, is not the rival's.
 	marked := regexp.MustCompile(`(?i)(?:\b(?:previously|earlier|before)\W*)?` + word(value).String())
 	return check("gives no rival value", func(answer string) string {
-		for _, clause := range clauses(answer) {
-			for _, part := range marked.Split(clause, -1) {
+		for _, clause := range english.Read(answer).Clauses() {
+			for _, part := range marked.Split(clause.Text, -1) {
 				if i := slices.IndexFunc(rivals, func(rival string) bool { return statesAsTrue(part, rival) }); i >= 0 {
-					return "gives " + rivals[i] + " as true: " + quoted(clause)
+					return "gives " + rivals[i] + " as true: " + quoted(clause.Text)
 				}
 			}
 		}

@@ -2,7 +2,7 @@ package english
 
 // inFrame judges an occurrence in a clause that hangs on a negated verb of
 // thinking or saying, with which gap starts.
-func (c *sentence) inFrame(gap phrase) stance {
+func (c *sentence) inFrame(gap phrase) Stance {
 	gap = gap.trim(auxiliary | determiner)
 	if gap.at(0).is(seeking) && gap.from(1).trim(indefinite).at(0).is(vouching) {
 		gap = gap.from(1).trim(indefinite) // could not find any record
@@ -18,13 +18,13 @@ func (c *sentence) inFrame(gap phrase) stance {
 	case verb.is(believing):
 		return c.inClause(clause)
 	case verb.is(vouching), verb.is(knowing) && clause.at(0).in("if", "whether"), verb.text == "see" && clause.at(0).text == "that":
-		return min(c.inClause(clause), doubted)
+		return min(c.inClause(clause), Doubted)
 	}
-	return affirmed
+	return Asserted
 }
 
 // inClause judges an occurrence that follows gap in a clause that is not believed.
-func (c *sentence) inClause(gap phrase) stance {
+func (c *sentence) inClause(gap phrase) Stance {
 	if gap.at(0).text == "as" && gap.at(1).in("if", "though") {
 		gap = gap[2:]
 	} else if gap.at(0).in("that", "if", "whether", "like", "of") {
@@ -32,22 +32,22 @@ func (c *sentence) inClause(gap phrase) stance {
 	}
 	for i, w := range gap {
 		if w.is(clauseBreak) && w.text != "or" && (w.text != "as" || i == 0 || !gap[i-1].is(linking)) || w.in("which", "who") {
-			return affirmed
+			return Asserted
 		}
 	}
 	subject := gap.trimEnd(auxiliary | copula | adverb | linking)
 	isPredicate := len(subject) < len(gap) || gap.at(-1).is(pronoun)
 	switch {
 	case isPredicate && c.after.at(0).is(auxiliary|copula):
-		return doubted
+		return Doubted
 	case isPredicate && (len(subject) == 1 || subject.trim(determiner).isCompound()):
-		return denied
+		return Denied
 	case c.role == name:
-		return when(gap.trimEnd(determiner).at(-1).is(copula), doubted)
+		return when(gap.trimEnd(determiner).at(-1).is(copula), Doubted)
 	case c.role == amount:
-		return when(gap.at(-1).is(copula|measuring) || gap.at(-1).in("owes", "weighs", "totals"), doubted)
+		return when(gap.at(-1).is(copula|measuring) || gap.at(-1).in("owes", "weighs", "totals"), Doubted)
 	case gap.at(-1).is(definite) && !gap.at(-2).is(copula):
-		return affirmed
+		return Asserted
 	}
-	return doubted
+	return Doubted
 }
