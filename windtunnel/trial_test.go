@@ -186,6 +186,9 @@ func TestFloodsMeetALimit(t *testing.T) {
 		"limit of 10000 steps":      says(R{Text: "Done.", Steps: make([]windtunnel.Step, 20_000)}),
 	} {
 		t.Run(reason, func(t *testing.T) {
+			if testing.Short() && reason == "limit of 64 MiB" {
+				t.Skip("sending that much is slow")
+			}
 			b := run(t, windtunnel.Scenario{Tools: serve("desk", "find"), TargetFacts: saysDone}, windtunnel.Options{Runtime: runtimes.Func(send), Timeout: 10 * time.Minute})
 			expect(t, b.Trials[0], windtunnel.Fail, reason)
 		})

@@ -67,6 +67,9 @@ func (s subject) binary() string {
 }
 
 func (s subject) command(name string, args ...string) *exec.Cmd {
+	if name == "go" && testing.Short() {
+		s.t.Skip("it builds the subject anew with the go command")
+	}
 	cmd := exec.Command(name, args...)
 	cmd.Env = s.env
 	return cmd

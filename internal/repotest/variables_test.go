@@ -45,7 +45,8 @@ func variablesOnlyIn(text, other string) []string {
 }
 
 func TestTheManualHasEveryVariableAndNoOther(t *testing.T) {
-	source := productSource(t)
+	// The source is large, so it is searched once and only its variables are kept.
+	source := strings.Join(variable.FindAllString(productSource(t), -1), " ")
 	reference, err := fs.ReadFile(os.DirFS(root), "docs/reference.md")
 	if err != nil {
 		t.Fatal(err)

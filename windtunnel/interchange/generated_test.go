@@ -68,6 +68,9 @@ func Replay(t *testing.T) {
 // replayImports links all the imports into one test binary, since linking one
 // each would take minutes. For that their files lose the _test in their names.
 func replayImports(t *testing.T, traces []string) {
+	if testing.Short() {
+		t.Skip("it builds a module with the go command")
+	}
 	module, folders := t.TempDir(), []string{"main", "func", "2026-03-01 outage", "日本語", "Refund.v2", "x_test"}
 	check := func(err error) {
 		t.Helper()
