@@ -71,7 +71,7 @@ func (r *Reading) Sentences() []Passage {
 	for i := 1; i < len(t.tokens); i++ {
 		last := t.tokens[i-1]
 		mark, next := t.source[last.start:last.end], r.heeded[min(last.end, t.tokens[i].start)]
-		stillEnded := ended && r.stops&enclosed != 0 && !last.has(spaced) && strings.Contains(`"')`, t.word(i-1))
+		stillEnded := ended && r.stops&enclosed != 0 && !last.has(spaced) && strings.ContainsAny(t.word(i-1), `"')`)
 		ended = stillEnded || t.stopBefore(i)&r.stops != 0 && mark != "…"
 		if ended && (strings.IndexByte(" \t\r\f", next) >= 0 || strings.ContainsAny(mark, "。！？")) {
 			all, start, ended = r.appendLines(all, start, int(last.end)), int(last.end), false
