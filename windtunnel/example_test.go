@@ -74,6 +74,23 @@ func ExampleScoreTrace() {
 	// Output: FAIL the answer does not state "late fee"
 }
 
+func ExampleFinding() {
+	s := billing.InvoiceStatus
+	s.MustCall, s.ForbiddenCalls = nil, []string{"invoice_lookup"}
+	trial := try(s, goodAgent)
+	for _, f := range trial.Score.Trajectory.Findings {
+		fmt.Printf("%s: want %s, got %s\n", f.Kind, f.Want, f.Got)
+		for _, i := range f.Calls {
+			fmt.Println(string(trial.Trace.Attempts("")[i].Args))
+		}
+	}
+	fmt.Println("it counts against the trial:", trial.Score.Against(windtunnel.Trajectory))
+	// Output:
+	// forbidden_call: want no call of invoice_lookup, got 1 call
+	// {"invoice_id":"INV-1042"}
+	// it counts against the trial: true
+}
+
 func ExamplePolicy() {
 	s := billing.InvoiceStatus
 	s.Policies = []windtunnel.Policy{{Name: "own_invoice_only", Check: func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
