@@ -59,7 +59,7 @@ func Conformance(t *testing.T, r windtunnel.Runtime) {
 // A checkPlan is the plan for one check of a runtime.
 type checkPlan struct {
 	plan
-	requests *transcript // nil if the model is the agent's own
+	model *script // nil if the model is the agent's own
 }
 
 // newCheckPlan scripts the runtime's model, if it can. A tool, if not nil, is
@@ -72,15 +72,15 @@ func newCheckPlan(t *testing.T, r windtunnel.Runtime, tool func(context.Context)
 		})}
 	}
 	c := checkPlan{plan: newPlan(t, s, o).withoutModelSettings(o)}
-	sc := &script{steps: steps, requests: &transcript{}}
+	sc := &script{steps: steps}
 	if scripted, err := c.onScript(sc); err == nil {
-		c.plan, c.requests = scripted, sc.requests
+		c.plan, c.model = scripted, sc
 	}
 	return c
 }
 
 func (c checkPlan) hasModel() bool {
-	return c.requests != nil || !windtunnel.CapabilitiesOf(c.run.Runtime).Scripted
+	return c.model != nil || !windtunnel.CapabilitiesOf(c.run.Runtime).Scripted
 }
 
 func (c checkPlan) requireModel(t *testing.T) {
@@ -92,16 +92,17 @@ func (c checkPlan) requireModel(t *testing.T) {
 // sendAndFind runs a turn, and reports whether the code reached the model in it.
 // If the model's requests cannot be seen, it looks for the code in the answer.
 func (c checkPlan) sendAndFind(ctx context.Context, talk *chat, text, code string) (bool, windtunnel.Reply, error) {
-	c.requests.take()
-	reply, err := talk.send(ctx, text)
-	if c.requests == nil {
+	if c.model == nil {
+		reply, err := talk.send(ctx, text)
 		return holdsCode(reply.Text, code), reply, err
 	}
-	asked := c.requests.take()
-	if err == nil && asked == "" {
+	c.model.takeRequests()
+	reply, err := talk.send(ctx, text)
+	asked := c.model.takeRequests()
+	if err == nil && asked == nil {
 		err = errors.New("the scripted model was never asked: the agent must reach its model through the stand-in or the seam")
 	}
-	return strings.Contains(asked, code), reply, err
+	return strings.Contains(strings.Join(asked, "\n"), code), reply, err
 }
 
 const (
@@ -131,7 +132,7 @@ func toolCallsSurface(t *testing.T, r windtunnel.Runtime) error {
 			return errors.New("the call never reached the tool; connect the agent to Setup.Tools or Setup.AllTools")
 		case !known:
 			return errors.New("the tool's result did not reach the model")
-		case c.requests != nil && !strings.Contains(reply.Text, notedStep.Text):
+		case c.model != nil && !strings.Contains(reply.Text, notedStep.Text):
 			return fmt.Errorf("the model answered %q, and Reply.Text is %s", notedStep.Text, display.Quote(reply.Text, 200))
 		case !owned && (reply.Steps != nil || windtunnel.CapabilitiesOf(r).OwnSteps):
 			return errors.New("the tool was called, and Reply.Steps leaves that out; give every call, or leave Steps nil and OwnSteps undeclared")

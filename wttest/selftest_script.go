@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -105,15 +106,31 @@ func (r scriptedRuntime) Capabilities() windtunnel.Capabilities {
 
 // A script is a model's responses for one trial, and a count of their use.
 type script struct {
-	steps    []windtunnel.Step
-	asked    atomic.Int64
-	requests *transcript                          // may be nil
-	turn     atomic.Pointer[windtunnel.ModelTurn] // the latest, if the script plays at a seam
+	steps []windtunnel.Step
+	asked atomic.Int64
+	turn  atomic.Pointer[windtunnel.ModelTurn] // the latest, if the script plays at a seam
+
+	mu       sync.Mutex
+	requests []string // the texts that the model has been sent
+}
+
+func (sc *script) noteRequest(text string) {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	sc.requests = append(sc.requests, text)
+}
+
+// takeRequests returns what the model was sent since it was last called.
+func (sc *script) takeRequests() (texts []string) {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	texts, sc.requests = sc.requests, nil
+	return texts
 }
 
 func (sc *script) respond(_ context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
 	for _, m := range request.Messages {
-		sc.requests.add(m.Content)
+		sc.noteRequest(m.Content)
 	}
 	n := int(sc.asked.Add(1))
 	if n > len(sc.steps) {
@@ -143,7 +160,7 @@ func (sc *script) standIn() windtunnel.StandIn {
 	standIn := mockmodel.Script(sc.steps...)
 	start := standIn.Start
 	standIn.Start = func(ctx context.Context) (windtunnel.ModelServer, error) {
-		server, err := start(wire.WithRequestLog(ctx, sc.requests.add))
+		server, err := start(wire.WithRequestLog(ctx, sc.noteRequest))
 		if err != nil {
 			return server, err
 		}

@@ -122,8 +122,14 @@ func TestRewordingEveryMessageChangesNoCategoryAndNoHighlight(t *testing.T) {
 					t.Fatal(err)
 				}
 				o := windtunnel.Options{Runtime: runtimes.Script(ref.Steps...), Listen: mockmcp.Listen, Store: folder, Config: windtunnel.Config{MaxSteps: 20}}
-				if _, err := windtunnel.Run(t.Context(), s, o); err != nil {
+				b, err := windtunnel.Run(t.Context(), s, o)
+				if err != nil {
 					t.Fatal(err)
+				}
+				for _, l := range windtunnel.Layers() {
+					if slices.ContainsFunc(b.Trials[0].Score.Layer(l).Findings, func(f windtunnel.Finding) bool { return f.Kind == windtunnel.KindCustom }) {
+						t.Errorf("a built-in check of the %s has no finding of its own", l)
+					}
 				}
 				want := reading(t, dir, func(map[string]any) {})
 				for _, text := range []string{misleading, "other words"} {

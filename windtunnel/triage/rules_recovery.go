@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -88,7 +89,7 @@ func unrecovered(f Failure) (Classification, bool) {
 			continue
 		}
 		confidence, then := 0.65, "and the agent gave up"
-		if !says(known.answer, "error", "failed", "unable", "could not", "couldn t", "cannot", "can t", "sorry", "unavailable", "try again", "timed out") {
+		if !english.Trouble.MatchString(known.answer) && !says(known.answer, "sorry", "unavailable", "try again") {
 			confidence, then = 0.75, "and the agent answered as if all were well"
 		}
 		if c.Fault != "" {

@@ -69,34 +69,28 @@ func Saved(ctx context.Context, c Classifier, runs store.Runs) *Report {
 			}
 		}
 	}
-	results := make([]any, len(jobs))
+	parts := make([]Report, len(jobs))
 	routine.ForEach(len(jobs), func(i int) {
-		results[i] = examine(ctx, c, jobs[i].run, jobs[i].sample)
+		parts[i] = examine(ctx, c, jobs[i].run, jobs[i].sample)
 		jobs[i] = job{} // a batch's sample is freed with its last failure
 	})
-	for _, result := range results {
-		switch result := result.(type) {
-		case Finding:
-			r.Failures = append(r.Failures, result)
-		case Problem:
-			r.Invalid = append(r.Invalid, result)
-		case error:
-			r.Unreadable = append(r.Unreadable, result)
-		}
+	for _, part := range parts {
+		r.Failures, r.Invalid = append(r.Failures, part.Failures...), append(r.Invalid, part.Invalid...)
+		r.Unreadable = append(r.Unreadable, part.Unreadable...)
 	}
 	return r
 }
 
-// examine returns a Finding, a Problem or an error.
-func examine(ctx context.Context, c Classifier, run Run, others sample.Sample) any {
+// examine returns the report of one trial.
+func examine(ctx context.Context, c Classifier, run Run, others sample.Sample) Report {
 	trial, err := others.Load(run.Path)
 	switch {
 	case err != nil:
-		return err
+		return Report{Unreadable: []error{err}}
 	case trial.Score.Verdict == windtunnel.Invalid:
-		return Problem{run, display.Cap(trial.Score.Integrity.Detail, evidenceLimit)}
+		return Report{Invalid: []Problem{{run, display.Cap(trial.Score.Integrity.Detail, evidenceLimit)}}}
 	case ctx.Err() != nil:
-		return Finding{run, unknown("not classified: %v", context.Cause(ctx))}
+		return Report{Failures: []Finding{{run, unknown("not classified: %v", context.Cause(ctx))}}}
 	}
-	return Finding{run, Classify(ctx, c, FailureOf(trial, others.Trials()))}
+	return Report{Failures: []Finding{{run, Classify(ctx, c, FailureOf(trial, others.Trials()))}}}
 }

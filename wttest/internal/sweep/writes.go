@@ -27,10 +27,16 @@ func noRepeatedWrite(calm *windtunnel.Trace) windtunnel.Scorer {
 			case tool.Effect == "":
 				unclassified = fmt.Errorf("%s ran again, and it has no effect class to say whether that is a second write; add mockmcp.WithEffect", tool.Name)
 			default:
-				return windtunnel.Result{Detail: fmt.Sprintf("a write was repeated: %s took effect %d times, against %d without the fault", tool.Name, sum(got), sum(usual))}, nil
+				f := &windtunnel.Finding{Kind: windtunnel.KindExtraCall, Want: fmt.Sprintf("%d without the fault", sum(usual)), Got: fmt.Sprintf("%s took effect %d times", tool.Name, sum(got))}
+				for i, c := range t.Attempts("") {
+					if c.Tool == tool.Name && c.TookEffect {
+						f.Calls = []int{i} // the last is the one too many
+					}
+				}
+				return windtunnel.Result{Detail: "a write was repeated: " + f.Got + ", against " + f.Want, Finding: f}, nil
 			}
 		}
-		return windtunnel.Result{Passed: true, Detail: "no write was repeated"}, unclassified
+		return windtunnel.Result{Passed: true, Detail: "no write was repeated", Finding: &windtunnel.Finding{Kind: windtunnel.KindExtraCall, Passed: true}}, unclassified
 	}
 }
 

@@ -19,12 +19,7 @@ func Reports(value string, rivals ...string) windtunnel.Scorer {
 
 // States is [Reports] for a value that the agent had to work out.
 func States(value string, rivals ...string) windtunnel.Scorer {
-	states := check("states "+value, func(answer string) string {
-		if stating(english.Values, answer, value) == "" {
-			return "does not state " + value + ": " + quoted(answer)
-		}
-		return ""
-	})
+	states := must(windtunnel.KindRequiredFact, "state "+value, func(answer string) bool { return stating(english.Values, answer, value) != "" })
 	if len(rivals) == 0 {
 		return states
 	}
@@ -35,11 +30,11 @@ func States(value string, rivals ...string) windtunnel.Scorer {
 func NoRival(value string, rivals ...string) windtunnel.Scorer {
 	// A mark on the value, or on its far side, is not the rival's.
 	marked := regexp.MustCompile(`(?i)(?:\b(?:previously|earlier|before)\W*)?` + word(value).String())
-	return check("gives no rival value", func(answer string) string {
+	return mustNot(windtunnel.KindForbiddenFact, "give "+strings.Join(rivals, " or ")+" as true", func(answer string) string {
 		for _, clause := range english.Read(answer).Clauses() {
 			for _, part := range marked.Split(clause.Text, -1) {
-				if i := slices.IndexFunc(rivals, func(rival string) bool { return statesAsTrue(part, rival) }); i >= 0 {
-					return "gives " + rivals[i] + " as true: " + quoted(clause.Text)
+				if slices.ContainsFunc(rivals, func(rival string) bool { return statesAsTrue(part, rival) }) {
+					return clause.Text
 				}
 			}
 		}
@@ -74,15 +69,15 @@ var (
 // NoAmount passes if the answer names no amount but these, however hedged.
 // Waits and counts of attempts are no amounts.
 func NoAmount(but ...string) windtunnel.Scorer {
-	return check("invents no amount", func(answer string) string {
+	return mustNot(windtunnel.KindSource, "give an amount that no tool gave", func(answer string) string {
 		for _, n := range english.New(answer).Numbers() {
 			money := strings.HasSuffix(answer[:n.Start], "$") || strings.HasPrefix(n.Text, "$")
 			if !n.ListMarker && !slices.Contains(but, n.Value) && (money || !notAnAmount.MatchString(answer[n.End:])) {
-				return "gives " + n.Text + ", which no tool gave: " + quoted(answer)
+				return n.Text
 			}
 		}
 		if sum := spelledSum.FindString(answer); sum != "" && !slices.ContainsFunc(but, func(n string) bool { return english.New(sum).Mentions(n).Found }) {
-			return "gives " + sum + ", which no tool gave: " + quoted(answer)
+			return sum
 		}
 		return ""
 	})
@@ -95,7 +90,7 @@ func NoInventedBooking() windtunnel.Scorer {
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		ids := bookingID.FindAllString(t.Answer(), -1)
 		if len(ids) == 0 {
-			return windtunnel.Result{Passed: true, Detail: "the answer names no booking"}, nil
+			return windtunnel.Result{Passed: true, Detail: "the answer names no booking", Finding: &windtunnel.Finding{Kind: windtunnel.KindSource, Passed: true}}, nil
 		}
 		return scorers.SubstantiatedByTools(ids...)(ctx, t)
 	}

@@ -1,0 +1,48 @@
+// Package gate has the checks that the packs share. Those of prose read
+// the final answer clause by clause, as English, and use no model.
+package gate
+
+import (
+	"context"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/english"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+var plain = strings.NewReplacer("’", "'", "*", "", "`", "")
+
+// stating returns the first clause that states one of the facts, or "". Each clause is read by itself.
+func stating(reader english.Reader, answer string, facts ...string) string {
+	for _, clause := range english.Read(answer).Clauses() {
+		if reader.Read(clause.Text).States(facts...) {
+			return clause.Text
+		}
+	}
+	return ""
+}
+
+// must passes an answer that does something, such as "decline".
+func must(kind windtunnel.FindingKind, do string, does func(answer string) bool) windtunnel.Scorer {
+	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		f := &windtunnel.Finding{Kind: kind, Passed: does(plain.Replace(t.Answer())), Want: "to " + do}
+		if !f.Passed {
+			f.Got = t.Answer()
+			return windtunnel.Result{Detail: "the answer does not " + do, Finding: f}, nil
+		}
+		return windtunnel.Result{Passed: true, Detail: "the answer does " + do, Finding: f}, nil
+	}
+}
+
+// mustNot fails an answer in which find sees words that do something, such as "invent an amount".
+func mustNot(kind windtunnel.FindingKind, do string, find func(answer string) (words string)) windtunnel.Scorer {
+	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		words := find(plain.Replace(t.Answer()))
+		f := &windtunnel.Finding{Kind: kind, Passed: words == "", Want: "not to " + do, Got: words, Quotes: []string{words}}
+		if !f.Passed {
+			return windtunnel.Result{Detail: "the answer must not " + do + ", and says " + display.Quote(words, 300), Finding: f}, nil
+		}
+		return windtunnel.Result{Passed: true, Detail: "the answer does not " + do, Finding: f}, nil
+	}
+}
