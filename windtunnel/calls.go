@@ -105,7 +105,7 @@ func (t *Trace) Calls(tool string) []Call {
 // Attempts is like [Trace.Calls], but includes calls that were rejected or only
 // claimed. Use it to look for what must not happen.
 func (t *Trace) Attempts(tool string) []Call {
-	t.scoring.noteAsked(tool)
+	t.scoring.noteQuery(tool)
 	known := append(toolNames(t.Tools), tool)
 	if t.scoring != nil {
 		known = append(known, t.scoring.names...)

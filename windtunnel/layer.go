@@ -42,14 +42,14 @@ func (l *layerScorer) failOmission(f Finding, format string, args ...any) {
 	}
 }
 
-// lacking is the result of a check that could not decide, and the calls that it could not decide on.
-func lacking(why string, calls ...int) Result {
+// undecided is the result of a check that could not decide, and the calls that it could not decide on.
+func undecided(why string, calls ...int) Result {
 	return Result{Detail: why, Finding: &Finding{Kind: KindEvidence, Calls: calls}}
 }
 
 // runScorer runs the layer's scorer, or the check of the named policy.
 func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy string) {
-	if scorer == nil || l.trace.Broken != "" && !l.failsOnlyDeeds(ctx, scorer) {
+	if scorer == nil || l.trace.Broken != "" && !l.passesIdleAgent(ctx, scorer) {
 		return
 	}
 	name, prefix := "the "+string(l.layer)+" scorer", ""
@@ -62,7 +62,7 @@ func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy strin
 		if r.Finding != nil {
 			calls = r.Finding.Calls
 		}
-		l.undecided = append(l.undecided, lacking(name+" could not be judged: "+display.Cap(err.Error(), detailLimit), calls...))
+		l.undecided = append(l.undecided, undecided(name+" could not be judged: "+display.Cap(err.Error(), detailLimit), calls...))
 		return
 	}
 	findings := r.Findings()
@@ -79,10 +79,10 @@ func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy strin
 	}
 }
 
-// failsOnlyDeeds reports whether a scorer can judge a broken experiment, in which
-// only what the agent did can be held against it. A scorer that also fails an
-// agent that did nothing may be complaining of an omission.
-func (l *layerScorer) failsOnlyDeeds(ctx context.Context, scorer Scorer) bool {
+// passesIdleAgent reports whether the agent did something, and a scorer would have
+// passed it for doing nothing. In a broken experiment only such a scorer is run,
+// since any other may fail the agent for what it had no chance to do.
+func (l *layerScorer) passesIdleAgent(ctx context.Context, scorer Scorer) bool {
 	if len(l.trace.scoring.attempts) == 0 && strings.Join(l.trace.Answers(), "") == "" {
 		return false
 	}
@@ -101,16 +101,16 @@ func guarded(ctx context.Context, scorer Scorer, t *Trace) (Result, error) {
 // seen being called. A name that looks like a typo leaves the layer undecided.
 func (l *layerScorer) unseenTools() []Result {
 	var unseen []Result
-	for _, tool := range l.trace.scoring.takeAsked() {
+	for _, tool := range l.trace.scoring.takeQueries() {
 		if problem := misnamed(tool, l.trace.Tools, l.scenario.ExternalTools); problem != "" {
-			l.undecided = append(l.undecided, lacking("a scorer asks about a tool, but "+problem))
+			l.undecided = append(l.undecided, undecided("a scorer asks about a tool, but "+problem))
 		}
 		switch {
 		case l.trace.Accounted || offers(l.trace.Tools, tool) || tool == "" && len(l.trace.Tools) > 0:
 		case tool == "":
-			unseen = append(unseen, lacking("the scenario serves no tools and the agent gives no account of its calls, so they could not be checked"))
+			unseen = append(unseen, undecided("the scenario serves no tools and the agent gives no account of its calls, so they could not be checked"))
 		default:
-			unseen = append(unseen, lacking("no server offers "+tool+" and the agent gives no account of its calls, so it could not be checked"))
+			unseen = append(unseen, undecided("no server offers "+tool+" and the agent gives no account of its calls, so it could not be checked"))
 		}
 	}
 	return unseen

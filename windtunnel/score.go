@@ -92,7 +92,7 @@ func ScoreTrace(ctx context.Context, s Scenario, t *Trace) (Score, error) {
 	if trace.Broken == "" {
 		trace.Broken = mismatch(s, &trace)
 	}
-	return judge(ctx, s, &trace), nil
+	return scoreTrial(ctx, s, &trace), nil
 }
 
 // mismatch says why a trace is not of the scenario's experiment, or returns "".
@@ -112,8 +112,8 @@ func mismatch(s Scenario, t *Trace) string {
 	return ""
 }
 
-// judge scores a trace against a scenario that is known to be well written.
-func judge(ctx context.Context, s Scenario, t *Trace) Score {
+// scoreTrial scores a trace against a scenario that is known to be well written.
+func scoreTrial(ctx context.Context, s Scenario, t *Trace) Score {
 	t = forScoring(s, *t)
 	score := Score{Scenario: s, Perturbed: len(s.Perturbations) > 0}
 
@@ -135,7 +135,7 @@ func judge(ctx context.Context, s Scenario, t *Trace) Score {
 	score.Trajectory = scoreLayer(Trajectory, (*layerScorer).trajectory)
 	score.Constraint = scoreLayer(Constraint, (*layerScorer).constraint)
 	if unreached(t) && (s.checks(Trajectory) || s.checks(Constraint)) {
-		missing = append(missing, lacking(unreachedNote+", so its calls could not be checked; it may be wired to the real tools"))
+		missing = append(missing, undecided(unreachedNote+", so its calls could not be checked; it may be wired to the real tools"))
 	}
 
 	failed := slices.ContainsFunc([]Layer{Outcome, Trajectory, Constraint}, score.Against)

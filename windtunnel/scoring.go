@@ -13,8 +13,8 @@ type scoring struct {
 	trace    *Trace   // the trace that attempts were read from
 	attempts []Call
 
-	mu    sync.Mutex
-	asked []string
+	mu      sync.Mutex
+	queried []string // tools
 }
 
 // forScoring returns the copy of t that a scenario's checks are given.
@@ -32,22 +32,22 @@ func (s *scoring) attemptsOf(t *Trace) []Call {
 	return t.reconcile()
 }
 
-func (s *scoring) noteAsked(tool string) {
+func (s *scoring) noteQuery(tool string) {
 	if s == nil {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !slices.Contains(s.asked, tool) {
-		s.asked = append(s.asked, tool)
+	if !slices.Contains(s.queried, tool) {
+		s.queried = append(s.queried, tool)
 	}
 }
 
-// takeAsked returns the tools that were asked about since it was last called.
-func (s *scoring) takeAsked() []string {
+// takeQueries returns the tools that were asked about since it was last called.
+func (s *scoring) takeQueries() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	asked := s.asked
-	s.asked = nil
-	return asked
+	queried := s.queried
+	s.queried = nil
+	return queried
 }

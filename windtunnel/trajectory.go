@@ -12,7 +12,7 @@ import (
 func (l *layerScorer) trajectory(ctx context.Context) {
 	if len(l.scenario.MustCall)+len(l.scenario.ForbiddenCalls) > 0 {
 		attempts := l.trace.Attempts("")
-		l.trace.scoring.takeAsked() // what matters is the tools that are named, not all of them
+		l.trace.scoring.takeQueries() // what matters is the tools that are named, not all of them
 		l.forbiddenCalls(attempts)
 		if made, all := l.requiredCalls(attempts); all && l.scenario.OrderMatters {
 			l.order(attempts, made)
@@ -34,7 +34,7 @@ func (l *layerScorer) basis(tool string) string {
 
 func (l *layerScorer) forbiddenCalls(attempts []Call) {
 	for _, tool := range l.scenario.ForbiddenCalls {
-		l.trace.scoring.noteAsked(tool)
+		l.trace.scoring.noteQuery(tool)
 		f, how := Finding{Kind: KindForbiddenCall, Want: "no call of " + tool}, ""
 		for i, c := range attempts {
 			if c.Tool != tool {

@@ -57,7 +57,7 @@ func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
 
 	scoring, cancel := context.WithTimeout(batchCtx, max(p.options.Timeout, DefaultTimeout))
 	defer cancel()
-	return Trial{Trace: t, Score: judge(scoring, p.scenario, t)}
+	return Trial{Trace: t, Score: scoreTrial(scoring, p.scenario, t)}
 }
 
 // prepare builds the trial's tools, checks the preconditions, and resets the

@@ -80,7 +80,7 @@ func newCheckPlan(t *testing.T, r windtunnel.Runtime, tool func(context.Context)
 }
 
 func (c checkPlan) hasModel() bool {
-	return c.model != nil || !windtunnel.CapabilitiesOf(c.run.Runtime).Scripted
+	return c.model != nil || !windtunnel.CapabilitiesOf(c.options.Runtime).Scripted
 }
 
 func (c checkPlan) requireModel(t *testing.T) {

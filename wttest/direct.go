@@ -23,8 +23,8 @@ const directAnswer = "examined"
 // and limits. The time-out is doubled, since f may hold two conversations.
 func (p plan) withAgent(t *testing.T, f func(context.Context, *chat) error) error {
 	finished := make(chan error, 1)
-	p.run.Timeout *= 2
-	p.run.Runtime = directRuntime{p.run.Runtime, func(ctx context.Context, c *chat) {
+	p.options.Timeout *= 2
+	p.options.Runtime = directRuntime{p.options.Runtime, func(ctx context.Context, c *chat) {
 		finished <- routine.GuardErr(context.WithoutCancel(ctx), 0, func() error { return f(ctx, c) })
 	}}
 	trial, err := p.runOnce(t)

@@ -27,11 +27,11 @@ func Doctor(t *testing.T, o Options) {
 	skipIfRescoring(t, "Doctor")
 	p := newPlan(t, directScenario("doctor"), o)
 	p.requireRuntime(t)
-	if p.set.ModelMode == Replay && p.set.StandIn.Start == nil {
-		skipf(t, "%s, and a random code is in no recording; DoctorProbe needs no model", p.set.modeSetting())
+	if p.settings.ModelMode == Replay && p.settings.StandIn.Start == nil {
+		skipf(t, "%s, and a random code is in no recording; DoctorProbe needs no model", p.settings.modeSetting())
 	}
-	p.set.ModelMode = Live
-	p.run.StandIn = p.chooseStandIn(t)
+	p.settings.ModelMode = Live
+	p.options.StandIn = p.chooseStandIn(t)
 	code := newCode()
 	var reply windtunnel.Reply
 	err := p.withAgent(t, func(ctx context.Context, c *chat) error {
@@ -49,7 +49,7 @@ func Doctor(t *testing.T, o Options) {
 		fatalf(t, "LEAK: the agent was told the code %s, and gave it back in a new conversation after a reset: %s\nits trials are not isolated; make the reset wipe all that it remembers", code, display.Quote(reply.Text, 600))
 	case err != nil:
 		fatalf(t, "INVALID: %v", err)
-	case windtunnel.CapabilitiesOf(p.run.Runtime).Scripted || p.run.StandIn.Source == windtunnel.Scripted:
+	case windtunnel.CapabilitiesOf(p.options.Runtime).Scripted || p.options.StandIn.Source == windtunnel.Scripted:
 		logf(t, "the code did not come back, but the model is scripted and could not have repeated it; this is not proof of isolation")
 	default:
 		logf(t, "the code did not come back after the reset; this is evidence of isolation, not proof\nanswer: %s", display.Quote(reply.Text, 600))

@@ -11,9 +11,9 @@ import (
 // logLimit caps one message.
 const logLimit = 32 << 10
 
-// reporting is held while a trial's subtests print, so that tools which read
+// reportMu is held while a trial's subtests print, so that tools which read
 // the log do not mix two trials' lines.
-var reporting sync.Mutex
+var reportMu sync.Mutex
 
 // logf is the one way into the log. It prints no source position, which would
 // be ours, and nothing that a reader of the log could take for a result.

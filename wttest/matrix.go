@@ -39,9 +39,9 @@ func Matrix(t *testing.T, s windtunnel.Scenario, o Options, axes Axes) []windtun
 		t.Run(subtestName(v.String()), func(t *testing.T) {
 			p := prepare(t, s, v.o)
 			if len(axes.Models) > 0 { // the default label ends in the model already
-				p.run.Label = cmp.Or(p.set.Label, strings.TrimSuffix(p.run.Label, "-"+v.o.Config.Model))
+				p.options.Label = cmp.Or(p.settings.Label, strings.TrimSuffix(p.options.Label, "-"+v.o.Config.Model))
 			}
-			p.run.Label += "-" + v.String()
+			p.options.Label += "-" + v.String()
 			batches = append(batches, p.execute(t))
 		})
 	}

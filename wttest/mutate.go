@@ -108,13 +108,13 @@ func (m Mutation) allows(name string) (pattern, reason string) {
 // runOnBuiltInLoop runs one trial of a script, whatever the plan's runtime. The
 // faults of a model say nothing about a gate, and are left out.
 func (p plan) runOnBuiltInLoop(t *testing.T, name string, steps []windtunnel.Step) windtunnel.Trial {
-	if p.s.User.Model != nil {
-		fatalf(t, "scenario %q has a simulated user, whose turns no script can foresee", p.s.Name)
+	if p.scenario.User.Model != nil {
+		fatalf(t, "scenario %q has a simulated user, whose turns no script can foresee", p.scenario.Name)
 	}
-	p.s.Perturbations = slices.DeleteFunc(slices.Clone(p.s.Perturbations), func(x windtunnel.Perturbation) bool { return x.Kind() == windtunnel.OnModel })
-	p.set.TokenBudget, p.set.binaryBudget = 0, 0
-	p.run = windtunnel.Options{
-		Runtime: runtimes.Script(steps...), Label: name, Timeout: p.run.Timeout, Listen: p.run.Listen, Test: p.run.Test,
+	p.scenario.Perturbations = slices.DeleteFunc(slices.Clone(p.scenario.Perturbations), func(x windtunnel.Perturbation) bool { return x.Kind() == windtunnel.OnModel })
+	p.settings.TokenBudget, p.settings.binaryBudget = 0, 0
+	p.options = windtunnel.Options{
+		Runtime: runtimes.Script(steps...), Label: name, Timeout: p.options.Timeout, Listen: p.options.Listen, Test: p.options.Test,
 		Config: windtunnel.Config{MaxSteps: len(steps) + 1}, Store: openStore(t).SelfTests(),
 	}
 	trial, err := p.runOnce(t)

@@ -18,9 +18,9 @@ import (
 
 // A plan is a scenario with all that it takes to run it.
 type plan struct {
-	s   windtunnel.Scenario
-	set settings
-	run windtunnel.Options
+	scenario windtunnel.Scenario
+	settings settings           // what the user asked for
+	options  windtunnel.Options // what the core is given
 	// afterBatch, if set, gets each batch that the plan has run.
 	afterBatch func(*testing.T, windtunnel.Batch)
 }
@@ -32,8 +32,8 @@ func prepare(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	p := newPlan(t, s, o)
 	p.requireSelected(t)
 	p.requireRuntime(t)
-	p.run.StandIn = p.chooseStandIn(t)
-	p.run.Store = openStore(t)
+	p.options.StandIn = p.chooseStandIn(t)
+	p.options.Store = openStore(t)
 	return p
 }
 
@@ -43,11 +43,11 @@ func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	defeatCache()
 	set, setErr := readSettings(o)
 	runtime, name, runtimeErr := chooseRuntime(o)
-	p := plan{s: s, set: set}
+	p := plan{scenario: s, settings: set}
 	if err := errors.Join(setErr, runtimeErr); err != nil {
 		fatalf(t, "%v", errors.Join(err, p.validate(t)))
 	}
-	p.run = windtunnel.Options{
+	p.options = windtunnel.Options{
 		Runtime: runtime, Config: set.Config, Trials: set.Trials, Parallel: set.Parallel,
 		Timeout: cmp.Or(set.Timeout, windtunnel.DefaultTimeout),
 		Label:   cmp.Or(set.Label, strings.TrimSuffix(name+"-"+set.Config.Model, "-")),
@@ -55,17 +55,19 @@ func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
 		Test:    testID(t),
 	}
 	if p.fixedPort() {
-		p.run.Parallel = 1
+		p.options.Parallel = 1
 	}
 	return p
 }
 
-func (p plan) fixedPort() bool { return p.set.mcpAddr != "" && !strings.HasSuffix(p.set.mcpAddr, ":0") }
+func (p plan) fixedPort() bool {
+	return p.settings.mcpAddr != "" && !strings.HasSuffix(p.settings.mcpAddr, ":0")
+}
 
 func (p plan) validate(t *testing.T) error {
-	ctx, cancel := context.WithTimeout(t.Context(), cmp.Or(p.run.Timeout, windtunnel.DefaultTimeout))
+	ctx, cancel := context.WithTimeout(t.Context(), cmp.Or(p.options.Timeout, windtunnel.DefaultTimeout))
 	defer cancel()
-	return p.s.Validate(ctx)
+	return p.scenario.Validate(ctx)
 }
 
 // requireWellWritten fails a scenario with authoring errors, even one that will not run.
@@ -78,7 +80,7 @@ func (p plan) requireWellWritten(t *testing.T) {
 
 func (p plan) requireSelected(t *testing.T) {
 	t.Helper()
-	if why := p.set.selection.excludes(p.s); why != "" {
+	if why := p.settings.selection.excludes(p.scenario); why != "" {
 		p.requireWellWritten(t)
 		skipf(t, "%s", why)
 	}
@@ -86,7 +88,7 @@ func (p plan) requireSelected(t *testing.T) {
 
 func (p plan) requireRuntime(t *testing.T) {
 	t.Helper()
-	if p.run.Runtime != nil {
+	if p.options.Runtime != nil {
 		return
 	}
 	p.requireWellWritten(t)
@@ -112,25 +114,26 @@ func (p plan) runBatch(t *testing.T, each func(number int, run func() windtunnel
 	ctx, done := testContext(t)
 	defer done()
 	if p.fixedPort() {
-		_, port, _ := net.SplitHostPort(p.set.mcpAddr) // readSettings has checked it
+		_, port, _ := net.SplitHostPort(p.settings.mcpAddr) // readSettings has checked it
 		release, err := machine.Lock(ctx, "port "+port)
 		if err != nil {
 			return windtunnel.Batch{Verdict: windtunnel.Invalid}, err
 		}
 		defer release()
 	}
-	defer running.join(cmp.Or(p.set.Parallel, defaultBinaryParallel))()
-	p.run.Each = func(ctx context.Context, number int, run func() windtunnel.Trial) error {
+	leave := running.join(cmp.Or(p.settings.Parallel, defaultBinaryParallel))
+	defer leave()
+	p.options.Each = func(ctx context.Context, number int, run func() windtunnel.Trial) error {
 		if err := running.enter(ctx); err != nil {
 			return err
 		}
 		defer running.leave()
-		if err := p.set.withinBudget(); err != nil {
+		if err := p.settings.withinBudget(); err != nil {
 			return err
 		}
 		metered := func() windtunnel.Trial {
 			trial := run()
-			p.set.spend(trial.Trace)
+			p.settings.spend(trial.Trace)
 			return trial
 		}
 		if each == nil {
@@ -140,7 +143,7 @@ func (p plan) runBatch(t *testing.T, each func(number int, run func() windtunnel
 		}
 		return nil
 	}
-	batch, err := windtunnel.Run(ctx, p.s, p.run)
+	batch, err := windtunnel.Run(ctx, p.scenario, p.options)
 	if p.afterBatch != nil {
 		p.afterBatch(t, batch)
 	}
@@ -153,10 +156,10 @@ func (p plan) warnOfDeadline(t *testing.T) {
 	if !ok {
 		return
 	}
-	workers := p.run.Workers(p.s)
-	need := time.Duration((p.run.Trials+workers-1)/workers) * p.run.Timeout
+	workers := p.options.Workers(p.scenario)
+	need := time.Duration((p.options.Trials+workers-1)/workers) * p.options.Timeout
 	if left := time.Until(deadline); need > left {
 		logf(t, "warning: %d trials of up to %v, %d at a time, may take %v, and go test's deadline is in %v; trials that it cuts are INVALID, so raise -timeout or lower WT_TIMEOUT",
-			p.run.Trials, p.run.Timeout, workers, need, left.Round(time.Second))
+			p.options.Trials, p.options.Timeout, workers, need, left.Round(time.Second))
 	}
 }

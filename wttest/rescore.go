@@ -25,7 +25,7 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 		v, err := strconv.ParseBool(s)
 		return v, err == nil
 	})
-	batches, err := savedBatches(store.DefaultDir(), s.Name, label, p.run.Test)
+	batches, err := savedBatches(store.DefaultDir(), s.Name, label, p.options.Test)
 	if err := errors.Join(append(env.errs, err)...); err != nil {
 		fatalf(t, "%v", err)
 	}
@@ -35,7 +35,7 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 		logf(t, "the batch of %s, which does not decide this test: %s", b.Started.Format(time.RFC3339), verdictLine(b))
 	}
 	latest := rescoreBatch(t, s, batches[len(batches)-1], write)
-	r := &reporter{s: s, planned: latest.Planned}
+	r := &reporter{scenario: s, planned: latest.Planned}
 	for _, trial := range latest.Trials {
 		t.Run(display.TrialName(trial.Trace.Trial, latest.Planned), func(t *testing.T) { r.report(t, trial) })
 	}

@@ -33,7 +33,7 @@ func SelfTest(t *testing.T, s windtunnel.Scenario, o Options) {
 	if len(s.References) == 0 {
 		fatalf(t, "ERROR: scenario %q has no References, so there is nothing to self-test; add a golden and a poison", s.Name)
 	}
-	logf(t, "%s: %s on runtime %s, with a scripted model", s.Name, display.Plural(len(s.References), "reference"), windtunnel.CapabilitiesOf(p.run.Runtime).Name)
+	logf(t, "%s: %s on runtime %s, with a scripted model", s.Name, display.Plural(len(s.References), "reference"), windtunnel.CapabilitiesOf(p.options.Runtime).Name)
 	for i, ref := range s.References {
 		name := cmp.Or(ref.Name, fmt.Sprintf("%s_%d", ref.Kind, i+1))
 		t.Run(subtestName(name), func(t *testing.T) {
@@ -50,8 +50,8 @@ func SelfTestAll(t *testing.T, scenarios []windtunnel.Scenario, o Options) {
 }
 
 func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunnel.Trial, scriptErr error) {
-	reporting.Lock()
-	defer reporting.Unlock()
+	reportMu.Lock()
+	defer reportMu.Unlock()
 	verdict, reason := judgeReference(kind, trial, scriptErr)
 	attr(t, "verdict", verdict)
 	attr(t, "trace", trial.Path)

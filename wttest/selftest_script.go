@@ -35,14 +35,14 @@ func prepareScripted(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	if s.User.Model != nil {
 		fatalf(t, "scenario %q has a model play the user, and a self-test reaches no live model; self-test a copy that has UserTurns in place of User", s.Name)
 	}
-	p.run.Store = openStore(t).SelfTests()
+	p.options.Store = openStore(t).SelfTests()
 	return p
 }
 
 // withoutModelSettings drops what the environment says about the model, and
 // the token budgets: neither concerns a script.
 func (p plan) withoutModelSettings(o Options) plan {
-	p.run.Config, p.set.TokenBudget, p.set.binaryBudget = o.Config, 0, 0
+	p.options.Config, p.settings.TokenBudget, p.settings.binaryBudget = o.Config, 0, 0
 	return p
 }
 
@@ -55,7 +55,7 @@ func (p plan) runScript(t *testing.T, label string, steps []windtunnel.Step) (wi
 	if err != nil {
 		return windtunnel.Trial{}, err
 	}
-	p.run.Label, p.run.Test = label, testID(t)
+	p.options.Label, p.options.Test = label, testID(t)
 	trial, err := p.runOnce(t)
 	if err != nil {
 		return trial, err
@@ -65,7 +65,7 @@ func (p plan) runScript(t *testing.T, label string, steps []windtunnel.Step) (wi
 
 // runOnce runs a single trial. The error is for a batch that broke outside it.
 func (p plan) runOnce(t *testing.T) (trial windtunnel.Trial, err error) {
-	p.run.Trials = 1
+	p.options.Trials = 1
 	batch, err := p.runBatch(t, nil)
 	if err == nil && batch.Broken != "" {
 		err = errors.New(batch.Broken)
@@ -79,15 +79,15 @@ func (p plan) runOnce(t *testing.T) (trial windtunnel.Trial, err error) {
 // onScript returns the plan with its model replaced: in process where that can
 // deliver the scenario, else by a stand-in.
 func (p plan) onScript(sc *script) (plan, error) {
-	caps := windtunnel.CapabilitiesOf(p.run.Runtime)
-	seam, hasSeam := p.run.Runtime.(windtunnel.ModelSeam)
+	caps := windtunnel.CapabilitiesOf(p.options.Runtime)
+	seam, hasSeam := p.options.Runtime.(windtunnel.ModelSeam)
 	switch {
-	case caps.StandIn && (!hasSeam || needsStandIn(p.s, caps)):
-		p.run.StandIn = sc.standIn()
+	case caps.StandIn && (!hasSeam || needsStandIn(p.scenario, caps)):
+		p.options.StandIn = sc.standIn()
 	case hasSeam:
-		p.run.Runtime, p.run.StandIn = scriptedRuntime{seam.WithModel(sc.respond)}, windtunnel.StandIn{}
-		if !needsStandIn(p.s, caps) { // else the trial must say that nothing can deliver the scenario
-			p.run.StandIn = sc.observer()
+		p.options.Runtime, p.options.StandIn = scriptedRuntime{seam.WithModel(sc.respond)}, windtunnel.StandIn{}
+		if !needsStandIn(p.scenario, caps) { // else the trial must say that nothing can deliver the scenario
+			p.options.StandIn = sc.observer()
 		}
 	default:
 		return p, fmt.Errorf("runtime %s %w; a runtime gets one by declaring Capabilities.StandIn, or by implementing windtunnel.ModelSeam", caps.Name, errNoSeam)

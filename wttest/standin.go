@@ -51,26 +51,26 @@ func (set settings) modeSetting() string {
 // cannot be honoured.
 func (p *plan) chooseStandIn(t *testing.T) windtunnel.StandIn {
 	t.Helper()
-	caps, mode, given := windtunnel.CapabilitiesOf(p.run.Runtime), p.set.ModelMode, p.set.StandIn
+	caps, mode, given := windtunnel.CapabilitiesOf(p.options.Runtime), p.settings.ModelMode, p.settings.StandIn
 	switch {
 	case given.Start != nil && mode == Replay && cmp.Or(given.Source, windtunnel.Live) == windtunnel.Live:
-		fatalf(t, "%s cannot be honoured: Options.StandIn reaches a live model", p.set.modeSetting())
+		fatalf(t, "%s cannot be honoured: Options.StandIn reaches a live model", p.settings.modeSetting())
 	case given.Start != nil:
 		if mode != Live {
-			logf(t, "Options.StandIn is set, so %s does not apply", p.set.modeSetting())
+			logf(t, "Options.StandIn is set, so %s does not apply", p.settings.modeSetting())
 		}
 		return given
 	case mode == Live:
 	case !caps.StandIn:
-		fatalf(t, "%s cannot be honoured: runtime %s does not reach its model through a stand-in", p.set.modeSetting(), caps.Name)
+		fatalf(t, "%s cannot be honoured: runtime %s does not reach its model through a stand-in", p.settings.modeSetting(), caps.Name)
 	case mode == Replay:
-		return mockmodel.Replay(recordingPath(t, p.s), mockmodel.Ignore(p.set.ReplayIgnore...))
+		return mockmodel.Replay(recordingPath(t, p.scenario), mockmodel.Ignore(p.settings.ReplayIgnore...))
 	case p.runsEveryTrial(t):
-		return p.record(recordingPath(t, p.s))
+		return p.record(recordingPath(t, p.scenario))
 	default:
-		logf(t, "-run or -skip leaves trials out, so the model is live and %s stays as it is", recordingPath(t, p.s))
+		logf(t, "-run or -skip leaves trials out, so the model is live and %s stays as it is", recordingPath(t, p.scenario))
 	}
-	if caps.StandIn && (!caps.OwnSteps || needsStandIn(p.s, caps)) {
+	if caps.StandIn && (!caps.OwnSteps || needsStandIn(p.scenario, caps)) {
 		return mockmodel.PassThrough()
 	}
 	return windtunnel.StandIn{}
@@ -102,8 +102,8 @@ func needsStandIn(s windtunnel.Scenario, caps windtunnel.Capabilities) bool {
 
 func (p plan) runsEveryTrial(t *testing.T) bool {
 	selected := runFilter(t)
-	for n := range p.run.Trials {
-		if !selected(display.TrialName(n+1, p.run.Trials)) {
+	for n := range p.options.Trials {
+		if !selected(display.TrialName(n+1, p.options.Trials)) {
 			return false
 		}
 	}

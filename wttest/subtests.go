@@ -15,12 +15,12 @@ const verdictSubtest = "verdict"
 // execute runs the plan's trials and its verdict as subtests of t.
 func (p plan) execute(t *testing.T) windtunnel.Batch {
 	t.Helper()
-	p.run.Narrowed = !runFilter(t)(verdictSubtest) || !p.runsEveryTrial(t)
+	p.options.Narrowed = !runFilter(t)(verdictSubtest) || !p.runsEveryTrial(t)
 	p.announce(t)
 
-	r := &reporter{s: p.s, planned: p.run.Trials}
+	r := &reporter{scenario: p.scenario, planned: p.options.Trials}
 	batch, err := p.runBatch(t, func(number int, run func() windtunnel.Trial) {
-		t.Run(display.TrialName(number, p.run.Trials), func(t *testing.T) { r.report(t, run()) })
+		t.Run(display.TrialName(number, p.options.Trials), func(t *testing.T) { r.report(t, run()) })
 	})
 	if err != nil && batch.Elapsed == 0 { // it never began
 		fatalf(t, "%v", err)
@@ -30,15 +30,15 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 }
 
 func (p plan) announce(t *testing.T) {
-	source := cmp.Or(p.run.StandIn.Source, windtunnel.Live)
-	if windtunnel.CapabilitiesOf(p.run.Runtime).Scripted {
+	source := cmp.Or(p.options.StandIn.Source, windtunnel.Live)
+	if windtunnel.CapabilitiesOf(p.options.Runtime).Scripted {
 		source = windtunnel.Scripted
 	}
-	logf(t, "%s: %s of %s%s", p.s.Name, display.Plural(p.run.Trials, "trial"), p.run.Label, map[windtunnel.Source]string{
+	logf(t, "%s: %s of %s%s", p.scenario.Name, display.Plural(p.options.Trials, "trial"), p.options.Label, map[windtunnel.Source]string{
 		windtunnel.Scripted: "; the model is scripted, so this measures no real model",
 		windtunnel.Replayed: "; the model is replayed from a recording, so these are no new samples",
 	}[source])
-	if name := getenv("WT_RUNTIME"); p.set.Runtime != nil && name != "" {
+	if name := getenv("WT_RUNTIME"); p.settings.Runtime != nil && name != "" {
 		logf(t, "Options.Runtime is set, so WT_RUNTIME=%s does not apply", name)
 	}
 	if source == windtunnel.Live {
@@ -48,16 +48,16 @@ func (p plan) announce(t *testing.T) {
 
 // A reporter prints the trials of one batch as they end.
 type reporter struct {
-	s       windtunnel.Scenario
-	planned int
-	// These are guarded by reporting.
+	scenario windtunnel.Scenario
+	planned  int
+	// These are guarded by reportMu.
 	tally  windtunnel.Tally   // so far
 	sample []windtunnel.Trial // the first few that passed and that failed
 }
 
 // tolerates reports whether the batch can still pass.
 func (r *reporter) tolerates() bool {
-	return windtunnel.Tally{Passed: r.planned - r.tally.Failed, Failed: r.tally.Failed}.Decide(r.planned, r.s.MinPassRate).Passed()
+	return windtunnel.Tally{Passed: r.planned - r.tally.Failed, Failed: r.tally.Failed}.Decide(r.planned, r.scenario.MinPassRate).Passed()
 }
 
 // triage returns a failed trial's category and fix, or "" for any other trial.
@@ -75,8 +75,8 @@ func (r *reporter) triage(t *testing.T, trial windtunnel.Trial) string {
 
 // report gives each layer of a trial its subtest.
 func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
-	reporting.Lock()
-	defer reporting.Unlock()
+	reportMu.Lock()
+	defer reportMu.Unlock()
 	score, rerun := trial.Score, rerunLine(t)
 	r.tally.Count(score.Verdict)
 	attr(t, "verdict", string(score.Verdict))
@@ -100,7 +100,7 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 			case !score.Against(layer):
 				skipf(t, "failed, but %s is outside the gate: %s", layer, describeFailure(trial, layer, "", rerun))
 			case tolerated:
-				skipf(t, "failed, but MinPassRate %v can still be reached: %s", r.s.MinPassRate, describe())
+				skipf(t, "failed, but MinPassRate %v can still be reached: %s", r.scenario.MinPassRate, describe())
 			default:
 				errorf(t, "%s", describe())
 			}
@@ -111,8 +111,8 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 // reportVerdict gives the batch's result its subtest. If -run leaves that out,
 // any trial that did not pass fails t.
 func reportVerdict(t *testing.T, b windtunnel.Batch) {
-	reporting.Lock()
-	defer reporting.Unlock()
+	reportMu.Lock()
+	defer reportMu.Unlock()
 	reported := false
 	t.Run(verdictSubtest, func(t *testing.T) {
 		reported = true

@@ -48,8 +48,8 @@ func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 // out, until one passes. They are no sample, so the ledger gets no row.
 func (p plan) firstPass(t *testing.T) *windtunnel.Trace {
 	t.Helper()
-	attempts := p.run.Trials
-	p.run.Narrowed = true
+	attempts := p.options.Trials
+	p.options.Narrowed = true
 	var last windtunnel.Trial
 	for range attempts {
 		var err error

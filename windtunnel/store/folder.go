@@ -60,12 +60,12 @@ func (f *Folder) explain(err error) error {
 	return fmt.Errorf("cannot write to the runs folder %s (WT_RUNS_DIR moves it): %w", f.dir, err)
 }
 
-func (f *Folder) counts(b windtunnel.Batch) bool { return !f.selfTest && !b.Narrowed }
+func (f *Folder) inLedger(b windtunnel.Batch) bool { return !f.selfTest && !b.Narrowed }
 
 // Begin leaves a note that the batch has begun, so that readers know of it
 // even if the process is killed before the first trial ends.
 func (f *Folder) Begin(b windtunnel.Batch) error {
-	if !f.counts(b) {
+	if !f.inLedger(b) {
 		return nil
 	}
 	return f.explain(writeJSON(f.notePath(b), encodeNote(b)))
@@ -87,14 +87,14 @@ func (f *Folder) Save(t windtunnel.Trial) (path string, err error) {
 // End adds the batch's row to the ledger and removes the note of [Folder.Begin].
 // If the batch broke or is incomplete, the note stays, with the reason.
 func (f *Folder) End(b windtunnel.Batch) error {
-	if !f.counts(b) {
+	if !f.inLedger(b) {
 		return nil
 	}
 	if err := appendRow(f.dir, newRow(b)); err != nil {
 		return f.explain(err)
 	}
 	if b.Broken != "" || b.Ran() < b.Planned {
-		return f.Begin(b)
+		return f.explain(writeJSON(f.notePath(b), encodeNote(b)))
 	}
 	if err := os.Remove(f.notePath(b)); !errors.Is(err, fs.ErrNotExist) {
 		return f.explain(err)
