@@ -2,12 +2,15 @@ package wire
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -26,6 +29,29 @@ func text(content gjson.Result) string {
 		}
 	}
 	return b.String()
+}
+
+// shown is [text] for requests, where a picture or a file must make a difference.
+func shown(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.String()
+	}
+	var parts []string
+	for _, part := range content.Array() {
+		switch kind := part.Get("type").Str; kind {
+		case "text", "input_text", "output_text", "refusal":
+			parts = append(parts, part.Get("text").Str+part.Get("refusal").Str)
+		case "tool_use", "tool_result", "thinking", "redacted_thinking":
+		default:
+			parts = append(parts, digest(part))
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+func digest(part gjson.Result) string {
+	canonical, _ := exactjson.Canonical(encode(members(part, "cache_control", "id")))
+	return fmt.Sprintf("[%s %.8x]", part.Get("type").Str, sha256.Sum256(canonical))
 }
 
 // arguments returns a call's arguments as the model wrote them. Servers send

@@ -1,16 +1,13 @@
 package wire
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -122,71 +119,4 @@ func EncodeError(status int, message string) []byte {
 		kind = "api_error"
 	}
 	return encode(object{"type": "error", "error": object{"type": kind, "message": message, "code": nil, "param": nil}})
-}
-
-// Stream returns the events that carry a whole response.
-func (f *Format) Stream(body []byte) []Event { return f.stream(gjson.ParseBytes(body)) }
-
-// Whole returns the response that a stream carries, and any other body as it is.
-func (f *Format) Whole(body []byte) ([]byte, error) {
-	if !IsStream(body) {
-		return body, nil
-	}
-	events := ParseEvents(body)
-	for _, e := range events {
-		if string(e.Data) == chatDone {
-			continue
-		}
-		doc, err := parse(e.Data)
-		if err != nil {
-			return nil, fmt.Errorf("%w: in an event, %w", ErrBrokenOff, err)
-		}
-		if err := reportedError(doc); err != nil {
-			return nil, err
-		}
-	}
-	whole, err := f.assemble(events)
-	if err != nil {
-		return nil, err
-	}
-	return exactjson.Marshal(whole)
-}
-
-// shown is [text] for requests, where a picture or a file must make a difference.
-func shown(content gjson.Result) string {
-	if !content.IsArray() {
-		return content.String()
-	}
-	var parts []string
-	for _, part := range content.Array() {
-		switch kind := part.Get("type").Str; kind {
-		case "text", "input_text", "output_text", "refusal":
-			parts = append(parts, part.Get("text").Str+part.Get("refusal").Str)
-		case "tool_use", "tool_result", "thinking", "redacted_thinking":
-		default:
-			parts = append(parts, digest(part))
-		}
-	}
-	return strings.Join(parts, "\n")
-}
-
-func digest(part gjson.Result) string {
-	canonical, _ := exactjson.Canonical(encode(members(part, "cache_control", "id")))
-	return fmt.Sprintf("[%s %.8x]", part.Get("type").Str, sha256.Sum256(canonical))
-}
-
-// pieces cuts text as a model streams it, so that clients have to join it.
-func pieces(text string) []string {
-	runes := []rune(text)
-	var all []string
-	for piece := range slices.Chunk(runes, max(8, len(runes)/64)) {
-		all = append(all, string(piece))
-	}
-	return all
-}
-
-// typedEvent returns an event that names its type twice, as Responses and Messages do.
-func typedEvent(kind string, data object) Event {
-	data["type"] = kind
-	return Event{kind, encode(data)}
 }

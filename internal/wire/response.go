@@ -8,7 +8,43 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/modelwatch"
+	"github.com/windtunnel/windtunnel/windtunnel"
 )
+
+// A Response is one response of a model.
+type Response struct {
+	windtunnel.Step
+	// Truncated says that the token limit cut it short.
+	Truncated bool
+	// Refused says that the model or a filter declined to answer.
+	Refused bool
+	// Paused says that the model goes on if the response is sent back to it.
+	Paused bool
+	// UnknownReason is why the response ended, if that reason is not known here.
+	UnknownReason string
+	// Hosted has the places among Calls of those that the provider runs itself.
+	Hosted []int
+}
+
+// DecodeResponse reads a response, whole or streamed.
+func (f *Format) DecodeResponse(body []byte) (Response, error) {
+	body, err := f.Whole(body)
+	if err != nil {
+		return Response{}, err
+	}
+	doc, err := parse(body)
+	if err == nil {
+		err = reportedError(doc)
+	}
+	if err != nil {
+		return Response{}, err
+	}
+	response, err := f.decodeResponse(doc)
+	if err != nil {
+		return Response{}, fmt.Errorf("%w: %s", err, display.Line(doc.Raw, excerptLimit))
+	}
+	return response, nil
+}
 
 // ErrInterrupted marks a response that says that the provider's own trouble ended it.
 var ErrInterrupted = errors.New("the provider broke the response off")
