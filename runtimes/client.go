@@ -5,56 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"strings"
 	"sync/atomic"
+	"time"
 	"unicode"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
-
-const defaultRetries = 4
-
-// A ClientOption says how to reach a model's provider.
-type ClientOption func(*clientSettings)
-
-type clientSettings struct {
-	baseURL, key string
-	token        string // a bearer token, which serves when there is no key
-	extra        map[string]any
-	retries      int
-	header       http.Header
-}
-
-// BaseURL sets the provider's address, in place of the vendor's variable. It
-// may hold the /v1 or leave it out.
-func BaseURL(url string) ClientOption { return func(s *clientSettings) { s.baseURL = url } }
-
-// APIKey sets the key, in place of the vendor's variables. An empty key sends none.
-func APIKey(key string) ClientOption { return func(s *clientSettings) { s.key, s.token = key, "" } }
-
-// Retries sets how often a request is sent again after a 408, a 409, a 429, a
-// 5xx, a broken connection, or the server's own hint to do so. The default is 4.
-func Retries(n int) ClientOption { return func(s *clientSettings) { s.retries = n } }
-
-// Header adds a header to every request, as some gateways need.
-func Header(name, value string) ClientOption {
-	return func(s *clientSettings) { s.header.Add(name, value) }
-}
-
-// ExtraBody adds members to the body of every request, such as a seed or a
-// server's own switches. An object is merged with one that the client writes,
-// and nil removes a member. It is an error to replace the model, the
-// conversation, the tools, or a setting that the Config has.
-func ExtraBody(members map[string]any) ClientOption {
-	members = maps.Clone(members)
-	return func(s *clientSettings) { maps.Copy(s.extra, members) }
-}
 
 // A modelClient asks one model of one provider.
 type modelClient struct {
@@ -157,11 +124,7 @@ func (c *modelClient) post(ctx context.Context, addresses []*url.URL, request wi
 		return wire.Response{}, err
 	}
 	body, renames := c.format.LegalNames(body)
-	header := http.Header{"Content-Type": {"application/json"}}
-	c.format.Vendor.Authorize(header, c.key)
-	if c.key == "" && c.token != "" {
-		header.Set("Authorization", "Bearer "+c.token)
-	}
+	header := c.format.Vendor.Header(c.key, c.token)
 	maps.Copy(header, c.header)
 	response, body, err := wire.Outgoing{Method: http.MethodPost, To: addresses, Header: header, Body: body}.Send(ctx, c.http)
 	if err != nil {
@@ -171,6 +134,62 @@ func (c *modelClient) post(ctx context.Context, addresses []*url.URL, request wi
 		return wire.Response{}, refusal
 	}
 	return c.format.DecodeResponse(c.format.OwnNames(body, renames))
+}
+
+// longestRetryAfter is the longest wait that a provider may ask for.
+const longestRetryAfter = 5 * time.Minute
+
+// withRetries tries again for as long as the errors are transient. The time from
+// the first refusal on is the provider's, and is not held against the agent.
+func withRetries(ctx context.Context, retries int, try func() (wire.Response, error)) (wire.Response, error) {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.Multiplier = 2
+	for attempt := 1; ; attempt++ {
+		response, err := try()
+		if err == nil || ctx.Err() != nil || !isTransient(err) {
+			return response, err
+		}
+		if attempt > retries {
+			return response, fmt.Errorf("gave up after attempt %d: %w", attempt, err)
+		}
+		if attempt == 1 {
+			defer windtunnel.Backoff(ctx, err)()
+		}
+		pause := pauses.NextBackOff()
+		if refusal, ok := errors.AsType[*wire.StatusError](err); ok && refusal.RetryAfter >= 0 {
+			pause = refusal.RetryAfter
+		}
+		if deadline, ok := ctx.Deadline(); pause > longestRetryAfter || ok && pause > time.Until(deadline) {
+			return response, fmt.Errorf("no time is left for a back-off of %v: %w", pause.Round(time.Millisecond), err)
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return response, fmt.Errorf("%w, in back-off after %w", ctx.Err(), err)
+		}
+	}
+}
+
+// isTransient reports whether the same request may succeed later.
+func isTransient(err error) bool {
+	if wire.IsAnswer(err) {
+		return false
+	}
+	if refusal, ok := errors.AsType[*wire.StatusError](err); ok {
+		return refusal.Transient
+	}
+	if _, ok := errors.AsType[*net.OpError](err); ok {
+		return !neverConnected(err)
+	}
+	_, reported := errors.AsType[*wire.ReportedError](err)
+	return reported || errors.Is(err, wire.ErrBrokenOff) || errors.Is(err, wire.ErrInterrupted) ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		strings.Contains(err.Error(), "server closed idle connection") // net/http does not export it
+}
+
+func neverConnected(err error) bool {
+	failed, ok := errors.AsType[*net.OpError](err)
+	return ok && (failed.Op == "dial" || failed.Op == "proxyconnect")
 }
 
 // advice names the setting that most likely caused an error.

@@ -3,6 +3,8 @@ package runtimes
 import (
 	"cmp"
 	"context"
+	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/windtunnel/windtunnel/internal/wire"
@@ -44,6 +46,44 @@ func OpenAIResponsesModel(cfg windtunnel.Config, opts ...ClientOption) windtunne
 // AnthropicModel is [OpenAIModel] on the Messages API.
 func AnthropicModel(cfg windtunnel.Config, opts ...ClientOption) windtunnel.Model {
 	return providerModel(wire.Messages, cfg, opts)
+}
+
+const defaultRetries = 4
+
+// A ClientOption says how to reach a model's provider.
+type ClientOption func(*clientSettings)
+
+type clientSettings struct {
+	baseURL, key string
+	token        string // a bearer token, which serves when there is no key
+	extra        map[string]any
+	retries      int
+	header       http.Header
+}
+
+// BaseURL sets the provider's address, in place of the vendor's variable. It
+// may hold the /v1 or leave it out.
+func BaseURL(url string) ClientOption { return func(s *clientSettings) { s.baseURL = url } }
+
+// APIKey sets the key, in place of the vendor's variables. An empty key sends none.
+func APIKey(key string) ClientOption { return func(s *clientSettings) { s.key, s.token = key, "" } }
+
+// Retries sets how often a request is sent again after a 408, a 409, a 429, a
+// 5xx, a broken connection, or the server's own hint to do so. The default is 4.
+func Retries(n int) ClientOption { return func(s *clientSettings) { s.retries = n } }
+
+// Header adds a header to every request, as some gateways need.
+func Header(name, value string) ClientOption {
+	return func(s *clientSettings) { s.header.Add(name, value) }
+}
+
+// ExtraBody adds members to the body of every request, such as a seed or a
+// server's own switches. An object is merged with one that the client writes,
+// and nil removes a member. It is an error to replace the model, the
+// conversation, the tools, or a setting that the Config has.
+func ExtraBody(members map[string]any) ClientOption {
+	members = maps.Clone(members)
+	return func(s *clientSettings) { maps.Copy(s.extra, members) }
 }
 
 func providerRuntime(name string, format *wire.Format, opts []ClientOption) windtunnel.Runtime {

@@ -3,28 +3,61 @@ package runtimes
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
+// A setting is one field of a Config, as text. The value is empty if it is not set.
+type setting struct {
+	field    string
+	variable string // in which a command is given it
+	value    string
+}
+
+func settingsOf(cfg windtunnel.Config) []setting {
+	number := func(v *float64) string {
+		if v == nil {
+			return ""
+		}
+		return strconv.FormatFloat(*v, 'g', -1, 64)
+	}
+	count := func(n int) string {
+		if n == 0 {
+			return ""
+		}
+		return strconv.Itoa(n)
+	}
+	return []setting{
+		{"Model", "WT_MODEL", cfg.Model},
+		{"System", systemPromptVariable, cfg.System},
+		{"Temperature", "WT_TEMPERATURE", number(cfg.Temperature)},
+		{"TopP", "WT_TOP_P", number(cfg.TopP)},
+		{"MaxTokens", "WT_MAX_TOKENS", count(cfg.MaxTokens)},
+		{"ReasoningEffort", "WT_REASONING_EFFORT", cfg.ReasoningEffort},
+		{"MaxSteps", maxStepsVariable, count(cfg.MaxSteps)},
+	}
+}
+
+// in returns this setting's value in another Config.
+func (s setting) in(cfg windtunnel.Config) string {
+	all := settingsOf(cfg)
+	return all[slices.IndexFunc(all, func(other setting) bool { return other.field == s.field })].value
+}
+
 // refuseModelSettings is for runtimes that do not choose or tune their model.
 func refuseModelSettings(cfg windtunnel.Config, reason, remedy string) error {
 	var set []string
-	if cfg.Model != "" {
-		set = append(set, "Config.Model (WT_MODEL)")
-	}
-	if cfg.Temperature != nil {
-		set = append(set, "Config.Temperature (WT_TEMPERATURE)")
-	}
-	if cfg.TopP != nil {
-		set = append(set, "Config.TopP")
-	}
-	if cfg.MaxTokens != 0 {
-		set = append(set, "Config.MaxTokens")
-	}
-	if cfg.ReasoningEffort != "" {
-		set = append(set, "Config.ReasoningEffort (WT_REASONING_EFFORT)")
+	for _, s := range settingsOf(cfg) {
+		switch {
+		case s.value == "", s.field == "System", s.field == "MaxSteps": // those two are the agent's, not the model's
+		case s.field == "TopP", s.field == "MaxTokens": // no variable sets these in a test
+			set = append(set, "Config."+s.field)
+		default:
+			set = append(set, "Config."+s.field+" ("+s.variable+")")
+		}
 	}
 	if len(set) == 0 {
 		return nil

@@ -146,13 +146,12 @@ func (c *chatChoice) callOf(piece gjson.Result) *chatCall {
 }
 
 func (c *chatChoice) whole(index int64) object {
-	message := c.message.whole()
 	for _, call := range c.calls {
 		call.rest["id"], call.rest["function"] = call.id, object{"name": call.name, "arguments": call.args.String()}
-		calls, _ := message["tool_calls"].([]object)
-		message["tool_calls"] = append(calls, call.rest)
+		calls, _ := c.message["tool_calls"].([]object)
+		c.message["tool_calls"] = append(calls, call.rest)
 	}
-	choice := object{"index": index, "message": message, "finish_reason": c.finish}
+	choice := object{"index": index, "message": c.message, "finish_reason": c.finish}
 	if c.native != "" {
 		choice["native_finish_reason"] = c.native
 	}

@@ -31,7 +31,8 @@ func text(content gjson.Result) string {
 	return b.String()
 }
 
-// shown is [text] for requests, where a picture or a file must make a difference.
+// shown is [text] for requests, where a picture or a file appears as its digest,
+// so that requests with different ones do not match.
 func shown(content gjson.Result) string {
 	if !content.IsArray() {
 		return content.String()

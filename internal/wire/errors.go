@@ -15,7 +15,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 )
 
-// Most errors are the provider's trouble. These two come of what the model or the agent did.
+// Most errors are the provider's trouble. These two are caused by what the model or the agent did.
 var (
 	// ErrBrokenCall marks an error by which a server says that its model wrote a call that cannot be used.
 	ErrBrokenCall = errors.New("the model wrote a broken tool call")
@@ -71,7 +71,7 @@ func causeOf(body string) error {
 type StatusError struct {
 	Status  int
 	Message string
-	// RetryAfter is how long the provider asks to be left alone, or negative if it does not say.
+	// RetryAfter is how long the provider asks the client to wait, or negative if it does not say.
 	RetryAfter time.Duration
 	// Transient says that the same request may succeed later.
 	Transient bool
@@ -116,20 +116,15 @@ func Refusal(response *http.Response, body []byte) *StatusError {
 	return e
 }
 
-// ErrReported marks an error that a provider put in a response with status 200, or in a stream.
-var ErrReported = errors.New("the provider reported an error")
-
-// A ReportedError is an [ErrReported], with its body.
+// A ReportedError is one that a provider put in a response with status 200, or in a stream.
 type ReportedError struct {
 	Body string // the JSON object that holds it
 }
 
-func (e *ReportedError) Error() string { return ErrReported.Error() + ": " + errorText(e.Body) }
+func (e *ReportedError) Error() string { return "the provider reported an error: " + errorText(e.Body) }
 
-// Is matches [ErrReported], and [ErrBrokenCall] or [ErrContextFull] if the body says so.
-func (e *ReportedError) Is(target error) bool {
-	return target == ErrReported || errors.Is(causeOf(e.Body), target)
-}
+// Unwrap returns [ErrBrokenCall], [ErrContextFull] or nil.
+func (e *ReportedError) Unwrap() error { return causeOf(e.Body) }
 
 func reportedError(doc gjson.Result) error {
 	if e := doc.Get("error"); e.IsObject() || e.Str != "" || doc.Get("type").Str == "error" {
@@ -139,7 +134,7 @@ func reportedError(doc gjson.Result) error {
 }
 
 // IsAnswer reports whether an error is the provider's answer to a request that
-// it has worked on, so that sending the same again would be another sample, or no use.
+// it has worked on. Sending that again would give the model a second try, or fail in the same way.
 func IsAnswer(err error) bool { return errors.Is(err, ErrBrokenCall) || errors.Is(err, ErrContextFull) }
 
 // AgentFailure returns why an error is the agent's failure, or "" if it is not.
@@ -167,13 +162,11 @@ func errorText(body string) string {
 }
 
 func retryAfter(h http.Header) time.Duration {
-	for _, field := range []struct {
-		name string
-		unit time.Duration
-	}{{"Retry-After-Ms", time.Millisecond}, {"Retry-After", time.Second}} {
-		if n, err := strconv.ParseFloat(h.Get(field.name), 64); err == nil && n >= 0 {
-			return time.Duration(min(n, 1e9) * float64(field.unit))
-		}
+	if ms, err := strconv.ParseFloat(h.Get("Retry-After-Ms"), 64); err == nil && ms >= 0 {
+		return time.Duration(min(ms, 1e9) * float64(time.Millisecond))
+	}
+	if seconds, err := strconv.ParseFloat(h.Get("Retry-After"), 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, 1e9) * float64(time.Second))
 	}
 	if at, err := http.ParseTime(h.Get("Retry-After")); err == nil {
 		return max(0, time.Until(at))

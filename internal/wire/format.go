@@ -31,7 +31,7 @@ type Format struct {
 	// named has the paths, in requests and responses, of the objects whose name is a tool's. A # is each item of a list.
 	named []string
 
-	encodeRequest  func(Request) object // less what all formats spell alike
+	encodeRequest  func(Request) object // without the members that are the same in all formats
 	encodeTool     func(windtunnel.Tool) object
 	decodeResponse func(gjson.Result) (Response, error)
 
@@ -46,7 +46,7 @@ type Format struct {
 // excerptLimit is how much of a body an error shows.
 const excerptLimit = 500
 
-// An object is a JSON object on its way out.
+// An object is a JSON object that is being built.
 type object = map[string]any
 
 // parse reads a JSON object.
@@ -61,7 +61,7 @@ func parse(body []byte) (gjson.Result, error) {
 	return gjson.Result{}, fmt.Errorf("the body is not a JSON object: %s", display.Quote(text, excerptLimit))
 }
 
-// members returns an object's members as they are, less those named and those that are null.
+// members returns an object's members as they are, except those named and those that are null.
 func members(v gjson.Result, except ...string) object {
 	o := object{}
 	if v.IsObject() {

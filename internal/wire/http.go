@@ -84,10 +84,8 @@ func (o Outgoing) sendTo(ctx context.Context, client *http.Client, to *url.URL) 
 	}
 	request.Header = o.Header.Clone()
 	response, err := client.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return nil, nil, failed.Err // without the address
-	} else if err != nil {
-		return nil, nil, err
+	if err != nil {
+		return nil, nil, errors.Unwrap(err) // Do wraps every error in a *url.Error, which shows the address whole
 	}
 	defer response.Body.Close()
 	body, err := ReadBody(progress{ctx, response.Body})

@@ -41,7 +41,7 @@ func encodeMessagesRequest(r Request) object {
 	return body
 }
 
-// messagesTurns lifts the system prompts out, and joins neighbours of one role:
+// messagesTurns takes the system prompts out, and joins neighbours of one role:
 // the results of a step's calls must share a message.
 func messagesTurns(messages []windtunnel.Message) (system string, turns []object) {
 	var prompts []string

@@ -108,7 +108,7 @@ func (b *messagesBlock) add(delta gjson.Result) {
 
 func (b *messagesBlock) whole() object {
 	block := members(b.start)
-	maps.Copy(block, b.parts.whole())
+	maps.Copy(block, b.parts)
 	if b.input.Len() > 0 {
 		block["input"] = boxed([]byte(b.input.String()))
 	}

@@ -2,8 +2,6 @@ package wire
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,17 +14,14 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// Renames maps tools' own names to those under which a provider knows them.
-type Renames map[string]string
-
-// LegalNames returns a request in which every tool has a name that providers take.
-func (f *Format) LegalNames(request []byte) ([]byte, Renames) {
-	found := f.toolNames(request)
-	names := make([]string, len(found))
-	for i, name := range found {
-		names[i] = name.Str
+// LegalNames returns a request in which every tool has a name that providers
+// take, and a map from each name that was changed to what it became.
+func (f *Format) LegalNames(request []byte) (renamed []byte, renames map[string]string) {
+	var names []string
+	for _, name := range f.toolNames(request) {
+		names = append(names, name.Str)
 	}
-	renames := toolname.Renames(names)
+	renames = toolname.Renames(names)
 	spellings := map[string][]byte{}
 	for name, legal := range renames {
 		spellings[name] = exactjson.String(legal)
@@ -36,7 +31,7 @@ func (f *Format) LegalNames(request []byte) ([]byte, Renames) {
 
 // OwnNames undoes [Format.LegalNames] in a response. A stream that names a
 // renamed tool comes back as a whole response, and any other body as it is.
-func (f *Format) OwnNames(response []byte, renames Renames) []byte {
+func (f *Format) OwnNames(response []byte, renames map[string]string) []byte {
 	if len(renames) == 0 {
 		return response
 	}
@@ -105,19 +100,11 @@ func (f *Format) toolNames(body []byte) []gjson.Result {
 // Responses lets a request group its tools in namespaces. A call of such a tool
 // has the tool's own name, and the namespace's in a member beside it.
 
-func decodeTool(tool gjson.Result) windtunnel.Tool {
-	schema := cmp.Or(tool.Get("parameters").Raw, tool.Get("input_schema").Raw)
-	return windtunnel.Tool{Name: tool.Get("name").Str, Description: tool.Get("description").Str, InputSchema: json.RawMessage(schema)}
-}
-
 // addNamespaces notes the namespaces in a list of tools.
 func (a *Asked) addNamespaces(tools gjson.Result) {
 	for _, group := range tools.Array() {
 		if group.Get("type").Str != "namespace" {
 			continue
-		}
-		if a.Namespaces == nil {
-			a.Namespaces = map[string][]windtunnel.Tool{}
 		}
 		for _, tool := range group.Get("tools").Array() {
 			name := group.Get("name").Str

@@ -108,8 +108,8 @@ func merge(body, from object, fixed []string) error {
 	return nil
 }
 
-// A Dialect holds the points on which servers of one format disagree. In the
-// zero value each is spelled so that a server either honours it or refuses it.
+// A Dialect holds the points on which servers of one format disagree. The zero
+// value makes the choices that a server either honours or refuses, and never ignores.
 type Dialect struct {
 	// CompletionTokens says max_completion_tokens, which OpenAI's reasoning
 	// models demand and some other servers silently ignore.
@@ -120,7 +120,7 @@ type Dialect struct {
 	NoReasoning bool
 }
 
-// Adapt changes r's dialect to meet a refusal, and reports whether it did.
+// Adapt changes r's dialect if that may get past a refusal, and reports whether it did.
 func (f *Format) Adapt(r *Request, refusal *StatusError) bool {
 	d, before := &r.Dialect, r.Dialect
 	invalid := refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusUnprocessableEntity
@@ -141,7 +141,7 @@ func hasInvalidArguments(m windtunnel.Message) bool {
 	return slices.ContainsFunc(m.ToolCalls, func(c windtunnel.ToolCall) bool { return !IsObject(Arguments(c.Args)) })
 }
 
-// arguments spells the arguments of a past call.
+// arguments returns the arguments of a past call as the server takes them.
 func (d Dialect) arguments(args json.RawMessage) string {
 	if d.BoxedArguments {
 		return string(boxed(args))

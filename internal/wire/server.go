@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -38,7 +39,8 @@ func (f *Format) DecodeRequest(body []byte) (Asked, error) {
 	}
 	a := Asked{
 		Model: doc.Get("model").Str, Stream: doc.Get("stream").Bool(),
-		Settings: members(doc, "model", "stream", "system", "instructions", "tools", f.conversation),
+		Namespaces: map[string][]windtunnel.Tool{},
+		Settings:   members(doc, "model", "stream", "system", "instructions", "tools", f.conversation),
 	}
 	if system := shown(doc.Get("system")) + shown(doc.Get("instructions")); system != "" {
 		a.Messages = append(a.Messages, windtunnel.Message{Role: "system", Content: system})
@@ -63,7 +65,12 @@ func (f *Format) DecodeRequest(body []byte) (Asked, error) {
 	return a, nil
 }
 
-// entries returns a request's conversation as the format spells it.
+func decodeTool(tool gjson.Result) windtunnel.Tool {
+	schema := cmp.Or(tool.Get("parameters").Raw, tool.Get("input_schema").Raw)
+	return windtunnel.Tool{Name: tool.Get("name").Str, Description: tool.Get("description").Str, InputSchema: json.RawMessage(schema)}
+}
+
+// entries returns a request's conversation as it was sent.
 func (f *Format) entries(doc gjson.Result) ([]gjson.Result, error) {
 	switch list := doc.Get(f.conversation); {
 	case list.IsArray():

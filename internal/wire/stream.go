@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,16 +19,11 @@ type Event struct {
 	Data []byte
 }
 
+// streamStart matches the first field of a stream, or a comment.
+var streamStart = regexp.MustCompile(`^[\x{FEFF} \r\n]*(data|event|id|retry)?:`)
+
 // IsStream reports whether a body holds events and not one JSON value.
-func IsStream(body []byte) bool {
-	body = bytes.TrimLeft(body, "\ufeff \r\n")
-	for _, start := range []string{"data:", "event:", "id:", "retry:", ":"} {
-		if bytes.HasPrefix(body, []byte(start)) {
-			return true
-		}
-	}
-	return false
-}
+func IsStream(body []byte) bool { return streamStart.Match(body) }
 
 // ParseEvents splits a stream into the events that have data.
 func ParseEvents(stream []byte) []Event {
@@ -117,9 +113,9 @@ func (g partialObject) add(key string, piece gjson.Result) {
 	switch {
 	case piece.Type == gjson.Null:
 	case piece.Type == gjson.String:
-		text, ok := g[key].(*strings.Builder)
+		text, ok := g[key].(*partialText)
 		if !ok {
-			text = &strings.Builder{}
+			text = &partialText{}
 			g[key] = text
 		}
 		text.WriteString(piece.Str)
@@ -146,17 +142,7 @@ func (g partialObject) add(key string, piece gjson.Result) {
 	}
 }
 
-func (g partialObject) whole() object {
-	o := object{}
-	for key, value := range g {
-		switch value := value.(type) {
-		case *strings.Builder:
-			o[key] = value.String()
-		case partialObject:
-			o[key] = value.whole()
-		default:
-			o[key] = value
-		}
-	}
-	return o
-}
+// A partialText is a string that arrives in pieces, and is marshalled as one.
+type partialText struct{ strings.Builder }
+
+func (t *partialText) MarshalText() ([]byte, error) { return []byte(t.String()), nil }

@@ -117,7 +117,8 @@ func TestAStreamCarriesItsWholeResponse(t *testing.T) {
 func TestAnErrorInAStreamIsReported(t *testing.T) {
 	for format, body := range bodies {
 		first := string(format.Stream([]byte(body))[0].Data)
-		if _, err := format.DecodeResponse(stream(first, `{"type":"error","error":{"message":"overloaded"}}`)); !errors.Is(err, wire.ErrReported) {
+		_, err := format.DecodeResponse(stream(first, `{"type":"error","error":{"message":"overloaded"}}`))
+		if _, ok := errors.AsType[*wire.ReportedError](err); !ok {
 			t.Errorf("%s: got %v", format.Name, err)
 		}
 	}

@@ -67,18 +67,19 @@ func (v *Vendor) Addresses(base *url.URL, route string) []*url.URL {
 	return []*url.URL{at(bare), at("/v1" + bare)}
 }
 
-// Authorize adds the headers that the vendor's API asks of every request.
-func (v *Vendor) Authorize(h http.Header, key string) {
+// Header returns the headers that the vendor's API asks of every request. The
+// token is sent only if there is no key.
+func (v *Vendor) Header(key, token string) http.Header {
+	h := http.Header{"Content-Type": {"application/json"}}
 	if v == Anthropic {
 		h.Set("Anthropic-Version", "2023-06-01")
 	}
-	switch {
-	case key == "":
-	case v == Anthropic:
+	if v == Anthropic && key != "" {
 		h.Set("X-Api-Key", key)
-	default:
-		h.Set("Authorization", "Bearer "+key)
+	} else if bearer := cmp.Or(key, token); bearer != "" {
+		h.Set("Authorization", "Bearer "+bearer)
 	}
+	return h
 }
 
 // StandInURL returns the base URL at which a stand-in plays the vendor.

@@ -90,7 +90,7 @@ func sameModel(asked, recorded string) bool { return asked == recorded || asked 
 
 // take returns the first of equal requests that the trial has not used, or else
 // the last. A refusal is served only if asking again did not get past it,
-// or if it reports a broken call, after which asking again is another sample.
+// or if it reports a broken call, after which asking again gives the model a second try.
 func (t *trial) take(matches []*exchange) *exchange {
 	refused := func(e *exchange) bool {
 		refusal := response{status: e.Status, body: e.Response}.refusal()
@@ -99,11 +99,8 @@ func (t *trial) take(matches []*exchange) *exchange {
 	if slices.ContainsFunc(matches, func(e *exchange) bool { return !refused(e) }) {
 		matches = slices.DeleteFunc(matches, refused)
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	for i, e := range matches {
-		if !t.used[e] || i == len(matches)-1 {
-			t.used[e] = true
+		if _, used := t.used.LoadOrStore(e, nil); !used || i == len(matches)-1 {
 			return e
 		}
 	}

@@ -34,10 +34,7 @@ func play(steps []windtunnel.Step, r *request) (response, error) {
 	if trial.number == 0 {
 		return response{}, errors.New("a script answers only during a user turn")
 	}
-	trial.mu.Lock()
-	trial.scripted++
-	n := trial.scripted
-	trial.mu.Unlock()
+	n := int(trial.scripted.Add(1))
 	if n > len(steps) {
 		return response{}, fmt.Errorf("the script ran out: step %d was asked for and it has %d; each user turn must end in a step without calls", n, len(steps))
 	}

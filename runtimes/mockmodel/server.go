@@ -1,7 +1,9 @@
 package mockmodel
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -68,7 +70,7 @@ func (s *server) begin(ctx context.Context, told windtunnel.ModelTurn) func() wi
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if told.Turn <= 1 || s.trial == nil {
-		s.trial = &trial{number: max(told.Trial, 1), used: map[*exchange]bool{}}
+		s.trial = &trial{number: max(told.Trial, 1)}
 	}
 	t := newTurn(ctx, s.trial, told)
 	s.turn = t
@@ -92,7 +94,7 @@ func (s *server) join() (t *turn, leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.turn == nil {
-		t = newTurn(s.life, &trial{used: map[*exchange]bool{}}, windtunnel.ModelTurn{})
+		t = newTurn(s.life, &trial{}, windtunnel.ModelTurn{})
 		return t, t.cancel
 	}
 	s.turn.requests.Add(1)
@@ -112,4 +114,40 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return asked.turn.answer(r.Context(), asked, s.source)
 	}()
 	answer.write(w, asked)
+}
+
+// A Server is a stand-in that runs outside any scenario.
+type Server struct {
+	// ModelEndpoint is what to point a client at.
+	windtunnel.ModelEndpoint
+	end  func() windtunnel.ModelAccount
+	shut func() error
+}
+
+// Serve starts a stand-in for use in any test or program. All that it is asked,
+// until it is closed or ctx ends, counts as one trial.
+func Serve(ctx context.Context, standIn windtunnel.StandIn) (*Server, error) {
+	if standIn.Start == nil {
+		return nil, errors.New("mockmodel.Serve needs a stand-in, such as mockmodel.Script")
+	}
+	running, err := standIn.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	endTurn := running.Turn(ctx, windtunnel.ModelTurn{Trial: 1, Turn: 1})
+	// Cancelling first keeps a request that Close cuts short from being blamed on the provider.
+	end := func() windtunnel.ModelAccount { cancel(); return endTurn() }
+	return &Server{running.Endpoint, end, running.Close}, nil
+}
+
+// Close stops the server, and returns the responses that the model gave. The
+// error says why some request got none: a script that ran out, a request that
+// was never recorded, or a provider that failed. Close may be called twice.
+func (s *Server) Close() ([]windtunnel.Step, error) {
+	account := s.end()
+	if account.Failure != "" {
+		account.Err = cmp.Or(account.Err, errors.New(account.Failure))
+	}
+	return account.Steps, cmp.Or(account.Err, s.shut())
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,23 +18,22 @@ import (
 
 // A trial is what a server remembers from one user turn to the next.
 type trial struct {
-	number int         // 0 for a request between turns
-	called atomic.Bool // the model has made a call
-
-	mu        sync.Mutex
-	plantings []planting
-	scripted  int                // how many steps of a script were given
-	used      map[*exchange]bool // what a replay has served
+	number    int                    // 0 for a request between turns
+	called    atomic.Bool            // the model has made a call
+	scripted  atomic.Int64           // how many steps of a script were given
+	used      sync.Map               // its keys are the exchanges that a replay has served
+	plantings []windtunnel.ModelTurn // the turns so far that have history to plant; the server's lock guards it
 }
 
 // A turn answers the requests of one user turn, and keeps its account.
 type turn struct {
 	windtunnel.ModelTurn
-	trial    *trial
-	send     context.Context // of the agent's turn, which ends when the trial's time does
-	ctx      context.Context // ends with send, or when the agent has answered
-	cancel   context.CancelFunc
-	requests sync.WaitGroup
+	trial     *trial
+	plantings []windtunnel.ModelTurn // the trial's, when this turn began
+	send      context.Context        // of the agent's turn, which ends when the trial's time does
+	ctx       context.Context        // ends with send, or when the agent has answered
+	cancel    context.CancelFunc
+	requests  sync.WaitGroup
 
 	mu       sync.Mutex
 	account  windtunnel.ModelAccount
@@ -53,12 +53,10 @@ func newTurn(ctx context.Context, of *trial, told windtunnel.ModelTurn) *turn {
 	if told.Exchanged == nil {
 		told.Exchanged = func([]windtunnel.Message, windtunnel.Step) {}
 	}
-	of.mu.Lock()
-	defer of.mu.Unlock()
 	if len(told.Plant) > 0 {
-		of.plantings = append(of.plantings, planting{told.Turn, told.Text, told.Plant})
+		of.plantings = append(of.plantings, told)
 	}
-	t := &turn{ModelTurn: told, trial: of, send: ctx, account: windtunnel.ModelAccount{Unfinished: map[int]string{}}}
+	t := &turn{ModelTurn: told, trial: of, plantings: of.plantings, send: ctx, account: windtunnel.ModelAccount{Unfinished: map[int]string{}}}
 	t.ctx, t.cancel = context.WithCancel(ctx)
 	return t
 }
@@ -118,6 +116,28 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 	step = decoded.Step
 	t.noteStep(r, decoded, planted)
 	return answer
+}
+
+// plant puts the trial's planted history into a request, and reports whether
+// that of this turn is in it. The agent never learns of the history, so it is
+// put back in later turns too.
+func (t *turn) plant(r *request) (planted bool) {
+	for _, p := range t.plantings {
+		history := slices.Clone(p.Plant)
+		for i := range history {
+			history[i].ToolCalls, _ = t.spell(history[i].ToolCalls, r.Callable()) // a name that could mean several tools stays bare
+		}
+		text := strings.TrimSpace(p.Text)
+		body := r.format.Plant(r.body, history, func(said string) bool { return strings.Contains(said, text) })
+		if body == nil && p.Turn == t.Turn { // the agent has reworded the user
+			body = r.format.Plant(r.body, history, func(string) bool { return true })
+		}
+		body = r.format.SplitNamespaces(body, r.Asked)
+		if asked, err := r.format.DecodeRequest(body); err == nil {
+			r.body, r.Asked, planted = body, asked, planted || p.Turn == t.Turn
+		}
+	}
+	return planted
 }
 
 func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
