@@ -5,14 +5,14 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"time"
 )
 
 // drainTime is how long output is read after the tree has been killed. Only a
-// process that got away can keep a pipe open until then.
+// process that escaped being killed can keep a pipe open until then.
 const drainTime = 2 * time.Second
 
 // A Command is a line for the system's shell.
@@ -36,32 +36,20 @@ func (c Command) Run(ctx context.Context) error {
 	cmd := shell(c.Line)
 	cmd.Dir, cmd.Env = c.Dir, c.Env
 
-	// With pipes of our own, Wait returns whoever else holds them.
-	var ends []*os.File
-	defer func() {
-		for _, end := range ends {
-			end.Close()
-		}
-	}()
-	for range 3 {
-		r, w, err := os.Pipe()
-		if err != nil {
-			return err
-		}
-		ends = append(ends, r, w)
+	stdin, stdinErr := cmd.StdinPipe()
+	stdout, stdoutErr := cmd.StdoutPipe()
+	stderr, stderrErr := cmd.StderrPipe()
+	if err := errors.Join(stdinErr, stdoutErr, stderrErr); err != nil {
+		return err
 	}
-	stdin, stdout, stderr := ends[1], ends[2], ends[4]
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = ends[0], ends[3], ends[5]
+	closePipes := func() { stdin.Close(); stdout.Close(); stderr.Close() }
+	defer closePipes()
 	kill, err := start(cmd)
 	if err != nil {
 		return err
 	}
 	kill = sync.OnceFunc(kill)
 	defer context.AfterFunc(ctx, kill)()
-	if err := errors.Join(ends[0].Close(), ends[3].Close(), ends[5].Close()); err != nil {
-		kill()
-		return errors.Join(err, cmd.Wait())
-	}
 
 	go func() {
 		_, _ = io.Copy(stdin, cmp.Or(c.Stream, io.Reader(strings.NewReader(c.Stdin)))) // a command need not read it
@@ -70,12 +58,12 @@ func (c Command) Run(ctx context.Context) error {
 	var reading sync.WaitGroup
 	reading.Go(func() { _, _ = io.Copy(c.Stdout, stdout) }) // a writer knows of its own errors
 	reading.Go(func() { _, _ = io.Copy(c.Stderr, stderr) })
-	err = cmd.Wait()
+	state, err := cmd.Process.Wait() // cmd.Wait would close the pipes before they have been read
 	kill()
-	defer time.AfterFunc(drainTime, func() { stdout.Close(); stderr.Close() }).Stop()
+	defer time.AfterFunc(drainTime, closePipes).Stop()
 	reading.Wait()
-	if cause := context.Cause(ctx); cause != nil {
-		return cause
+	if err == nil && !state.Success() {
+		err = &exec.ExitError{ProcessState: state}
 	}
-	return err
+	return cmp.Or(context.Cause(ctx), err)
 }

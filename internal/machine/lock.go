@@ -11,7 +11,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Lock waits until name is free or ctx ends. A holder that is killed lets go.
+// Lock waits until name is free or ctx ends. The lock is released if its holder is killed.
 func Lock(ctx context.Context, name string) (release func(), err error) {
 	sum := sha256.Sum256([]byte(name))
 	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("windtunnel-%x.lock", sum[:8])), flock.SetPermissions(0o666))
@@ -21,5 +21,5 @@ func Lock(ctx context.Context, name string) (release func(), err error) {
 		}
 		return nil, fmt.Errorf("waiting for sole use of %s: %w", name, err)
 	}
-	return func() { _ = lock.Close() }, nil // closing the file lets go in any case
+	return func() { _ = lock.Close() }, nil // closing the file releases the lock even if it reports an error
 }
