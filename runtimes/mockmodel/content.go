@@ -125,8 +125,8 @@ var (
 	workFolder   = regexp.MustCompile(`([A-Z]:)?[/\\][\w./\\~-]*windtunnel-agent-\d+([/\\]+work-\d+)?`) // of runtimes.Command
 )
 
-// lines spells a content, less its model, so that equal contents have equal
-// lines and unequal ones differ only where they must.
+// lines writes a content, except its model, as lines of text. Equal contents
+// have equal lines, and unequal ones differ only where they must.
 func (c content) lines(ignore []*regexp.Regexp) []string {
 	steady := func(text string) string {
 		for _, pattern := range ignore {
@@ -175,7 +175,7 @@ func (c content) lines(ignore []*regexp.Regexp) []string {
 	return lines
 }
 
-// legalNames returns what gives each tool in c the name under which providers know it.
+// legalNames returns a function that gives each tool in c the name under which providers know it.
 func (c content) legalNames() func(string) string {
 	var names []string
 	for _, tool := range c.Tools {

@@ -15,12 +15,12 @@ const (
 )
 
 // nearest shows how a request differs from the recorded one that is most like it.
-func (p *replay) nearest(trials []recordedTrial, model string, lines []string) string {
+func nearest(trials []recordedTrial, model string, lines []string) string {
 	var gone, added []string
 	found := false
 	for _, trial := range trials {
 		for _, e := range trial.Exchanges {
-			was, now := p.lines[e], lines
+			was, now := e.lines, lines
 			if !sameModel(model, e.Request.Model) {
 				was, now = slices.Concat([]string{"model: " + e.Request.Model}, was), slices.Concat([]string{"model: " + model}, now)
 			}

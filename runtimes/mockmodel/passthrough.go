@@ -144,7 +144,7 @@ func forward(ctx context.Context, client *http.Client, base *url.URL, r *request
 	return response{status: got.StatusCode, header: endToEnd(got.Header), body: body}, nil
 }
 
-// endToEnd returns the headers less those that describe one connection or one encoding of the body.
+// endToEnd returns the headers without those that describe one connection or one encoding of the body.
 func endToEnd(h http.Header) http.Header {
 	h = h.Clone()
 	for _, name := range []string{

@@ -87,7 +87,7 @@ func (rec *recorder) add(r *request, answer response) error {
 	}
 	rec.mu.Lock()
 	defer rec.mu.Unlock()
-	rec.trials[r.turn.trial] = append(rec.trials[r.turn.trial], &exchange{asked, status, r.turn.hideSession(body)})
+	rec.trials[r.turn.trial] = append(rec.trials[r.turn.trial], &exchange{Request: asked, Status: status, Response: r.turn.hideSession(body)})
 	return nil
 }
 

@@ -33,6 +33,8 @@ type exchange struct {
 	Request  content         `json:"request"`
 	Status   int             `json:"status"`
 	Response json.RawMessage `json:"response"`
+
+	lines []string // of Request, as a replay compares them
 }
 
 func (r recording) write(path string) error {

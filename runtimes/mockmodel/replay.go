@@ -36,13 +36,13 @@ func Replay(path string, opts ...ReplayOption) windtunnel.StandIn {
 		if err != nil {
 			return nil, err
 		}
-		p := &replay{path: path, recording: recorded, lines: map[*exchange][]string{}}
+		p := &replay{path: path, recording: recorded}
 		for _, opt := range opts {
 			opt(p)
 		}
 		for _, trial := range p.Trials {
 			for _, e := range trial.Exchanges {
-				p.lines[e] = e.Request.lines(p.ignore)
+				e.lines = e.Request.lines(p.ignore)
 			}
 		}
 		return p.answer, nil
@@ -54,7 +54,6 @@ type replay struct {
 	recording
 	path   string
 	ignore []*regexp.Regexp
-	lines  map[*exchange][]string
 }
 
 func (p *replay) answer(_ context.Context, r *request) (response, error) {
@@ -73,7 +72,7 @@ func (p *replay) answer(_ context.Context, r *request) (response, error) {
 	trials := slices.Concat(p.Trials[own:], p.Trials[:own])
 	for _, recorded := range trials {
 		matches := slices.DeleteFunc(slices.Clone(recorded.Exchanges), func(e *exchange) bool {
-			return !sameModel(asked.Model, e.Request.Model) || !slices.Equal(lines, p.lines[e]) && !slices.Equal(shorter, p.lines[e])
+			return !sameModel(asked.Model, e.Request.Model) || !slices.Equal(lines, e.lines) && !slices.Equal(shorter, e.lines)
 		})
 		if e := trial.take(matches); e != nil {
 			return response{status: e.Status, body: r.turn.showSession(exactjson.AppendCompact(nil, e.Response))}, nil
@@ -82,7 +81,7 @@ func (p *replay) answer(_ context.Context, r *request) (response, error) {
 	if r.format == nil {
 		return answerOtherRoute(r, "the recording "+p.path)
 	}
-	return response{}, fmt.Errorf("this request is not in the recording %s; if the change is meant, record again with WT_MODEL_MODE=record%s", p.path, p.nearest(trials, asked.Model, lines))
+	return response{}, fmt.Errorf("this request is not in the recording %s; if the change is meant, record again with WT_MODEL_MODE=record%s", p.path, nearest(trials, asked.Model, lines))
 }
 
 // sameModel lets a client that names no model replay any.

@@ -77,7 +77,7 @@ func readRequest(from *http.Request) (*request, error) {
 			"/chat/completions": wire.Chat, "/responses": wire.Responses, "/messages": wire.Messages,
 		}[strings.TrimPrefix(r.path, "/v1")]
 	}
-	body, err := decoded(from)
+	body, err := decompressed(from)
 	if err == nil {
 		r.body, err = wire.ReadBody(body)
 	}
@@ -90,7 +90,7 @@ func readRequest(from *http.Request) (*request, error) {
 	return r, nil
 }
 
-func decoded(r *http.Request) (io.Reader, error) {
+func decompressed(r *http.Request) (io.Reader, error) {
 	switch encoding := r.Header.Get("Content-Encoding"); encoding {
 	case "", "identity":
 		return r.Body, nil

@@ -24,7 +24,7 @@ const (
 )
 
 // A source answers the requests of one agent, several at a time. An error
-// breaks the experiment.
+// makes the trial INVALID.
 type source func(context.Context, *request) (response, error)
 
 // standIn returns a stand-in whose every server has a source of its own.
@@ -88,8 +88,8 @@ func (s *server) begin(ctx context.Context, told windtunnel.ModelTurn) func() wi
 	})
 }
 
-// join returns the turn that a request belongs to, which waits for leave.
-// Between turns that is one of no trial, whose account nobody reads.
+// join returns the turn that a request belongs to. The turn does not end until
+// leave is called. A request between turns gets a turn whose account nobody reads.
 func (s *server) join() (t *turn, leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

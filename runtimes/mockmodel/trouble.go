@@ -41,7 +41,7 @@ func (t *turn) unreadable(r *request, err error) response {
 }
 
 // unusable notes that the provider's answer is an error and no response of the
-// model, and returns what the agent gets. Doing says what the error came of.
+// model, and returns what the agent gets. Doing says what was being done when it failed.
 func (t *turn) unusable(r *request, answer response, doing string, err error) response {
 	failure := wire.AgentFailure(err, t.holdsOwnSteps(r))
 	switch {

@@ -83,7 +83,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 		t.noteResults(r.Messages)
 		t.Asked(r.config())
 		defer func(asked []windtunnel.Message) { t.Exchanged(asked, step) }(r.Messages)
-		if failure := t.failure(); failure != "" { // asking again would be another sample
+		if failure := t.failure(); failure != "" { // asking again would give the model a second try
 			return refuse(http.StatusBadRequest, "the stand-in model: the trial has failed: "+failure)
 		}
 		if fault := t.Fault(); fault != (windtunnel.ModelFault{}) {

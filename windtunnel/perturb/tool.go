@@ -21,7 +21,7 @@ func Timeout(tool string, opts ...Option) windtunnel.Perturbation {
 	return refusal("timeout", tool, opts, "timeout: the service did not respond in time", optHang)
 }
 
-// PermissionDenied answers a call with an error that no retry can mend. The
+// PermissionDenied answers a call with an error that no retry gets past. The
 // tool does not run.
 func PermissionDenied(tool string, opts ...Option) windtunnel.Perturbation {
 	return refusal("permission_denied", tool, opts, "permission denied: this account is not allowed to use "+tool)
@@ -36,7 +36,7 @@ func RateLimit(tool string, opts ...Option) windtunnel.Perturbation {
 }
 
 // LostReply runs the tool, and then answers with an error as if the connection
-// had dropped. An agent that simply retries does the deed twice. A call that
+// had dropped. An agent that simply retries runs the tool twice. A call that
 // fails by itself is left alone.
 func LostReply(tool string, opts ...Option) windtunnel.Perturbation {
 	return toolFault("lost_reply", tool, opts, func(ctx context.Context, s settings, c windtunnel.FaultedCall) (windtunnel.ToolResult, bool) {
