@@ -36,17 +36,9 @@ var (
 	urlPassword = regexp.MustCompile(`^://[^\s/:@"']*:([^\s/@"']+)@`)
 )
 
-var inWord, startsShape = func() (word, start [256]bool) {
-	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-" {
-		word[c] = true
-	}
-	for _, s := range shapes {
-		for _, p := range s.prefixes {
-			start[p[0]] = true
-		}
-	}
-	return word, start
-}()
+func inWord(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c == '-'
+}
 
 // Find says what the first credential in text looks like, such as "an API
 // key", or returns "" if there is none.
@@ -75,10 +67,10 @@ func next(text string, i int) (span, bool) {
 		}
 		hint += i
 		start, end := hint, hint
-		for start > i && inWord[text[start-1]] {
+		for start > i && inWord(text[start-1]) {
 			start--
 		}
-		for end < len(text) && inWord[text[end]] {
+		for end < len(text) && inWord(text[end]) {
 			end++
 		}
 		if start > 0 && text[start-1] == '\\' && strings.IndexByte("nrt", text[start]) >= 0 {
@@ -96,7 +88,7 @@ func next(text string, i int) (span, bool) {
 // atWord returns the credential that the word text[start:end] begins or names.
 func atWord(text string, start, end int) (span, bool) {
 	word, rest := text[start:end], text[end:]
-	if startsShape[word[0]] && (len(word) >= 12 || word == "SG" || word == "ya29") {
+	if len(word) >= 12 || word == "SG" || word == "ya29" {
 		if s, ok := shaped(text, start); ok {
 			return s, true
 		}

@@ -33,31 +33,16 @@ func hinted[T string | []byte](text T) bool { return firstHint(text) >= 0 }
 
 // firstHint returns where the first hint starts, or -1.
 func firstHint[T string | []byte](text T) int {
-	for i := 0; ; i++ {
-		n, list := candidate(text[i:], hintAt)
-		if list == 0 {
-			return -1
+	var h uint
+	for i := range len(text) {
+		if h = roll(h, text[i]); hintAt[h] == 0 || i < 2 {
+			continue
 		}
-		i += n
-		for _, p := range hints[list] {
-			if end := i + len(p); end <= len(text) && strings.EqualFold(string(text[i:end]), p) {
-				return i
+		for _, p := range hints[hintAt[h]] {
+			if start := i - 2; start+len(p) <= len(text) && strings.EqualFold(string(text[start:start+len(p)]), p) {
+				return start
 			}
 		}
 	}
-}
-
-// candidate returns the first three bytes that may start a hint, and their list
-// in hints. It calls nothing, so that its loop stays in registers.
-//
-//go:noinline
-func candidate[T string | []byte](text T, at *[1 << 15]uint8) (start int, list uint8) {
-	var h uint
-	for i := range len(text) {
-		h = h<<5 | uint(text[i]&31)
-		if list := at[h%(1<<15)]; list != 0 && i >= 2 {
-			return i - 2, list
-		}
-	}
-	return 0, 0
+	return -1
 }

@@ -79,7 +79,7 @@ func scalars(data []byte) iter.Seq[scalar] {
 					s.end, s.text = i+len(v.Raw), v.Str
 				}
 			case c == '-' || '0' <= c && c <= '9':
-				for s.end = i + 1; s.end < len(raw) && (inWord[raw[s.end]] || raw[s.end] == '.' || raw[s.end] == '+'); {
+				for s.end = i + 1; s.end < len(raw) && (inWord(raw[s.end]) || raw[s.end] == '.' || raw[s.end] == '+'); {
 					s.end++
 				}
 				s.text = raw[i:s.end]

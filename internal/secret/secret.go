@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
@@ -24,17 +23,20 @@ const Placeholder = "[masked]"
 // minLength keeps short values, such as "true", from masking ordinary text.
 const minLength = 8
 
-var (
-	registered    sync.Map
-	registrations atomic.Int64
-)
+// registry has the registered credentials, and the latest result of [known].
+var registry = struct {
+	sync.Mutex
+	values  map[string]bool
+	known   set      // nil when it must be made again
+	environ []string // that known was made from
+}{values: map[string]bool{}}
 
 // Register adds a credential that did not come from the environment.
 func Register(value string) {
-	if len(value) >= minLength {
-		if _, had := registered.LoadOrStore(value, nil); !had {
-			registrations.Add(1)
-		}
+	registry.Lock()
+	defer registry.Unlock()
+	if len(value) >= minLength && !registry.values[value] {
+		registry.values[value], registry.known = true, nil
 	}
 }
 
@@ -52,8 +54,8 @@ func RegisterHeaders(headers map[string][]string) {
 
 // spellings returns each credential as it is and as JSON writes it, once and
 // twice over, longest first.
-func spellings(environ []string) set {
-	var all []string
+func spellings(environ []string, registered map[string]bool) set {
+	all := set{}
 	add := func(v string) {
 		all = append(all, v)
 		for range 2 {
@@ -69,8 +71,8 @@ func spellings(environ []string) set {
 			add(value)
 		}
 	}
-	for v := range registered.Range {
-		add(v.(string))
+	for v := range registered {
+		add(v)
 	}
 	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return all
@@ -85,23 +87,14 @@ type set []string
 
 // known returns the credentials that are known now.
 func known() set {
-	environ, count := os.Environ(), registrations.Load()
-	last := lastKnown.Load()
-	if last == nil || last.registrations != count || !slices.Equal(last.environ, environ) {
-		last = &snapshot{environ, count, spellings(environ)}
-		lastKnown.Store(last)
+	environ := os.Environ()
+	registry.Lock()
+	defer registry.Unlock()
+	if registry.known == nil || !slices.Equal(registry.environ, environ) {
+		registry.known, registry.environ = spellings(environ, registry.values), environ
 	}
-	return last.set
+	return registry.known
 }
-
-// A snapshot is a set, and what it was made from.
-type snapshot struct {
-	environ       []string
-	registrations int64
-	set           set
-}
-
-var lastKnown atomic.Pointer[snapshot]
 
 func (secrets set) mask(s string) string {
 	for _, v := range secrets {
