@@ -2,6 +2,7 @@ package universe
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,20 +41,18 @@ func (u *Universe) Write(w io.Writer) error {
 			m.Keys[t.Name] = t.Keys
 		}
 	}
+	head, err := exactjson.Marshal(struct {
+		Version      int      `json:"windtunnel_universe"`
+		Stamp        string   `json:"imported_from,omitempty"`
+		Instructions string   `json:"instructions,omitempty"`
+		Matching     matching `json:"matching"`
+		Tools        []Tool   `json:"tools"`
+	}{1, u.Stamp, u.Instructions, m, append([]Tool{}, u.Tools...)})
+	if err != nil {
+		return err
+	}
 	out := bufio.NewWriterSize(w, 64<<10)
-	fmt.Fprintf(out, "{\n  %q: 1,\n", VersionField)
-	if u.Stamp != "" {
-		fmt.Fprintf(out, "  \"imported_from\": %s,\n", exactjson.String(u.Stamp))
-	}
-	if u.Instructions != "" {
-		fmt.Fprintf(out, "  \"instructions\": %s,\n", exactjson.String(u.Instructions))
-	}
-	if err := writeMember(out, "matching", m); err != nil {
-		return err
-	}
-	if err := writeMember(out, "tools", append([]Tool{}, u.Tools...)); err != nil {
-		return err
-	}
+	fmt.Fprintf(out, "%s,\n", bytes.TrimSuffix(exactjson.Indent(head, ""), []byte("\n}"))) // the recordings go before the closing brace
 	line, end := []byte(`  "recordings": [`), "]\n}\n"
 	for i, r := range u.Recordings {
 		if i > 0 {
@@ -73,12 +72,4 @@ func (u *Universe) Write(w io.Writer) error {
 	}
 	fmt.Fprintf(out, "%s%s", line, end)
 	return out.Flush()
-}
-
-func writeMember(w io.Writer, name string, v any) error {
-	raw, err := exactjson.Marshal(v)
-	if err == nil {
-		_, err = fmt.Fprintf(w, "  %q: %s,\n", name, exactjson.Indent(raw, "  "))
-	}
-	return err
 }
