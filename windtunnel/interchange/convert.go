@@ -43,19 +43,10 @@ func envelopeOf(t *conversation.Thread, format string) *Envelope {
 	}
 	e.Messages = appendItems(e.Messages, t)
 	for _, tool := range t.Tools {
-		e.ToolDefinitions = append(e.ToolDefinitions, ToolDefinition{
-			Name: tool.Name, Description: tool.Description, InputSchema: rawOrNil(tool.InputSchema), ResultSchema: rawOrNil(tool.ResultSchema),
-		})
+		e.ToolDefinitions = append(e.ToolDefinitions, ToolDefinition(tool))
 	}
 	e.Source = Source{Format: format, Notes: t.Notes}
 	return e
-}
-
-func rawOrNil(text string) json.RawMessage {
-	if text == "" {
-		return nil
-	}
-	return json.RawMessage(text)
 }
 
 // appendItems writes a thread's items as messages. Each step's results follow

@@ -40,22 +40,21 @@ func newDraft(e *Envelope, file string, masker *secret.Masker) *draft {
 	t := e.Transcript()
 	d := &draft{
 		File: file, Format: cmp.Or(e.Source.Format, "envelope"), Ref: cmp.Or(e.Source.Ref, file), System: t.System, Session: e.Session,
-		Witnessed: len(e.WitnessedCalls) > 0, Recorded: map[string]int{}, Masked: masker.Changed, Warnings: e.lint(false),
+		Witnessed: len(e.WitnessedCalls) > 0, Recorded: map[string]int{}, Masked: masker.Changed, Notes: e.Source.Notes, Warnings: e.lint(false),
 	}
-	names := e.servedNames()
+	served := d.servedNames(e)
 	for _, turn := range t.Turns {
 		for _, step := range turn.Steps {
 			for i := range step.Calls {
-				step.Calls[i].Name = names.of(step.Calls[i].Name)
+				step.Calls[i].Name = served(step.Calls[i].Name)
 			}
 		}
 	}
 	e.Messages = nil // t has what is needed of them, and a large trace needs the room
 	calls := t.Calls()
 	inTranscript, unanswered := len(calls) > 0, slices.ContainsFunc(calls, func(c Call) bool { return c.Result == nil })
-	d.Fixture = universe.Build(e.fixtureOf(calls, names))
-	d.script = newScript(t)
-	d.Notes = slices.Concat(e.Source.Notes, names.notes, d.notes)
+	d.Fixture = universe.Build(e.fixtureOf(calls, served))
+	d.writeScript(t.Turns)
 	if !inTranscript && d.Witnessed {
 		d.addCalls(e.WitnessedCalls)
 		d.note("the transcript has no calls, so the reference makes the witnessed ones, one at a time before its final answer")

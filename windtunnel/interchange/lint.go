@@ -3,6 +3,7 @@ package interchange
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/secret"
@@ -30,9 +31,7 @@ func (e *Envelope) lint(credentials bool) []Problem {
 				if party == "" {
 					l.add(path(), "text under the role %q is left out of an import", shown(m.Role))
 				}
-				if kind := l.find(p.Content); kind != "" {
-					l.add(path()+".content", credentialWarning, kind)
-				}
+				l.text(path, ".content", p.Content)
 			case CallPart:
 				if pairs.shared[at] {
 					l.add(path()+".id", "id %q is shared with an earlier call that is still open; responses go to the oldest first", shown(p.ID))
@@ -56,80 +55,64 @@ func (e *Envelope) lint(credentials bool) []Problem {
 	}
 	defined := map[string]int{}
 	for i, d := range e.ToolDefinitions {
-		path := fmt.Sprintf("$.tool_definitions[%d]", i)
+		path := func() string { return fmt.Sprintf("$.tool_definitions[%d]", i) }
 		if first, twice := defined[d.Name]; twice {
-			l.add(path+".name", "tool %q is defined twice, first at $.tool_definitions[%d]", shown(d.Name), first)
+			l.add(path()+".name", "tool %q is defined twice, first at $.tool_definitions[%d]", shown(d.Name), first)
 		} else {
 			defined[d.Name] = i
 		}
-		for _, field := range [][2]string{
-			{".description", l.find(d.Description)},
-			{".input_schema", l.findJSON(d.InputSchema)},
-			{".result_schema", l.findJSON(d.ResultSchema)},
-		} {
-			if field[1] != "" {
-				l.add(path+field[0], credentialWarning, field[1])
-			}
-		}
+		l.text(path, ".description", d.Description)
+		l.json(path, ".input_schema", d.InputSchema)
+		l.json(path, ".result_schema", d.ResultSchema)
 	}
 	for i, c := range e.WitnessedCalls {
 		path := func() string { return fmt.Sprintf("$.witnessed_calls[%d]", i) }
 		l.value(path, ".args", c.Args)
 		l.value(path, ".result", c.Result)
 	}
-	if kind := l.find(e.Source.Ref); kind != "" {
-		l.add("$.source.ref", credentialWarning, kind)
-	}
+	l.text(func() string { return "$.source" }, ".ref", e.Source.Ref)
 	return l.warnings
 }
 
-const credentialWarning = "a value looks like a credential (%s); an import masks it"
-
+// A linter takes a path as a function, since a large trace has many parts and few warnings.
 type linter struct {
 	credentials bool // false for an envelope that is already masked
 	warnings    []Problem
 }
 
-func (l *linter) find(text string) string {
-	if !l.credentials {
-		return ""
+// text warns of a credential in a text.
+func (l *linter) text(path func() string, field, text string) {
+	if l.credentials {
+		l.credential(path, field, secret.Find(text))
 	}
-	return secret.Find(text)
 }
 
-func (l *linter) findJSON(raw []byte) string {
-	if !l.credentials {
-		return ""
+// json warns of a credential in a JSON value.
+func (l *linter) json(path func() string, field string, raw []byte) {
+	if l.credentials {
+		l.credential(path, field, secret.FindJSON(raw))
 	}
-	return secret.FindJSON(raw)
+}
+
+func (l *linter) credential(path func() string, field, kind string) {
+	if kind != "" {
+		l.add(path()+field, "a value looks like a credential (%s); an import masks it", kind)
+	}
 }
 
 func (l *linter) add(path, format string, args ...any) {
 	l.warnings = append(l.warnings, Problem{Path: path, Message: fmt.Sprintf(format, args...)})
 }
 
+// markers stand where a producer dropped a value. They are found in any case.
+var markers = []*regexp.Regexp{regexp.MustCompile(`\[(?i:truncated)\]`), regexp.MustCompile(`\[(?i:redacted)\]`)}
+
 // value checks a call's arguments or its result.
 func (l *linter) value(path func() string, field string, raw []byte) {
-	for _, marker := range []string{"[truncated]", "[redacted]"} {
-		if hasMarker(raw, marker) {
-			l.add(path()+field, "contains %s, so a replay will not have the real value", marker)
+	for _, marker := range markers {
+		if found := marker.Find(raw); found != nil {
+			l.add(path()+field, "contains %s, so a replay will not have the real value", bytes.ToLower(found))
 		}
 	}
-	if kind := l.findJSON(raw); kind != "" {
-		l.add(path()+field, credentialWarning, kind)
-	}
-}
-
-// hasMarker reports whether raw holds marker, which starts with "[", in any case.
-func hasMarker(raw []byte, marker string) bool {
-	for {
-		i := bytes.IndexByte(raw, '[')
-		if i < 0 || len(raw)-i < len(marker) {
-			return false
-		}
-		if strings.EqualFold(string(raw[i:i+len(marker)]), marker) {
-			return true
-		}
-		raw = raw[i+1:]
-	}
+	l.json(path, field, raw)
 }

@@ -16,14 +16,17 @@ type pairing struct {
 // before it, so it never takes a call from a response that names it.
 func (e *Envelope) pair() pairing {
 	r := pairing{answers: map[place]*Part{}, byPosition: map[place]place{}, strays: map[place]bool{}, shared: map[place]bool{}}
+	// A stray is a response whose id no open call has. It may take one of calls[from:to].
 	type stray struct {
-		at     place
-		latest int // the latest message with calls
+		at       place
+		from, to int
 	}
 	var strays []stray
+	var calls []place
+	latest := 0 // where the calls of the latest message with calls begin
 	open := map[string][]place{}
-	latest := -1
 	for i, m := range e.Messages {
+		earlier := len(calls)
 		for j, p := range m.Parts {
 			at, waiting := place{i, j}, open[p.ID]
 			switch {
@@ -31,10 +34,11 @@ func (e *Envelope) pair() pairing {
 				if len(waiting) > 0 {
 					r.shared[at] = true
 				}
-				open[p.ID], latest = append(waiting, at), i
+				open[p.ID] = append(waiting, at)
+				calls, latest = append(calls, at), earlier
 			case p.Type != ResponsePart:
 			case len(waiting) == 0:
-				strays = append(strays, stray{at, latest})
+				strays = append(strays, stray{at, latest, len(calls)})
 			case len(waiting) == 1:
 				r.answers[waiting[0]] = &m.Parts[j]
 				delete(open, p.ID)
@@ -43,27 +47,16 @@ func (e *Envelope) pair() pairing {
 			}
 		}
 	}
-	call := place{-1, 0} // moves forward only
+	next := 0 // the first call that a stray may still take
 	for _, s := range strays {
-		if call.message != s.latest {
-			call = place{s.latest, 0}
+		for next < s.to && (next < s.from || r.answers[calls[next]] != nil) {
+			next++
 		}
-		if s.latest < 0 {
+		if next == s.to {
 			r.strays[s.at] = true
-			continue
+		} else {
+			r.answers[calls[next]], r.byPosition[s.at] = &e.Messages[s.at.message].Parts[s.at.part], calls[next]
 		}
-		parts := e.Messages[s.latest].Parts
-		if s.latest == s.at.message {
-			parts = parts[:s.at.part]
-		}
-		for call.part < len(parts) && (parts[call.part].Type != CallPart || r.answers[call] != nil) {
-			call.part++
-		}
-		if call.part == len(parts) {
-			r.strays[s.at] = true
-			continue
-		}
-		r.answers[call], r.byPosition[s.at] = &e.Messages[s.at.message].Parts[s.at.part], call
 	}
 	return r
 }

@@ -3,6 +3,7 @@ package interchange
 import (
 	"bufio"
 	"embed"
+	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -23,7 +24,7 @@ var templateFiles embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"string": gosource.String, "text": gosource.Text, "strings": goStrings, "steps": goSteps,
+		"string": gosource.String, "text": gosource.Text, "steps": goSteps,
 		"batches": func(steps []Step) iter.Seq[[]Step] { return slices.Chunk(steps, 32) }, // so that the source is never in memory whole
 		"code":    markdownCode, "prose": markdownProse, "indented": markdownBlock,
 	}).ParseFS(templateFiles, "templates/*"))
@@ -41,36 +42,23 @@ func (d *draft) render(name string, w io.Writer) error {
 	return out.Flush()
 }
 
-func goStrings(texts []string) string {
-	literals := make([]string, len(texts))
-	for i, text := range texts {
-		literals[i] = gosource.String(text)
-	}
-	return strings.Join(literals, ", ")
-}
-
 // goSteps returns the lines of a []windtunnel.Step.
 func goSteps(steps []Step) string {
 	var b strings.Builder
-	put := func(pieces ...string) {
-		for _, piece := range pieces {
-			b.WriteString(piece)
-		}
-	}
 	for _, step := range steps {
 		if len(step.Calls) == 0 {
-			put("\t{Text: ", gosource.Text(2, step.Text), "},\n")
+			fmt.Fprintf(&b, "\t{Text: %s},\n", gosource.Text(2, step.Text))
 			continue
 		}
-		put("\t{")
+		b.WriteString("\t{")
 		if step.Text != "" {
-			put("Text: ", gosource.String(step.Text), ", ")
+			fmt.Fprintf(&b, "Text: %s, ", gosource.String(step.Text))
 		}
-		put("Calls: []windtunnel.ToolCall{\n")
+		b.WriteString("Calls: []windtunnel.ToolCall{\n")
 		for _, c := range step.Calls {
-			put("\t\t{Name: ", gosource.String(c.Name), ", Args: []byte(", gosource.String(string(exactjson.AppendCompact(nil, c.Args))), ")},\n")
+			fmt.Fprintf(&b, "\t\t{Name: %s, Args: []byte(%s)},\n", gosource.String(c.Name), gosource.String(string(exactjson.AppendCompact(nil, c.Args))))
 		}
-		put("\t}},\n")
+		b.WriteString("\t}},\n")
 	}
 	return b.String()
 }

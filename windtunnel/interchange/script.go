@@ -1,7 +1,6 @@
 package interchange
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -16,12 +15,10 @@ type script struct {
 	Unanswered string // what the user said after the agent's last step
 	Steps      []Step
 	MaxSteps   int // the longest turn, if the default is too little for it
-	notes      []string
 }
 
-func newScript(t Transcript) script {
-	var s script
-	turns := t.Turns
+// writeScript makes the script of a transcript's turns, and notes what it changed.
+func (d *draft) writeScript(turns []Turn) {
 	var opening []Step // calls made before the user spoke
 	if len(turns) > 1 && turns[0].User == "" {
 		for _, step := range turns[0].Steps {
@@ -30,43 +27,42 @@ func newScript(t Transcript) script {
 			}
 		}
 		turns = turns[1:]
-		s.notes = append(s.notes, "the agent went first: what it said before the first user message is left out, and any calls open the first turn")
+		d.note("the agent went first: what it said before the first user message is left out, and any calls open the first turn")
 	}
 	var said []string
 	for _, turn := range turns {
 		if said = append(said, turn.User); len(turn.Steps) > 0 {
-			s.addTurn(said, slices.Insert(slices.Clip(turn.Steps), 0, opening...))
+			d.addTurn(said, slices.Insert(slices.Clip(turn.Steps), 0, opening...))
 			said, opening = nil, nil
 		}
 	}
-	if len(s.Steps) == 0 {
-		s.addTurn(said, opening)
-	} else if s.Unanswered = strings.Join(said, "\n\n"); s.Unanswered != "" {
-		s.notes = append(s.notes, "the trace ends on a user message without a response. It is a comment in the scenario, so that the answer before it is the one scored")
+	if len(d.Steps) == 0 {
+		d.addTurn(said, opening)
+	} else if d.Unanswered = strings.Join(said, "\n\n"); d.Unanswered != "" {
+		d.note("the trace ends on a user message without a response. It is a comment in the scenario, so that the answer before it is the one scored")
 	}
-	return s
 }
 
-func (s *script) addTurn(said []string, steps []Step) {
+func (d *draft) addTurn(said []string, steps []Step) {
 	if text := strings.Join(said, "\n\n"); text != "" {
-		s.UserTurns = append(s.UserTurns, text)
+		d.UserTurns = append(d.UserTurns, text)
 	}
 	if len(said) > 1 {
-		s.notes = append(s.notes, fmt.Sprintf("user turn %d joins %d messages, since the agent did not respond between them", len(s.UserTurns), len(said)))
+		d.note("user turn %d joins %d messages, since the agent did not respond between them", len(d.UserTurns), len(said))
 	}
-	before := len(s.Steps)
-	s.Steps = slices.Grow(s.Steps, len(steps)+1)
+	before := len(d.Steps)
+	d.Steps = slices.Grow(d.Steps, len(steps)+1)
 	var texts []string // of the steps since the last one with calls
 	for _, step := range steps {
 		if step.Text != "" {
 			texts = append(texts, step.Text)
 		}
 		if len(step.Calls) > 0 {
-			s.Steps, texts = append(s.Steps, Step{Text: strings.Join(texts, "\n\n"), Calls: step.Calls}), nil
+			d.Steps, texts = append(d.Steps, Step{Text: strings.Join(texts, "\n\n"), Calls: step.Calls}), nil
 		}
 	}
-	s.Steps = append(s.Steps, Step{Text: strings.Join(texts, "\n\n")})
-	s.allow(len(s.Steps) - before)
+	d.Steps = append(d.Steps, Step{Text: strings.Join(texts, "\n\n")})
+	d.allow(len(d.Steps) - before)
 }
 
 func (s *script) allow(steps int) {

@@ -2,7 +2,6 @@ package interchange
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel/interchange/internal/dialect"
@@ -106,13 +105,7 @@ func (t Transcript) UserTurns() []string {
 
 // Calls returns every call, in order.
 func (t Transcript) Calls() []Call {
-	n := 0
-	for _, turn := range t.Turns {
-		for _, step := range turn.Steps {
-			n += len(step.Calls)
-		}
-	}
-	calls := slices.Grow([]Call(nil), n)
+	var calls []Call
 	for _, turn := range t.Turns {
 		for _, step := range turn.Steps {
 			calls = append(calls, step.Calls...)

@@ -2,7 +2,6 @@ package interchange
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -15,8 +14,6 @@ import (
 // Write writes e as an indented *.wtin.json file.
 func (e *Envelope) Write(w io.Writer) error {
 	out := envelopeWriter{Writer: bufio.NewWriter(w)}
-	out.encoder = json.NewEncoder(&out.encoded)
-	out.encoder.SetEscapeHTML(false)
 	fmt.Fprintf(out, "{\n  \"windtunnel_interchange\": %d", envelopeVersion)
 	if e.Mapping != "" {
 		out.member("otel_genai_mapping", e.Mapping)
@@ -40,16 +37,13 @@ func (e *Envelope) Write(w io.Writer) error {
 // never in memory a second time.
 type envelopeWriter struct {
 	*bufio.Writer
-	encoder *json.Encoder
-	encoded bytes.Buffer
-	err     error
+	err error
 }
 
 func (w *envelopeWriter) value(before, indent string, v any) {
-	w.encoded.Reset()
-	w.encoder.SetIndent(indent, "  ")
-	w.err = cmp.Or(w.err, w.encoder.Encode(v))
-	fmt.Fprintf(w, "%s%s", before, bytes.TrimSpace(w.encoded.Bytes()))
+	raw, err := exactjson.Marshal(v)
+	w.err = cmp.Or(w.err, err)
+	fmt.Fprintf(w, "%s%s", before, exactjson.Indent(raw, indent))
 }
 
 func (w *envelopeWriter) member(name string, v any) {

@@ -20,7 +20,7 @@ type File struct {
 	byID    map[[2]string]*Span // by trace and id
 	runs    map[string]*Span
 	request *Span // the latest logged request, if it still lacks a response
-	logs    []logRecord
+	logs    []jsonview.Value
 	untimed bool
 }
 

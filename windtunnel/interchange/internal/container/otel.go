@@ -35,30 +35,23 @@ func (f *File) resource(o jsonview.Object, format string) {
 			record = record.Of(v)
 			f.span(record, format).Attributes.add(SessionKey, shared.Raw(SessionKey))
 		}
-		for _, v := range jsonview.Items(scope.Get("logRecords", "log_records")) {
-			record = record.Of(v)
-			f.logs = append(f.logs, logRecord{[2]string{record.Text("traceId", "trace_id"), record.Text("spanId", "span_id")}, event(record)})
-		}
+		f.logs = append(f.logs, jsonview.Items(scope.Get("logRecords", "log_records"))...)
 	}
 }
 
-// A logRecord is an event that was exported as a log, apart from its span.
-type logRecord struct {
-	span  [2]string
-	event Event
-}
-
+// attachLogs gives each span the events that were exported as logs, apart from it.
 func (f *File) attachLogs() {
-	for _, record := range f.logs {
-		if !strings.HasPrefix(record.event.Name, "gen_ai.") {
+	for _, v := range f.logs {
+		record := jsonview.Members(v)
+		e, key := event(record), [2]string{record.Text("traceId", "trace_id"), record.Text("spanId", "span_id")}
+		if !strings.HasPrefix(e.Name, "gen_ai.") {
 			continue
 		}
-		if f.byID[record.span] == nil {
-			f.add(&Span{Trace: record.span[0], ID: cmp.Or(record.span[1], Unnamed)}, "OTLP logs")
-			f.byID[record.span] = f.Spans[len(f.Spans)-1]
+		if f.byID[key] == nil {
+			f.add(&Span{Trace: key[0], ID: cmp.Or(key[1], Unnamed)}, "OTLP logs")
+			f.byID[key] = f.Spans[len(f.Spans)-1]
 		}
-		s := f.byID[record.span]
-		s.Events = append(s.Events, record.event)
+		f.byID[key].Events = append(f.byID[key].Events, e)
 	}
 }
 
@@ -178,12 +171,6 @@ func (a *Attributes) flatten(key string, v jsonview.Value) {
 func unbox(v jsonview.Value) string {
 	if !v.IsObject() {
 		return "null"
-	}
-	// Strings are nearly all of a file, and need not be unescaped to be handed on.
-	if rest, ok := strings.CutPrefix(v.Raw, `{"stringValue":"`); ok && strings.HasSuffix(rest, `"}`) {
-		if text := v.Raw[len(`{"stringValue":`) : len(v.Raw)-1]; gjson.Valid(text) {
-			return text
-		}
 	}
 	for _, m := range jsonview.Members(v) {
 		var items []string

@@ -65,9 +65,9 @@ func definition(a container.Attributes, name string) *dialect.Tool {
 	tool := dialect.Tool{Name: name, Description: a.Text("gen_ai.tool.description", "tool.description")}
 	// Some instrumentations put the arguments under tool.parameters.
 	if schema := jsonview.Unquote(a.Get("gen_ai.tool.json_schema", "tool.parameters")); schema.Get("properties").IsObject() && schema.Get("type").Str == "object" {
-		tool.InputSchema = schema.Raw
+		tool.InputSchema = []byte(schema.Raw)
 	}
-	if name == "" || tool.Description == "" && tool.InputSchema == "" {
+	if name == "" || tool.Description == "" && tool.InputSchema == nil {
 		return nil
 	}
 	return &tool

@@ -26,16 +26,14 @@ type leaf struct {
 func indexed(a container.Attributes, prefixes ...string) jsonview.Value {
 	for _, prefix := range prefixes {
 		var leaves []leaf
-		size := 0
 		for _, attr := range a {
 			rest, ok := strings.CutPrefix(attr.Key, prefix)
 			if ok && rest != "" && '0' <= rest[0] && rest[0] <= '9' && strings.Count(rest, ".") < maxSegments {
 				leaves = append(leaves, leaf{rest: rest, json: attr.JSON})
-				size += len(rest) + len(attr.JSON)
 			}
 		}
 		if len(leaves) > 0 {
-			return jsonview.Parse(string(appendTree(make([]byte, 0, size), leaves)))
+			return jsonview.Parse(string(appendTree(nil, leaves)))
 		}
 	}
 	return jsonview.Value{}

@@ -80,7 +80,7 @@ func Find(spans []*container.Span) []*Conversation {
 // are a conversation only if there is no other, and they have some content.
 func withLoose(all []*Conversation, loose []convention.Execution) []*Conversation {
 	if len(all) == 0 && slices.ContainsFunc(loose, func(e convention.Execution) bool { return e.Args != "" || e.Result != "" }) {
-		c := &Conversation{Thread: &Thread{}}
+		c := &Conversation{Thread: NewThread(&dialect.Exchange{})}
 		for _, e := range loose {
 			c.addExecution(e)
 		}

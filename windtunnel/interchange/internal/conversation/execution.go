@@ -17,10 +17,7 @@ func (t *Thread) Match(e convention.Execution) bool {
 		return true // a second instrumentation saw the same run
 	}
 	if call == nil {
-		call = t.firstUnexecuted(probe.contentKey())
-	}
-	if call == nil {
-		call = t.firstUnexecuted(key{by: byName, name: e.Name})
+		call = cmp.Or(t.firstUnexecuted(probe.contentKey()), t.firstUnexecuted(key{by: byName, name: e.Name}))
 	}
 	if call == nil {
 		return false

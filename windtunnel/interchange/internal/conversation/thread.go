@@ -52,11 +52,10 @@ type Thread struct {
 // the oldest open call of its id, else by position.
 func NewThread(x *dialect.Exchange) *Thread {
 	t := &Thread{
-		Settings: x.Settings, System: x.System, lastSystem: x.System, lastTools: x.Tools, Notes: x.Notes,
+		Settings: x.Settings, System: x.System, lastSystem: x.System, lastTools: x.Tools, toolNames: map[string]bool{}, Notes: x.Notes,
 		exchanges: 1, responseID: x.ResponseID, previousID: x.PreviousID, silent: len(x.Output) == 0,
 	}
 	t.offer(x.Tools)
-	items := make([]Item, 0, len(x.Input)+len(x.Output))
 	open := map[string][]*Item{}
 	type stray struct {
 		result *Item
@@ -72,8 +71,8 @@ func NewThread(x *dialect.Exchange) *Thread {
 				open[p.ID], previous = waiting[1:], p.Kind
 				continue
 			}
-			items = append(items, Item{Part: p, produced: side == 1})
-			item := &items[len(items)-1]
+			item := &Item{Part: p, produced: side == 1}
+			t.Items = append(t.Items, item)
 			switch p.Kind {
 			case dialect.Call:
 				if item.Together = previous == dialect.Call; !item.Together {
@@ -99,12 +98,7 @@ func NewThread(x *dialect.Exchange) *Thread {
 		taken[s.result] = true
 		t.Notes.Add(noteByPosition)
 	}
-	t.Items = make([]*Item, 0, len(items))
-	for i := range items {
-		if !taken[&items[i]] {
-			t.Items = append(t.Items, &items[i])
-		}
-	}
+	t.Items = slices.DeleteFunc(t.Items, func(it *Item) bool { return taken[it] })
 	return t
 }
 
@@ -121,9 +115,6 @@ func (it *Item) answer(result dialect.Part) {
 // offer adds the tools whose names are new.
 func (t *Thread) offer(tools []dialect.Tool) {
 	for _, tool := range tools {
-		if t.toolNames == nil {
-			t.toolNames = map[string]bool{}
-		}
 		if !t.toolNames[tool.Name] {
 			t.toolNames[tool.Name] = true
 			t.Tools = append(t.Tools, tool)

@@ -7,6 +7,7 @@ package dialect
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -38,7 +39,7 @@ type Part struct {
 // A Tool is a definition that was offered to the model.
 type Tool struct {
 	Name, Description         string
-	InputSchema, ResultSchema string // JSON objects, or empty
+	InputSchema, ResultSchema json.RawMessage // objects, or nil
 }
 
 // Settings are what a request says of the model.

@@ -1,7 +1,9 @@
 package dialect
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"strings"
 
@@ -49,16 +51,16 @@ func (x *Exchange) ReadTools(v jsonview.Value) {
 // geminiType finds a type in Gemini's capitals, which JSON Schema does not know.
 var geminiType = regexp.MustCompile(`"type"\s*:\s*"(?:OBJECT|STRING|NUMBER|INTEGER|BOOLEAN|ARRAY|NULL)"`)
 
-func schema(v jsonview.Value) string {
+func schema(v jsonview.Value) json.RawMessage {
 	v = jsonview.Unquote(v)
 	if o := jsonview.Members(v); len(o) == 1 && o.Has("json", "jsonSchema") {
 		v = jsonview.Unquote(o[0].Value) // Bedrock, and the Vercel AI SDK
 	}
 	if !v.IsObject() {
-		return ""
+		return nil
 	}
 	if strings.Contains(v.Raw, `"OBJECT"`) {
-		return geminiType.ReplaceAllStringFunc(v.Raw, strings.ToLower)
+		return geminiType.ReplaceAllFunc([]byte(v.Raw), bytes.ToLower)
 	}
-	return v.Raw
+	return json.RawMessage(v.Raw)
 }
