@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/windtunnel/windtunnel/internal/version"
 )
 
 const exitCodes = "Exit codes: 0 fine, 1 the input or the result is bad, 2 wrong usage or a missing file.\n"
@@ -50,4 +52,18 @@ func (c command) printHelp(w io.Writer, flags *flag.FlagSet) {
 		fmt.Fprintf(w, "\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))
 	}
 	fmt.Fprint(w, "\n"+exitCodes)
+}
+
+var versionCommand = command{
+	name:    "version",
+	summary: "Print the version of Wind Tunnel",
+	setup: func(*flag.FlagSet) action {
+		return func(args []string, stdout, _ io.Writer) error {
+			if len(args) > 0 {
+				return usagef("unexpected argument %q", args[0])
+			}
+			_, err := fmt.Fprintln(stdout, "wtgen", version.String())
+			return err
+		}
+	},
 }

@@ -2,6 +2,7 @@ package interchange
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -129,4 +130,34 @@ func (d *draft) noteLimits() {
 	if d.Answer == "" {
 		d.note("the trace ends without a final answer, so the reference's is empty, and any check of the answer rejects it")
 	}
+}
+
+// mask masks all of e that an import writes, and other texts along with it.
+func (e *Envelope) mask(m *secret.Masker, texts ...*string) {
+	texts = append(texts, &e.Source.Ref, &e.Source.Format, &e.Session.Model, &e.Session.Provider, &e.Session.StartedAt)
+	var values []*json.RawMessage
+	for i := range e.Source.Notes {
+		texts = append(texts, &e.Source.Notes[i])
+	}
+	for _, message := range e.Messages {
+		for i := range message.Parts {
+			switch p := &message.Parts[i]; p.Type {
+			case TextPart:
+				texts = append(texts, &p.Content)
+			case CallPart:
+				texts, values = append(texts, &p.Name), append(values, &p.Arguments)
+			case ResponsePart:
+				values = append(values, &p.Response)
+			}
+		}
+	}
+	for i := range e.ToolDefinitions {
+		t := &e.ToolDefinitions[i]
+		texts, values = append(texts, &t.Name, &t.Description), append(values, &t.InputSchema, &t.ResultSchema)
+	}
+	for i := range e.WitnessedCalls {
+		c := &e.WitnessedCalls[i]
+		texts, values = append(texts, &c.ToolName), append(values, &c.Args, &c.Result)
+	}
+	m.MaskAll(texts, values)
 }
