@@ -41,8 +41,11 @@ func (d *draft) servedNames(e *Envelope) func(name string) string {
 		defined[t.Name] = true
 	}
 	return func(name string) string {
-		if _, ok := known[name]; ok || len(witnessed) == 0 || witnessed[name] {
-			return cmp.Or(known[name], name)
+		if len(witnessed) == 0 || witnessed[name] {
+			return name
+		}
+		if served, ok := known[name]; ok {
+			return served
 		}
 		known[name] = name
 		for i := 1; i < len(name); i++ {
