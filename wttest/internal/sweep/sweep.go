@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/perturb"
 )
@@ -86,31 +87,17 @@ func changes(ctx context.Context, fault windtunnel.Perturbation, call windtunnel
 			},
 		}, nil
 	})
-	caller := &caller{call: call}
+	var witness *windtunnel.Witness
+	listen := func(_ context.Context, w *windtunnel.Witness) (windtunnel.Listening, error) {
+		witness = w
+		return windtunnel.Listening{}, nil
+	}
+	caller := runtimes.Func(func(ctx context.Context, _ windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
+		witness.Call(ctx, "", call.Tool, call.Args)
+		return windtunnel.Reply{}, nil
+	})
 	b, err := windtunnel.Run(ctx,
 		windtunnel.Scenario{Name: "try", Prompt: "try", RequiresToolUse: true, Tools: []windtunnel.ToolServer{canned}, Perturbations: []windtunnel.Perturbation{fault}},
-		windtunnel.Options{Runtime: caller, Listen: caller.listen})
+		windtunnel.Options{Runtime: caller, Listen: listen})
 	return err != nil || len(b.Trials) == 0 || b.Trials[0].Trace.Exposures[0].Met // in doubt, run the case
-}
-
-// A caller is an agent that makes one call, straight to the witness.
-type caller struct {
-	call    windtunnel.Call
-	witness *windtunnel.Witness
-}
-
-func (c *caller) listen(_ context.Context, w *windtunnel.Witness) (windtunnel.Listening, error) {
-	c.witness = w
-	return windtunnel.Listening{}, nil
-}
-
-func (c *caller) Provision(context.Context, windtunnel.Setup) (windtunnel.Agent, error) {
-	return c, nil
-}
-func (c *caller) Reset(context.Context) error { return nil }
-func (c *caller) Close() error                { return nil }
-
-func (c *caller) Send(ctx context.Context, _ windtunnel.Request) (windtunnel.Reply, error) {
-	c.witness.Call(ctx, "", c.call.Tool, c.call.Args)
-	return windtunnel.Reply{}, nil
 }
