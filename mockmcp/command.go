@@ -31,7 +31,7 @@ func Command(name, line string, opts ...Option) windtunnel.ToolServer {
 			return windtunnel.Toolset{}, err
 		}
 		p := startProcess(ctx, machine.Command{Line: line, Dir: o.dir, Env: append(os.Environ(), o.env...)})
-		set, err := openUpstream(ctx, &streamTap{inner: p.transport}, o)
+		set, err := openUpstream(ctx, p.transport, o)
 		if err != nil {
 			return set, p.explain(err)
 		}

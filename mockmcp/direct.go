@@ -63,6 +63,5 @@ func (d directClient) call(ctx context.Context, call windtunnel.ToolCall) (windt
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return windtunnel.Message{}, err
 	}
-	content, err := exactjson.Marshal(result.Content)
-	return windtunnel.Message{Role: "tool", ToolCallID: call.ID, Content: wire.MCPText(content), IsError: result.IsError}, err
+	return wire.MCPMessage(call.ID, result.Content, result.IsError)
 }

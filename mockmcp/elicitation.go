@@ -2,6 +2,7 @@ package mockmcp
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -33,17 +34,17 @@ func (u *upstream) noteInputRequests(next mcp.MethodHandler) mcp.MethodHandler {
 var neverAsked = regexp.MustCompile(`(?i)client does not support [\w" ]{0,8}(elicitation|sampling)|["'](elicitation/create|sampling/createMessage)["']`)
 
 // inputWanted returns an error if the latest call, which ended in result or
-// err, needed input from the client.
-func (u *upstream) inputWanted(result *mcp.CallToolResult, err error) error {
+// err, needed input from the client. Sent is the result as it came.
+func (u *upstream) inputWanted(result *mcp.CallToolResult, sent json.RawMessage, err error) error {
 	wanted, said := u.askedForInput.Swap(false), ""
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		said = refusal.Message
 		wanted = wanted || refusal.Code == mcp.CodeMissingRequiredClientCapabilities || refusal.Code == mcp.CodeURLElicitationRequired
 	} else if err == nil && result.IsError {
-		said = exactjson.Text(valueOf(result, u.tap.response().Result))
+		said = exactjson.Text(valueOf(result, sent))
 	}
 	if err != nil { // the SDK fails on a result that asks for input which it cannot give
-		if requests := member(u.tap.response().Result, "inputRequests"); requests != nil && string(requests) != "{}" {
+		if requests := member(sent, "inputRequests"); requests != nil && string(requests) != "{}" {
 			said = string(requests)
 		}
 	}

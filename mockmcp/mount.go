@@ -31,7 +31,7 @@ func Mount(name string, build func() *mcp.Server, opts ...Option) windtunnel.Too
 		if _, err := server.Connect(ctx, theirs, nil); err != nil {
 			return windtunnel.Toolset{}, err
 		}
-		return openUpstream(ctx, &streamTap{inner: ours}, o)
+		return openUpstream(ctx, ours, o)
 	})
 }
 

@@ -3,10 +3,14 @@ package mockmcp
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/windtunnel/windtunnel/internal/secret"
+	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -25,7 +29,8 @@ func Remote(name, address string, opts ...Option) windtunnel.ToolServer {
 		}
 		secret.RegisterHeaders(o.header)
 		transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
-		set, err := openUpstream(ctx, &httpTap{url: address, header: o.header, next: transport}, o)
+		client := &http.Client{Transport: remoteTransport{transport, o.header}, CheckRedirect: stayOnServer}
+		set, err := openUpstream(ctx, &mcp.StreamableClientTransport{Endpoint: address, HTTPClient: client}, o)
 		if err != nil {
 			transport.CloseIdleConnections()
 			return set, err
@@ -37,6 +42,30 @@ func Remote(name, address string, opts ...Option) windtunnel.ToolServer {
 		}
 		return set, nil
 	})
+}
+
+// A remoteTransport adds the user's headers to each request, and limits the size of each response.
+type remoteTransport struct {
+	next   http.RoundTripper
+	header http.Header
+}
+
+func (t remoteTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	maps.Copy(req.Header, t.header)
+	resp, err := t.next.RoundTrip(req)
+	if err == nil {
+		resp.Body = http.MaxBytesReader(nil, resp.Body, wire.MaxBody)
+	}
+	return resp, err
+}
+
+// stayOnServer follows no redirect to another server, since the headers are for this one alone.
+func stayOnServer(req *http.Request, via []*http.Request) error {
+	if first := via[0].URL; len(via) > 5 || req.URL.Host != first.Host || req.URL.Scheme != first.Scheme {
+		return http.ErrUseLastResponse
+	}
+	return nil
 }
 
 // WithHeader adds a header to every request to a [Remote] server. A credential

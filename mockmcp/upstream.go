@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -13,25 +14,21 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/version"
+	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // An upstream is a real MCP server whose tools are served under the witness.
 type upstream struct {
-	session *mcp.ClientSession
-	tap     tap
-
+	session       wire.MCPSession
 	askedForInput atomic.Bool // during the current call
 }
 
 // openUpstream connects to a real server and returns its tools.
-func openUpstream(ctx context.Context, t tap, o options) (windtunnel.Toolset, error) {
-	u := &upstream{tap: t}
+func openUpstream(ctx context.Context, transport mcp.Transport, o options) (windtunnel.Toolset, error) {
+	u := &upstream{}
 	var err error
-	client := mcp.NewClient(&mcp.Implementation{Name: "windtunnel", Version: version.String()}, nil)
-	client.AddReceivingMiddleware(u.noteInputRequests)
-	if u.session, err = client.Connect(ctx, t.transport(), nil); err != nil {
+	if u.session, err = wire.ConnectMCP(ctx, transport, u.noteInputRequests); err != nil {
 		return windtunnel.Toolset{}, fmt.Errorf("connecting: %w", err)
 	}
 	tools, err := u.list(ctx)
@@ -49,23 +46,22 @@ func openUpstream(ctx context.Context, t tap, o options) (windtunnel.Toolset, er
 }
 
 func (u *upstream) list(ctx context.Context) ([]windtunnel.Tool, error) {
+	defs, exact, err := u.session.ListExactly(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("listing tools: %w", err)
+	}
 	var tools []windtunnel.Tool
-	for def, err := range u.session.Tools(ctx, nil) {
-		if err != nil {
-			return nil, fmt.Errorf("listing tools: %w", err)
-		}
-		wire, err := exactjson.Marshal(def)
+	for _, def := range defs {
+		encoded, err := exactjson.Marshal(def)
 		if err != nil {
 			return nil, fmt.Errorf("tool %q: %w", def.Name, err)
 		}
 		tool := windtunnel.Tool{
-			Name: def.Name, Description: def.Description, Wire: wire,
-			InputSchema: member(wire, "inputSchema"), ResultSchema: member(wire, "outputSchema"),
+			Name: def.Name, Description: def.Description, Wire: encoded,
+			InputSchema: member(encoded, "inputSchema"), ResultSchema: member(encoded, "outputSchema"),
 		}
-		for _, sent := range gjson.GetBytes(u.tap.response().Result, "tools").Array() {
-			if schema := sent.Get("inputSchema"); sent.Get("name").Str == def.Name && schema.IsObject() {
-				tool.InputSchema = json.RawMessage(schema.Raw) // with its numbers and its order
-			}
+		if i := slices.IndexFunc(exact, func(t windtunnel.Tool) bool { return t.Name == def.Name && isObject(t.InputSchema) }); i >= 0 {
+			tool.InputSchema = exact[i].InputSchema // with its numbers and its order
 		}
 		switch hints := def.Annotations; {
 		case hints == nil:
@@ -80,39 +76,37 @@ func (u *upstream) list(ctx context.Context) ([]windtunnel.Tool, error) {
 }
 
 func (u *upstream) call(ctx context.Context, tool string, args json.RawMessage) (windtunnel.ToolResult, error) {
-	u.tap.forget()
-	result, err := u.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: args})
-	if err := u.inputWanted(result, err); err != nil {
+	result, sent, err := u.session.CallExactly(ctx, tool, args)
+	if err := u.inputWanted(result, sent.Result, err); err != nil {
 		return windtunnel.ToolResult{}, err
 	}
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code != codeMockFault && u.tap.response().Error != nil {
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code != codeMockFault && sent.Error != nil {
 		return windtunnel.ToolResult{Value: exactjson.String(refusal.Message), IsError: true, Rejected: refusal.Code == jsonrpc.CodeInvalidParams}, nil
 	}
 	if err != nil {
 		return windtunnel.ToolResult{}, err
 	}
-	wire := u.tap.response().Result
-	if wire == nil {
+	if sent.Result == nil {
 		return windtunnel.ToolResult{}, errors.New("the server's response could not be read")
 	}
-	return windtunnel.ToolResult{Value: valueOf(result, wire), IsError: result.IsError, Wire: wire}, nil
+	return windtunnel.ToolResult{Value: valueOf(result, sent.Result), IsError: result.IsError, Wire: sent.Result}, nil
 }
 
 // valueOf returns what a model would read of a result: its text, as JSON where
 // that is what it holds, or else its structured or other content.
-func valueOf(result *mcp.CallToolResult, wire json.RawMessage) json.RawMessage {
+func valueOf(result *mcp.CallToolResult, sent json.RawMessage) json.RawMessage {
 	var texts []string
 	for _, content := range result.Content {
 		if text, ok := content.(*mcp.TextContent); ok {
 			texts = append(texts, text.Text)
 		}
 	}
-	text, structured := strings.Join(texts, "\n"), member(wire, "structuredContent")
+	text, structured := strings.Join(texts, "\n"), member(sent, "structuredContent")
 	switch {
 	case len(texts) == 0 && structured != nil:
 		return structured
 	case len(texts) < len(result.Content):
-		return member(wire, "content")
+		return member(sent, "content")
 	case (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && json.Valid([]byte(text)):
 		return json.RawMessage(text)
 	}

@@ -103,7 +103,7 @@ func (a *loopAgent) Reset(ctx context.Context) error {
 func (a *loopAgent) Close() (err error) {
 	a.closing.Do(func() {
 		a.markClosed(errAgentClosed)
-		err = a.tools.client.close()
+		err = a.tools.close()
 		if a.link.close != nil {
 			a.link.close()
 		}

@@ -1,11 +1,18 @@
 package runtimes
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"strings"
+	"time"
 	"unicode"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/wire"
@@ -23,7 +30,11 @@ const (
 type toolbox struct {
 	offered []windtunnel.Tool
 	send    func(context.Context, windtunnel.ToolCall) (windtunnel.Message, error) // nil if there are no tools
-	client  mcpClient                                                              // unused if the tools are called directly
+
+	// These are unused if the tools are called directly.
+	sessions  []*mcp.ClientSession
+	owner     map[string]*mcp.ClientSession // by tool name
+	transport http.Transport
 }
 
 // connect lists the tools. It calls them directly, unless the setup was made by
@@ -43,9 +54,56 @@ func (b *toolbox) connect(ctx context.Context, setup windtunnel.Setup) (err erro
 	default:
 		endpoints = []windtunnel.Endpoint{setup.AllTools}
 	}
-	b.send = b.client.call
-	b.offered, err = b.client.connect(ctx, endpoints)
-	return err
+	return b.connectOverHTTP(ctx, endpoints)
+}
+
+// connectOverHTTP opens a session with each endpoint, and lists the tools of all.
+func (b *toolbox) connectOverHTTP(ctx context.Context, endpoints []windtunnel.Endpoint) error {
+	b.send, b.owner, b.transport.IdleConnTimeout = b.sendOverHTTP, map[string]*mcp.ClientSession{}, time.Minute
+	for _, endpoint := range endpoints {
+		session, err := wire.ConnectMCP(ctx, &mcp.StreamableClientTransport{Endpoint: endpoint.URL, HTTPClient: &http.Client{Transport: &b.transport}, MaxRetries: -1})
+		if err != nil {
+			return fmt.Errorf("connecting to the tools at %s: %w", endpoint.URL, err)
+		}
+		b.sessions = append(b.sessions, session.ClientSession)
+		_, tools, err := session.ListExactly(ctx)
+		if err != nil {
+			return fmt.Errorf("listing the tools at %s: %w", endpoint.URL, err)
+		}
+		for _, tool := range tools {
+			b.offered, b.owner[tool.Name] = append(b.offered, tool), session.ClientSession
+		}
+	}
+	return nil
+}
+
+// sendOverHTTP is [windtunnel.DirectTools.Call] over HTTP. The first server answers for an unknown tool.
+func (b *toolbox) sendOverHTTP(ctx context.Context, call windtunnel.ToolCall) (windtunnel.Message, error) {
+	session := cmp.Or(b.owner[call.Name], b.sessions[0])
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: call.Name, Arguments: call.Args})
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && concernsCall(refusal.Code) {
+		return windtunnel.Message{Role: "tool", ToolCallID: call.ID, Content: refusal.Message, IsError: true}, nil
+	}
+	if err != nil {
+		return windtunnel.Message{}, err
+	}
+	return wire.MCPMessage(call.ID, result.Content, result.IsError)
+}
+
+// concernsCall reports whether an error code is a server's refusal of one call.
+// The other codes are those that JSON-RPC reserves for a broken exchange, which
+// the SDK also gives its transport errors.
+func concernsCall(code int64) bool {
+	return code == jsonrpc.CodeInvalidParams || code == jsonrpc.CodeMethodNotFound || code < -32768 || code > -32000
+}
+
+func (b *toolbox) close() error {
+	var errs []error
+	for _, session := range b.sessions {
+		errs = append(errs, session.Close())
+	}
+	b.transport.CloseIdleConnections()
+	return errors.Join(errs...)
 }
 
 // call makes a call, or marks it as rejected if it cannot be sent, and returns

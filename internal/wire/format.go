@@ -4,6 +4,8 @@
 //
 // A stream is only a way to carry a response: it is assembled into the body
 // that the provider would have sent whole, and made from such a body.
+//
+// The package also has the client's side of MCP, in which agents talk to tools.
 package wire
 
 import (
