@@ -27,13 +27,11 @@ type conversation struct {
 
 	agent    Agent
 	standIn  ModelServer
-	underway *atomic.Bool  // see [Setup.Underway]
-	asked    *askedConfigs // see [Setup.Asked]
+	underway *atomic.Bool // see [Setup.Underway]
 
 	trace    *Trace
 	recorder *recorder
 	injector *injector
-	modelLog *modelLog
 	provider *modelwatch.Watch
 
 	session  string
@@ -89,7 +87,7 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	deadline := start.Add(c.timeLeft)
 	ctx, cancel := context.WithDeadlineCause(modelwatch.With(ctx, c.provider), deadline, errTimeUp)
 	defer cancel()
-	c.recorder.setTurn(turn)
+	c.recorder.turn.Store(int64(turn))
 	if c.caps.History && len(plant) > 0 {
 		c.history, plant = append(c.history, plant...), nil
 		c.injector.historyPlanted("sent to runtime " + c.caps.Name + ", which declares that it shows its model all history")
@@ -136,8 +134,8 @@ func (c *conversation) tellStandIn(ctx context.Context, turn int, text string, p
 	return c.standIn.Turn(ctx, ModelTurn{
 		Trial: c.trace.Trial, Turn: turn, Text: text, Session: c.session, Tools: c.trace.Tools, Plant: plant,
 		Answered:  func() { c.underway.Store(true) },
-		Asked:     c.asked.add,
-		Exchanged: func(asked []Message, response Step) { c.modelLog.add(asked, response, c.recorder.callCount()) },
+		Asked:     c.recorder.modelLog.addConfig,
+		Exchanged: func(asked []Message, response Step) { c.recorder.modelLog.add(asked, response, c.recorder.callCount()) },
 		Fault: func() ModelFault {
 			fault := c.injector.modelFault(c.recorder.noteProblem)
 			if fault != (ModelFault{}) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -33,7 +34,9 @@ type recorder struct {
 	ctx      context.Context // the trial's
 	abort    context.CancelCauseFunc
 	injector *injector
+	modelLog modelLog // what the stand-in saw the agent tell its model
 	inFlight sync.WaitGroup
+	turn     atomic.Int64 // the user turn that is running
 
 	// These do not change after open.
 	servers   []*openServer
@@ -42,9 +45,8 @@ type recorder struct {
 	announced []Tool // the tools as [Witness.Tools] gives them
 
 	mu       sync.Mutex
-	turn     int
 	calls    []Call
-	wires    map[int]json.RawMessage // by the index of a call, the protocol's own result
+	wires    []json.RawMessage // for each call, the protocol's own result, if it has one
 	running  int
 	bytes    int
 	problems []string // the first few ways in which a mock or a perturbation broke
@@ -60,10 +62,6 @@ type openServer struct {
 
 // isNamed reports whether name selects the server. The empty name selects every server.
 func (s *openServer) isNamed(name string) bool { return name == "" || name == s.name }
-
-func newRecorder(ctx context.Context, abort context.CancelCauseFunc, injector *injector) *recorder {
-	return &recorder{ctx: ctx, abort: abort, injector: injector, wires: map[int]json.RawMessage{}}
-}
 
 // open builds the servers. They must be ready before ctx ends, and then last as long as the trial.
 func (r *recorder) open(ctx context.Context, servers []ToolServer) error {
@@ -102,12 +100,6 @@ func (r *recorder) instructions(server string) string {
 	return strings.Join(texts, "\n\n")
 }
 
-func (r *recorder) setTurn(turn int) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.turn = turn
-}
-
 func (r *recorder) find(server, name string) (*openServer, Tool) {
 	for _, s := range r.servers {
 		if i := slices.IndexFunc(s.Tools, func(t Tool) bool { return t.Name == name }); i >= 0 && s.isNamed(server) {
@@ -144,10 +136,7 @@ func (r *recorder) call(ctx context.Context, server, name string, args json.RawM
 	c.Result, c.IsError, c.Rejected, c.Duration = result.Value, result.IsError, result.Rejected, time.Since(c.Time)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.calls[index] = c
-	if result.Wire != nil {
-		r.wires[index] = result.Wire
-	}
+	r.calls[index], r.wires[index] = c, result.Wire
 	r.running--
 	r.bytes += len(c.Result)
 	return result
@@ -163,9 +152,9 @@ func (r *recorder) recordArrival(c *Call) (index int, overrun overrunError) {
 	if r.bytes += len(c.Tool) + len(c.Args); r.bytes > maxWitnessedBytes {
 		return 0, overrunError(fmt.Sprintf("its tool calls went past the limit of %d MiB in a trial", maxWitnessedBytes>>20))
 	}
-	c.Time, c.Turn, c.Overlapped = time.Now(), r.turn, r.running > 0
+	c.Time, c.Turn, c.Overlapped = time.Now(), int(r.turn.Load()), r.running > 0
 	r.running++
-	r.calls = append(r.calls, *c)
+	r.calls, r.wires = append(r.calls, *c), append(r.wires, nil)
 	return len(r.calls) - 1, ""
 }
 
@@ -235,13 +224,13 @@ func (r *recorder) callCount() int {
 	return len(r.calls)
 }
 
-// writeTo puts the calls in the trace, each with what the log says that the
-// model was shown of it, and records any limit that was passed or mock that broke.
-func (r *recorder) writeTo(t *Trace, log *modelLog) {
+// writeTo puts the calls in the trace, each with what the model was shown of it,
+// and records any limit that was passed or mock that broke.
+func (r *recorder) writeTo(t *Trace) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	t.Witnessed = slices.Clone(r.calls)
-	log.attach(t.Witnessed, r.wires, r.tools)
+	r.modelLog.attach(t.Witnessed, r.wires, r.tools)
 	if r.overrun != "" {
 		t.markFailed(KindLimit, "%s", r.overrun)
 	}

@@ -24,13 +24,13 @@ type Shown struct {
 }
 
 // A modelLog follows one trial's exchanges with the model, to learn what the
-// agent told it of each call that it asked for.
+// agent told it of each call that it asked for, and with which settings.
 type modelLog struct {
 	mu       sync.Mutex
+	configs  []Config // of the requests
 	calls    []askedCall
 	waiting  int            // calls[waiting:] have not been followed by a request yet
 	previous map[uint64]int // how often each message stands in the latest request
-	seed     maphash.Seed
 }
 
 // An askedCall is a call that the model asked for.
@@ -44,7 +44,23 @@ type askedCall struct {
 	shared   bool     // told stands for several calls, so the trace keeps only its start for each
 }
 
-func newModelLog() *modelLog { return &modelLog{seed: maphash.MakeSeed()} }
+func (l *modelLog) addConfig(c Config) {
+	const most = 100 // so that an agent in an endless loop cannot fill the memory
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.configs) < most {
+		l.configs = append(l.configs, c)
+	}
+}
+
+func (l *modelLog) allConfigs() []Config {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.configs)
+}
+
+// messageSeed is for the hashes by which a log knows a message again.
+var messageSeed = maphash.MakeSeed()
 
 // add takes in one exchange. Witnessed is how many calls the tools have had so far.
 func (l *modelLog) add(asked []Message, response Step, witnessed int) {
@@ -85,7 +101,7 @@ func (l *modelLog) newIn(asked []Message) []Message {
 	var added []Message
 	counts := map[uint64]int{}
 	for _, m := range asked {
-		key := maphash.Comparable(l.seed, [3]string{m.Role, m.ToolCallID, m.Content})
+		key := maphash.Comparable(messageSeed, [3]string{m.Role, m.ToolCallID, m.Content})
 		if counts[key]++; counts[key] > l.previous[key] && len(m.ToolCalls) == 0 {
 			added = append(added, m)
 		}
@@ -122,7 +138,7 @@ func joinContents(messages []Message) string {
 
 // attach sets Shown on the witnessed calls that the model asked for. Wires are
 // the protocol's own results, by the index of the call.
-func (l *modelLog) attach(witnessed []Call, wires map[int]json.RawMessage, tools []Tool) {
+func (l *modelLog) attach(witnessed []Call, wires []json.RawMessage, tools []Tool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	known := toolNames(tools)

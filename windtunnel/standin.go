@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/english"
@@ -129,31 +128,4 @@ type ModelFault struct {
 	Status     int           // answer with this HTTP status
 	RetryAfter time.Duration // and this Retry-After
 	Cut        bool          // or break the response off half way
-}
-
-// askedConfigs are the settings of one trial's requests to the stand-in.
-type askedConfigs struct {
-	mu      sync.Mutex
-	configs []Config
-}
-
-func (a *askedConfigs) add(c Config) {
-	const most = 100 // so that an agent in an endless loop cannot fill the memory
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if len(a.configs) < most {
-		a.configs = append(a.configs, c)
-	}
-}
-
-func (a *askedConfigs) all() []Config {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return slices.Clone(a.configs)
-}
-
-func (a *askedConfigs) clear() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.configs = nil
 }

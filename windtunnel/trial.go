@@ -25,7 +25,6 @@ type trialRun struct {
 	trace    *Trace
 	recorder *recorder        // runs the tools, and records their calls
 	injector *injector        // applies the perturbations
-	modelLog *modelLog        // what the stand-in saw the agent tell its model
 	provider modelwatch.Watch // what was seen of the model's provider
 }
 
@@ -39,7 +38,7 @@ func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
 		Tools: p.tools, Observations: map[string]json.RawMessage{},
 	}
 	injector := newInjector(p.scenario.Perturbations)
-	r := &trialRun{plan: p, worker: w, trace: t, recorder: newRecorder(ctx, abort, injector), injector: injector, modelLog: newModelLog()}
+	r := &trialRun{plan: p, worker: w, trace: t, recorder: &recorder{ctx: ctx, abort: abort, injector: injector}, injector: injector}
 
 	if err := r.prepare(ctx, batchCtx); err != nil {
 		t.markBroken("%v", err)
@@ -103,11 +102,10 @@ func (r *trialRun) prepare(ctx, batchCtx context.Context) (err error) {
 // user's turns. It returns the time that the agent left unused.
 func (r *trialRun) converse(ctx context.Context) time.Duration {
 	r.worker.witness.begin(r.recorder)
-	r.worker.asked.clear()
 	c := &conversation{
 		scenario: r.plan.scenario, caps: r.plan.caps, timeout: r.plan.options.Timeout,
-		agent: r.worker.agent, standIn: r.worker.standIn, underway: &r.worker.witness.underway, asked: r.worker.asked,
-		trace: r.trace, recorder: r.recorder, injector: r.injector, modelLog: r.modelLog, provider: &r.provider,
+		agent: r.worker.agent, standIn: r.worker.standIn, underway: &r.worker.witness.underway,
+		trace: r.trace, recorder: r.recorder, injector: r.injector, provider: &r.provider,
 	}
 	return c.run(ctx)
 }
@@ -121,7 +119,7 @@ func (r *trialRun) collect(ctx context.Context, timeLeft time.Duration) {
 		timeLeft = 0
 	}
 	allReturned := r.recorder.drain(timeLeft)
-	r.recorder.writeTo(t, r.modelLog)
+	r.recorder.writeTo(t)
 	t.Connected, t.Exposures = witness.connected.Load(), r.injector.exposures()
 	if len(t.Tools) > 0 {
 		t.warn(evidenceAvailable)

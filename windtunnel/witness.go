@@ -44,6 +44,9 @@ func (w *Witness) Tools() []Tool { return w.recorder().announced }
 // tools, or what all servers do if the name is empty.
 func (w *Witness) Instructions(server string) string { return w.recorder().instructions(server) }
 
+// asked is [Setup.Asked].
+func (w *Witness) asked() []Config { return w.recorder().modelLog.allConfigs() }
+
 // Reached records that a request of the agent arrived, whatever it asked.
 func (w *Witness) Reached() {
 	w.connected.Store(true)

@@ -34,7 +34,6 @@ type worker struct {
 	agent   Agent
 	witness *Witness
 	standIn ModelServer
-	asked   *askedConfigs
 	closers []func() error // in the order of opening
 }
 
@@ -44,7 +43,7 @@ type worker struct {
 func (w *worker) start(ctx, batchCtx context.Context, o Options, first *recorder) error {
 	agentCtx, cancel := context.WithCancel(batchCtx)
 	w.closers = append(w.closers, func() error { cancel(); return nil })
-	w.witness, w.asked = &Witness{latest: first, onStrayCall: w.onStrayCall}, &askedConfigs{}
+	w.witness = &Witness{latest: first, onStrayCall: w.onStrayCall}
 	setup := Setup{Config: o.Config, Underway: w.witness.underway.Load}
 	if o.Listen != nil {
 		listening, err := o.Listen(agentCtx, w.witness)
@@ -60,7 +59,7 @@ func (w *worker) start(ctx, batchCtx context.Context, o Options, first *recorder
 			return fmt.Errorf("starting the stand-in model: %w", err)
 		}
 		w.closers = append(w.closers, standIn.Close)
-		w.standIn, setup.Model, setup.Asked = standIn, standIn.Endpoint, w.asked.all
+		w.standIn, setup.Model, setup.Asked = standIn, standIn.Endpoint, w.witness.asked
 	}
 	inTime := context.AfterFunc(ctx, cancel)
 	agent, err := routine.Guard(ctx, returnGrace, func() (Agent, error) {
