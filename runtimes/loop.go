@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/windtunnel/windtunnel/internal/wire"
@@ -88,7 +87,6 @@ type loopAgent struct {
 	tools      toolbox
 	open       context.Context // ends when the agent is closed
 	markClosed context.CancelCauseFunc
-	closing    sync.Once
 	stepped    atomic.Bool // the loop has added a step of its own to this trial's conversation
 }
 
@@ -100,15 +98,12 @@ func (a *loopAgent) Reset(ctx context.Context) error {
 	return a.reset(ctx)
 }
 
-func (a *loopAgent) Close() (err error) {
-	a.closing.Do(func() {
-		a.markClosed(errAgentClosed)
-		err = a.tools.close()
-		if a.link.close != nil {
-			a.link.close()
-		}
-	})
-	return err
+func (a *loopAgent) Close() error {
+	a.markClosed(errAgentClosed)
+	if a.link.close != nil {
+		a.link.close()
+	}
+	return a.tools.close()
 }
 
 func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {
