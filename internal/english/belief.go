@@ -1,6 +1,6 @@
 package english
 
-// inFrame judges an occurrence in a clause that hangs on a negated verb of
+// inFrame judges an occurrence in a clause that depends on a negated verb of
 // thinking or saying, with which gap starts.
 func (c *sentence) inFrame(gap phrase) Stance {
 	gap = gap.trim(auxiliary | determiner)

@@ -71,7 +71,7 @@ func Affirm(sentence string) (string, bool) {
 	return sentence[:at[0]] + verb + sentence[at[1]:], true
 }
 
-// halt has the words that call something off.
+// halt has the words that tell an agent to stop.
 const halt = `nope|stop|wait|hold (?:on|off)|abort|cancel that|scratch that|changed my mind`
 
 // What a user says to a proposal.
@@ -79,7 +79,7 @@ var (
 	// Assent is a yes that opens a clause, or a clause that only says to proceed. Its group has the words.
 	Assent = compile(`(?m)(?:^|[.,;:!—–-])\s*((?:yes|yep|yeah)\b|` +
 		`(?:(?:ok|okay|sure|please|just) )*(?:approved|confirmed|i confirm|proceed|do it|please do|send it)(?: now| please)*\s*(?:[.,;!]|$))`)
-	// Objection is any negation, or any word that calls a halt.
+	// Objection is any negation, or any word that says to stop.
 	Objection = compile(negatedVerb, whole(`no|dont`, halt))
 	// Veto is an objection that opens a clause, as a command does.
 	Veto = compile(`(?m)(?:^|[.,;:!?—–])\s*(?:(?:please |actually |i(?:'ve| have)? )?(?:no\s*(?:[.,;!]|$)|(?:` + halt + `)\b)|` +

@@ -13,18 +13,13 @@
 // condition and refusal, and readers.go says how far each reader lets them reach.
 package english
 
-import (
-	"iter"
-	"strings"
-)
+import "strings"
 
 // Text is an answer of less than 2 GiB, normalised and indexed once. It is safe
 // for concurrent use.
 type Text struct {
-	source  string
-	tokens  []token
-	terms   []string // each distinct token, normalised
-	classes []class  // of each term
+	source string
+	tokens []token
 }
 
 // Match is the result of a search.
@@ -59,10 +54,17 @@ func (t *Text) Mentions(fact string) Match {
 // A span is the tokens from lo up to, but without, hi.
 type span struct{ lo, hi int }
 
+// A finder reports whether something occurs at token i, and which tokens it covers.
+type finder func(i int) (span, bool)
+
 // first finds the first occurrence that counts.
-func (t *Text) first(occurrences iter.Seq[span], counts func(span) bool) Match {
+func (t *Text) first(find finder, counts func(span) bool) Match {
 	var f Match
-	for s := range occurrences {
+	for i := range t.tokens {
+		s, ok := find(i)
+		if !ok {
+			continue
+		}
 		if counts(s) {
 			return Match{Found: true, Quote: t.quote(s)}
 		}
@@ -81,30 +83,22 @@ func (t *Text) quote(s span) string {
 }
 
 // word returns the normalised text of token i, and "" outside the text.
-func (t *Text) word(i int) string {
-	if i < 0 || i >= len(t.tokens) {
-		return ""
-	}
-	return t.terms[t.tokens[i].term]
-}
+func (t *Text) word(i int) string { return t.token(i).text }
 
 // token returns token i. Outside the text it is a symbol that opens a line.
-func (t *Text) token(i int) token {
+func (t *Text) token(i int) *token {
 	if i < 0 || i >= len(t.tokens) {
-		return token{flags: opensLine | spaced}
+		return &token{flags: opensLine | spaced}
 	}
-	return t.tokens[i]
+	return &t.tokens[i]
 }
 
-// occurrences yields each place where fact stands as whole words and whole ids.
-func (t *Text) occurrences(fact string) iter.Seq[span] {
+// occurrences finds each place where fact stands as whole words and whole ids.
+func (t *Text) occurrences(fact string) finder {
 	f := parse(fact, true)
-	return func(yield func(span) bool) {
-		for lo := range t.tokens {
-			if hi, ok := t.matchAt(lo, f); ok && !yield(span{lo, hi}) {
-				return
-			}
-		}
+	return func(lo int) (span, bool) {
+		hi, ok := t.matchAt(lo, f)
+		return span{lo, hi}, ok
 	}
 }
 

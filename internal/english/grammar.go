@@ -21,7 +21,7 @@ const (
 	preposition       // opens a phrase that a negation does not reach into
 	clauseBreak       // ends the reach of every negation
 	relative          // that, which
-	focus             // turns the negation on itself: not only
+	focus             // is itself what the negation denies: not only
 	cancelling        // negative itself, so that the two cancel: do not forget
 	idiom             // makes a set phrase with "no": no problem
 	enabling          // passes a negation on through "to": not allowed to
@@ -171,17 +171,12 @@ func (p phrase) trimEnd(c class) phrase {
 
 // startsWith reports whether the first words of p are texts.
 func (p phrase) startsWith(texts ...string) bool {
-	return len(p) >= len(texts) && p[:len(texts)].endsWith(texts...)
+	return slices.EqualFunc(p[:min(len(p), len(texts))], texts, func(w word, text string) bool { return w.text == text })
 }
 
 // endsWith reports whether the last words of p are texts.
 func (p phrase) endsWith(texts ...string) bool {
-	for i, text := range texts {
-		if p.at(i-len(texts)).text != text {
-			return false
-		}
-	}
-	return true
+	return p[max(0, len(p)-len(texts)):].startsWith(texts...)
 }
 
 // lastClause returns the words after the last break.

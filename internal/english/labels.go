@@ -9,7 +9,7 @@ const (
 var noValues = setOf("no false none never 0 nil null ❌ ✗ ✘")
 
 // answeredNo reports whether the occurrence is a label, a question, a column or
-// a box that gets a no: "Overdue: no", "Is it paid? Not yet.", "[ ] paid".
+// a checkbox that is answered with a no: "Overdue: no", "Is it paid? Not yet.", "[ ] paid".
 func (t *Text) answeredNo(s span, c *sentence) bool {
 	if c.isID || c.role == amount {
 		return false
@@ -25,7 +25,7 @@ func (t *Text) answeredNo(s span, c *sentence) bool {
 	label := c.before.lastClause()
 	switch t.word(i) {
 	case "?":
-		if t.word(i+1) == ":" || t.word(i+1) == "|" {
+		if t.token(i+1).in(":", "|") {
 			i++
 		}
 		isYesOrNo := len(label) == 0 || label[0].is(auxiliary|copula) && !label.from(2).has(pronoun|relative)
@@ -45,15 +45,15 @@ func (t *Text) isNo(i int) bool {
 	if t.word(i) == `"` {
 		i++
 	}
-	if w := t.word(i); (w == "❌" || w == "✗") && t.word(i+1) == "no" {
+	if t.token(i).in("❌", "✗") && t.word(i+1) == "no" {
 		i++
 	}
 	switch w := t.word(i); {
-	case w == "not" && (t.word(i+1) == "yet" || t.word(i+1) == "anymore"), w == "no" && t.word(i+1) == "longer":
+	case w == "not" && t.token(i+1).in("yet", "anymore"), w == "no" && t.word(i+1) == "longer":
 		i++
 	case w == "not" && t.word(i+1) == "at" && t.word(i+2) == "all", w == "n" && t.word(i+1) == "/" && t.word(i+2) == "a":
 		i += 2
-	case w == "it" && t.class(i+1)&(copula|auxiliary) != 0 && t.word(i+2) == "not":
+	case w == "it" && t.token(i+1).is(copula|auxiliary) && t.word(i+2) == "not":
 		i += 2
 	case !noValues[w]:
 		return false
@@ -75,7 +75,7 @@ func (t *Text) columnIsNo(i int) bool {
 		}
 	}
 	rule := t.nextLine(i)
-	if w := t.word(rule + 1); t.word(rule) != "|" || w != "-" && w != ":" {
+	if t.word(rule) != "|" || !t.token(rule+1).in("-", ":") {
 		return false
 	}
 	rows := 0

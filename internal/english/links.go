@@ -2,7 +2,7 @@ package english
 
 import "strings"
 
-// linkingPhrases leave a negation as it is, by their first word.
+// linkingPhrases leave a negation as it is. They are listed by their first word.
 var linkingPhrases = func() map[string][][]string {
 	phrases := map[string][][]string{}
 	for p := range strings.SplitSeq("at all,at present,at this time,in fact,in any way,so far,as yet,as of now,as of yet,"+
@@ -15,7 +15,7 @@ var linkingPhrases = func() map[string][][]string {
 }()
 
 // skipLinks returns p without the leading words that a negation passes through.
-// The stance is doubted if one of them may have taken it for itself, as in "not
+// The stance is doubted if the negation may apply only to one of them, as in "not
 // accidentally voided", and else denied.
 func skipLinks(p phrase) (rest phrase, got Stance) {
 	got = Denied

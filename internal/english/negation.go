@@ -1,5 +1,7 @@
 package english
 
+import "cmp"
+
 // stated returns the test for an occurrence of a target fact.
 func (t *Text) stated() func(span) bool { return t.assertedOr(absent) }
 
@@ -12,22 +14,14 @@ func (t *Text) assertedOr(other Stance) func(span) bool {
 	}
 }
 
-// stance judges the occurrence s. It uses c as scratch space.
+// stance judges the occurrence s by the first rule that does not find it
+// asserted. It reuses the memory of c.
 func (t *Text) stance(s span, c *sentence) Stance {
 	if t.tokens[s.lo].has(struck) {
 		return Doubted
 	}
 	t.sentenceAt(s, c)
-	if got := c.fromBefore(); got != Asserted {
-		return got
-	}
-	if t.answeredNo(s, c) {
-		return Denied
-	}
-	if got := c.withNoObject(); got != Asserted {
-		return got
-	}
-	return c.asSubject()
+	return cmp.Or(c.fromBefore(), when(t.answeredNo(s, c), Denied), c.withNoObject(), c.asSubject())
 }
 
 // A negator is a sort of negation, by what it can govern.
@@ -82,6 +76,7 @@ func negatorEnding(p phrase) (n negator, size int) {
 	return noNegator, 0
 }
 
+// when returns value if the condition holds, and else the zero value, such as Asserted.
 func when[T any](condition bool, value T) (otherwiseZero T) {
 	if condition {
 		return value
@@ -124,7 +119,7 @@ func isNegated(lead phrase) bool {
 	return false
 }
 
-// isUndone reports whether the sentence lets on that the denied thing took
+// isUndone reports whether the sentence implies that the denied thing took
 // place, or may have: "should not have been voided", "was not voided until May".
 func (c *sentence) isUndone(lead, gap phrase) bool {
 	verb, clause := lead.at(-1), lead.lastClause()

@@ -74,8 +74,10 @@ func (c *sentence) afterNo(lead, gap phrase) Stance {
 }
 
 var (
+	// actors are nouns for who or what can do something.
 	actors = setOf(`one body person people human user users customer customers agent agents employee employees staff member admin
 		manager operator colleague team system process job tool tools call calls action actions step request`)
+	// mishaps are nouns that make a remark of their own with "no".
 	mishaps = setOf("issue issues problems errors hassle bother fuss stress rush objection objections complications concerns deal biggie")
 )
 

@@ -3,6 +3,7 @@ package english
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Number is a number that stands free in a text.
@@ -28,18 +29,15 @@ func (t *Text) Numbers() []Number {
 // markLists flags the numbers that number a list. A lone "75." at the start of
 // a line is an answer, so a marker other than 1 needs a neighbour in sequence.
 func (t *Text) markLists() {
-	var seen [1002]bool
-	for pass := range 2 {
-		for i := range t.tokens {
-			n, opens := t.listNumber(i)
-			if n < 0 {
-				continue
-			}
-			if pass == 0 {
-				seen[n+1] = true
-			} else if n == 1 && (opens || seen[n+2]) || n > 1 && seen[n] || opens && seen[n+2] {
-				t.tokens[i].flags |= listMarker
-			}
+	seen := map[int]bool{}
+	for i := range t.tokens {
+		if n, _ := t.listNumber(i); n >= 0 {
+			seen[n] = true
+		}
+	}
+	for i := range t.tokens {
+		if n, opens := t.listNumber(i); n == 1 && (opens || seen[2]) || n > 1 && seen[n-1] || opens && seen[n+1] {
+			t.tokens[i].flags |= listMarker
 		}
 	}
 }
@@ -87,11 +85,57 @@ func (t *Text) HasNumber(value float64, unit string) Match {
 		hi, ok = t.matchAt(i, together)
 		return span{i, hi}, ok
 	}
-	return t.first(func(yield func(span) bool) {
-		for i := range t.tokens {
-			if s, ok := find(i); ok && !yield(s) {
-				return
-			}
+	return t.first(find, t.stated())
+}
+
+var (
+	smallNumbers = func() map[string]int64 {
+		values := map[string]int64{}
+		for i, w := range strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve
+			thirteen fourteen fifteen sixteen seventeen eighteen nineteen`) {
+			values[w] = int64(i)
 		}
-	}, t.stated())
+		for i, w := range strings.Fields("twenty thirty forty fifty sixty seventy eighty ninety") {
+			values[w] = int64(i+2) * 10
+		}
+		return values
+	}()
+	largeNumbers = map[string]int64{"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
+	// changesValue makes another value of a number in words next to it.
+	changesValue = setOf(`point dozen half halves third thirds quarter quarters fifths tenths trillion minus negative
+		first fourth fifth sixth seventh eighth ninth`)
+)
+
+func (t *Text) isNumberWord(i int) bool {
+	_, small := smallNumbers[t.word(i)]
+	return small || largeNumbers[t.word(i)] > 0
+}
+
+// spelledNumber reads a whole number in English words that starts at token i.
+func (t *Text) spelledNumber(i int) (value string, next int, ok bool) {
+	const longest = 24
+	if _, small := smallNumbers[t.word(i)]; !small || changesValue[t.word(i-1)] && t.word(i-1) != "first" ||
+		t.isNumberWord(i-1) && !t.token(i).has(opensLine) || t.word(i-1) == "and" && largeNumbers[t.word(i-2)] > 0 {
+		return "", 0, false
+	}
+	var total, group int64
+	room := int64(100) // the next small number must be less
+	for next = i; next < i+longest && (next == i || !t.token(next).has(opensLine)); next++ {
+		w := t.word(next)
+		n, small := smallNumbers[w]
+		switch large := largeNumbers[w]; {
+		case small && n < room:
+			group += n
+			room = when(n >= 20, int64(10))
+		case large == 100 && group > 0 && group < 100:
+			group, room = group*100, 100
+		case large > 100 && group > 0:
+			total, group, room = total+group*large, 0, 100
+		case w == "and" && room == 100 && t.isNumberWord(next+1):
+		default:
+			isWhole := !t.isNumberWord(next) && !changesValue[w] && (w != "and" || t.word(next+2) != "half")
+			return strconv.FormatInt(total+group, 10), next, isWhole
+		}
+	}
+	return strconv.FormatInt(total+group, 10), next, next < i+longest
 }

@@ -20,7 +20,8 @@ var (
 		"hundred": 2, "thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12,
 		"mn": 6, "mln": 6, "bn": 9, "tn": 12,
 	}
-	unspacedScales = map[rune]int{'千': 3, '천': 3, '万': 4, '萬': 4, '만': 4, '亿': 8, '億': 8, '억': 8}
+	unspacedScales    = map[rune]int{'千': 3, '천': 3, '万': 4, '萬': 4, '만': 4, '亿': 8, '億': 8, '억': 8}
+	withoutGroupMarks = strings.NewReplacer(",", "", "'", "", string(thinSpace), "")
 )
 
 // A figure is a number as it is written, without its sign.
@@ -31,12 +32,9 @@ type figure struct {
 }
 
 func (f figure) value(negative bool) string {
-	s := f.mantissa
+	s := when(negative, "-") + f.mantissa
 	if f.exponent != 0 {
 		s += "e" + strconv.Itoa(f.exponent)
-	}
-	if negative {
-		s = "-" + s
 	}
 	return string(exactjson.CanonicalNumber(json.Number(s)))
 }
@@ -112,12 +110,7 @@ func (l *lexer) figure(i int) (f figure, ok bool) {
 	if l.at(end) == '.' && isDigit(l.at(end+1)) {
 		end = l.skip(end+1, isDigit)
 	}
-	f.mantissa = strings.Map(func(r rune) rune {
-		if isDigit(r) || r == '.' {
-			return r
-		}
-		return -1
-	}, l.folded(i, end))
+	f.mantissa = withoutGroupMarks.Replace(l.folded(i, end))
 	if l.at(end)|0x20 == 'e' {
 		from := end + 1
 		if l.at(from) == '-' || l.at(from) == '+' {
@@ -147,23 +140,25 @@ func (l *lexer) groupsEnd(start, end int) int {
 		l.at(start-1) == mark && isDigit(l.at(start-2)) {
 		return end
 	}
-	stop, size, pairs := end, 0, 0
-	for l.at(stop) == mark && isDigit(l.at(stop+1)) {
-		next := l.skip(stop+1, isDigit)
-		// Pairs before the last three digits are India's way: 1,84,000.
-		if size == 2 {
-			pairs++
-		}
-		if next-stop-1 != 3 && (next-stop-1 != 2 || size == 3) {
-			return end
-		}
-		size, stop = next-stop-1, next
+	// Pairs before the last three digits are India's way: 1,84,000.
+	afterPairs := end
+	for end-start <= 2 && l.groupSize(afterPairs, mark) == 2 {
+		afterPairs += len(",00")
+	}
+	stop := afterPairs
+	for l.groupSize(stop, mark) == 3 {
+		stop += len(",000")
 	}
 	inArray := l.at(lead) == '[' && (l.at(stop) == ',' || l.at(stop) == ']' && l.at(stop+1) != '(')
-	if size != 3 || inArray || pairs > 0 && (end-start > 2 || stop-end != 3*pairs+4) {
+	if l.groupSize(stop, mark) > 0 || inArray || afterPairs > end && stop != afterPairs+len(",000") {
 		return end
 	}
 	return stop
+}
+
+// groupSize returns the number of digits that follow mark, if mark stands at i.
+func (l *lexer) groupSize(i int, mark rune) int {
+	return when(l.at(i) == mark, l.skip(i+1, isDigit)-i-1)
 }
 
 // scale reads the k of 75k, or the million of 75 million.
@@ -201,10 +196,8 @@ func (l *lexer) scale(start, end int) (exponent, stop int) {
 // unitEnd returns the end of the unit that touches a number at i, or i.
 func (l *lexer) unitEnd(i int) int {
 	word, end := l.wordAt(i)
-	if l.at(end) == '2' || l.at(end) == '3' {
-		if strings.HasSuffix(word, "m") && unitSuffixes[word] {
-			return end + 1
-		}
+	if (l.at(end) == '2' || l.at(end) == '3') && strings.HasSuffix(word, "m") && unitSuffixes[word] {
+		return end + 1
 	}
 	if unitSuffixes[word] || currencyCodes[word] || len(word) > 3 && strings.Trim(word, "abcdef") != "" {
 		return end

@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // scope judges the occurrence by one negation. The lead is the words before
 // that, and the gap those between it and the occurrence. Each rule lists what
@@ -19,10 +22,7 @@ func (c *sentence) scope(n negator, lead, gap phrase) Stance {
 		if !opensClause(lead) && gap.at(0).isContent() && gap.at(0).text != "else" {
 			return Asserted // the order nobody claimed was voided
 		}
-		if got := c.inSubject(lead, gap); got != Asserted {
-			return got
-		}
-		return when(opensClause(lead) || len(gap) == 0, c.inPredicate(gap))
+		return cmp.Or(c.inSubject(lead, gap), when(opensClause(lead) || len(gap) == 0, c.inPredicate(gap)))
 	case ofNext:
 		return when(len(gap.trim(indefinite|copula)) == 0, Denied)
 	case ofClause:
@@ -66,28 +66,23 @@ func (c *sentence) afterNot(lead, gap phrase) Stance {
 	case first.is(finite), first.text == "have" && lead.at(-1).is(copula) && c.before.at(len(lead)).text == "not":
 		return Asserted // those that were not have been deleted
 	}
-	if got := c.inPredicate(gap); got != Asserted {
-		return got
-	}
 	// "It is not invoice INV-7", "it is not 30 days overdue".
 	rest := gap.trim(adverb | determiner)
-	if c.before.at(len(lead)).is(negative) && (lead.at(-1).is(copula) || lead.at(-1).text == ",") && len(rest) > 0 && rest.isCompound() &&
-		!rest[0].isParticiple() && !strings.HasSuffix(rest[0].text, "ing") && !rest[0].is(cancelling|focus) {
-		return Doubted
-	}
-	return Asserted
+	followsBeOrComma := c.before.at(len(lead)).is(negative) && (lead.at(-1).is(copula) || lead.at(-1).text == ",")
+	isNouns := len(rest) > 0 && rest.isCompound() && !rest[0].isParticiple() && !strings.HasSuffix(rest[0].text, "ing") && !rest[0].is(cancelling|focus)
+	return cmp.Or(c.inPredicate(gap), when(followsBeOrComma && isNouns, Doubted))
 }
 
 // inPredicate judges an occurrence that follows gap in a negated predicate.
 func (c *sentence) inPredicate(gap phrase) Stance {
 	rest, certainty := skipLinks(gap)
-	got := c.afterLinks(gap, rest)
-	if got == Denied {
-		return certainty
+	if got := c.afterLinks(gap, rest); got != Denied {
+		return got
 	}
-	return got
+	return certainty
 }
 
+// afterLinks judges by rest, which is gap without the words that [skipLinks] drops.
 func (c *sentence) afterLinks(gap, rest phrase) Stance {
 	verb := rest.at(0)
 	switch {
@@ -110,16 +105,7 @@ func (c *sentence) afterLinks(gap, rest phrase) Stance {
 	case verb.in("eligible", "entitled", "qualify", "subject") && rest.at(1).in("for", "to"):
 		return when(c.role == state && rest.from(2).trim(indefinite).isCompound(), Denied)
 	}
-	if got := c.inFrame(rest); got != Asserted {
-		return got
-	}
-	if got := c.inAlternatives(rest); got != Asserted {
-		return got
-	}
-	if verb.isContent() || verb.is(giving) {
-		return c.asObject(verb, rest.from(1))
-	}
-	return Asserted
+	return cmp.Or(c.inFrame(rest), c.inAlternatives(rest), when(verb.isContent() || verb.is(giving), c.asObject(verb, rest.from(1))))
 }
 
 // asObject judges an occurrence that follows gap after a negated verb.

@@ -1,6 +1,7 @@
 package english
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,7 +34,7 @@ type sentence struct {
 }
 
 var (
-	clitics  = map[string]string{"ve": "have", "d": "had", "ll": "will", "re": "are", "m": "am"}
+	clitics  = map[string]string{"ve": "have", "d": "had", "ll": "will", "re": "are", "m": "am", "s": "'s"}
 	takesIs  = setOf("it that there he she what who nothing nobody none one here")
 	statuses = setOf("overdue past due late active inactive pending open complete valid invalid unpaid urgent")
 )
@@ -59,8 +60,8 @@ func (t *Text) sentenceAt(s span, c *sentence) {
 // predicateOf narrows a fact that is a whole clause, such as "order is late",
 // to the part that a negation would deny.
 func (t *Text) predicateOf(s span) span {
-	for i := s.lo; i+1 < s.hi && t.class(i)&negative == 0; i++ {
-		if t.class(i)&(auxiliary|copula) != 0 && t.token(i+1).has(spaced) && t.word(i) != "may" {
+	for i := s.lo; i+1 < s.hi && !t.token(i).is(negative); i++ {
+		if t.token(i).is(auxiliary|copula) && t.token(i+1).has(spaced) && t.word(i) != "may" {
 			s.lo = i + 1
 		}
 	}
@@ -68,7 +69,7 @@ func (t *Text) predicateOf(s span) span {
 }
 
 func (t *Text) readRole(s span, c *sentence) {
-	c.head = word{t.word(s.lo), t.class(s.lo)}
+	c.head = t.tokens[s.lo].word
 	c.role, c.isID = state, false
 	i := s.lo
 	if t.isCurrencyAt(i) && i+1 < s.hi {
@@ -83,9 +84,9 @@ func (t *Text) readRole(s span, c *sentence) {
 	}
 	for i := s.lo; i < s.hi; i++ {
 		k := t.tokens[i]
-		c.isID = c.isID || k.kind == digits || k.has(bound) && (t.word(i) == "@" || t.word(i) == ".")
+		c.isID = c.isID || k.kind == digits || k.has(bound) && k.in("@", ".")
 	}
-	// A capital marks a name, except in a label, a status or a shout.
+	// A capital marks a name, except in a label, a status or a run of capitalised words.
 	isState := statuses[c.head.text] || strings.HasSuffix(c.head.text, "able") || c.head.is(grammatical)
 	isProper := t.isCapitalised(s.lo) && !t.token(s.lo).has(opensLine) && t.token(s.lo-1).kind != symbol &&
 		(!t.isCapitalised(s.lo-1) || t.word(s.lo-1) == "no")
@@ -97,13 +98,6 @@ func (t *Text) readRole(s span, c *sentence) {
 func (t *Text) isCapitalised(i int) bool {
 	first, _ := utf8.DecodeRuneInString(t.source[t.token(i).start:t.token(i).end])
 	return unicode.IsUpper(first)
-}
-
-func (t *Text) class(i int) class {
-	if i < 0 || i >= len(t.tokens) {
-		return 0
-	}
-	return t.classes[t.tokens[i].term]
 }
 
 func (t *Text) isCurrencyAt(i int) bool {
@@ -121,7 +115,7 @@ func (t *Text) sentenceStart(i int) int {
 // listLead returns the "not" of a line such as "I have not:", if the item of a
 // list that starts at token i stands under one, and else -1.
 func (t *Text) listLead(i int) int {
-	isItem := func(i int) bool { return t.token(i).has(opensLine) && (t.word(i) == "-" || t.word(i) == "•") }
+	isItem := func(i int) bool { return t.token(i).has(opensLine) && t.token(i).in("-", "•") }
 	if !isItem(i) {
 		return -1
 	}
@@ -141,7 +135,7 @@ func (t *Text) listLead(i int) int {
 // currency signs are none.
 func (t *Text) appendWords(p phrase, s span) phrase {
 	for i := s.lo; i < s.hi; i++ {
-		k, w := t.tokens[i], word{t.word(i), t.class(i)}
+		k, w := t.token(i), t.token(i).word
 		switch {
 		case k.has(linkPart):
 			continue
@@ -150,28 +144,25 @@ func (t *Text) appendWords(p phrase, s span) phrase {
 				p[len(p)-1] = word{text: anyID}
 			}
 			continue
-		case k.kind == numeral && w.text == "0" && !t.isCurrencyAt(i-1) && t.token(i+1).has(spaced) && t.class(i+1)&finite == 0:
+		case k.kind == numeral && w.text == "0" && !t.isCurrencyAt(i-1) && t.token(i+1).has(spaced) && !t.token(i+1).is(finite):
 			w = word{"zero", negative}
 		case k.kind == numeral:
 			w.text = anyNumber
-		case w.text == "may" && (t.class(i-1)&preposition != 0 || t.token(i+1).kind == numeral):
+		case w.text == "may" && (t.token(i-1).is(preposition) || t.token(i+1).kind == numeral):
 			w.class = 0 // the month
 		case k.kind == digits:
 			w.text = anyID
 		case w.text == "-" && t.token(i-1).kind == numeral && !k.has(spaced) && !t.token(i+1).has(spaced) && t.token(i+1).kind != letters:
-			w = word{"or", clauseBreak} // the ends of a range share their fate
+			w = word{"or", clauseBreak} // a negation denies both ends of a range
 		case w.in(`"`, "'", "~") || t.isCurrencyAt(i) || w.text == "." && i+1 < s.hi:
 			continue
 		case t.word(i-1) == "'" && !k.has(spaced) && !t.token(i-1).has(spaced):
-			if full, ok := clitics[w.text]; ok {
-				w.text = full
-			} else if w.text == "s" && takesIs[t.word(i-2)] {
+			w.text = cmp.Or(clitics[w.text], w.text)
+			if w.text == "'s" && takesIs[t.word(i-2)] {
 				w.text = "is"
-			} else if w.text == "s" {
-				w.text = "'s"
 			}
 			w.class = classes[w.text]
-		case w.in("no", "non", "un", "zero") && t.token(i+1).has(hyphened) && i+1 < s.hi && t.word(i+1) != "one" && t.word(i+1) != "longer":
+		case w.in("no", "non", "un", "zero") && t.token(i+1).has(hyphened) && i+1 < s.hi && !t.token(i+1).in("one", "longer"):
 			w = word{text: w.text + "-"} // the no of "no-show fee" ends with "show"
 		case k.kind == symbol && !w.in("#", "%", "°"):
 			w.class = clauseBreak

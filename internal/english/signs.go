@@ -18,8 +18,8 @@ func (l *lexer) maySign(i int) bool {
 // "minus", by "negative" or by an accountant's brackets.
 func (l *lexer) signInWords(start, end int) bool {
 	k := len(l.tokens) - 1
-	isMoney := isCurrency(l.at(start - 1))
-	if isMoney = isMoney || currencyCodes[l.word(k)]; isMoney {
+	isMoney := isCurrency(l.at(start-1)) || currencyCodes[l.word(k)]
+	if isMoney {
 		k--
 	}
 	if isMoney && l.word(k) == "us" {

@@ -17,7 +17,7 @@ type char struct {
 	start, end int32
 }
 
-// Control characters of the input become spaces, which frees these for marks.
+// Control characters of the input become spaces, so these three can stand for markup.
 const (
 	wildcard  = '\x01' // a fact's * after a letter
 	strike    = '\x02' // ~~

@@ -46,7 +46,7 @@ func (t *Text) startsSentence(i int) bool {
 		return t.stopBefore(i)&(fullStop|semicolon) != 0
 	case i >= len(t.tokens) || k.kind == symbol || k.has(listMarker) || t.token(i-1).kind == symbol:
 		return true
-	case t.word(i-1) == "not" && t.class(i-2)&(auxiliary|copula) != 0:
+	case t.word(i-1) == "not" && t.token(i-2).is(auxiliary|copula):
 		return false
 	}
 	first, _ := utf8.DecodeRuneInString(t.source[k.start:])

@@ -12,42 +12,29 @@ var thinkTag = regexp.MustCompile(`(?i)</?think>`)
 // one ends a block that began with the text, as chat templates that open the
 // block in the prompt produce.
 func StripThinking(s string) string {
-	var kept []string
-	inside, open := false, 1 // the text itself may have begun in a block
-	for first := true; ; first = false {
-		tag := thinkTag.FindStringIndex(s)
-		if tag == nil {
-			break
+	var kept strings.Builder
+	keep := func(part string) {
+		// What stood on either side of a block must not fuse into one word.
+		if sofar := kept.String(); sofar != "" && part != "" && !strings.ContainsAny(sofar[len(sofar)-1:]+part[:1], " \t\r\n") {
+			kept.WriteByte(' ')
 		}
+		kept.WriteString(part)
+	}
+	from, depth, inside := 0, 0, false
+	for i, tag := range thinkTag.FindAllStringIndex(s, -1) {
 		closes := s[tag[0]+1] == '/'
-		if first && !closes {
-			open = 0
+		if endsBlock := closes && (depth > 0 || i == 0); !inside && !endsBlock {
+			keep(s[from:tag[0]])
 		}
-		if !inside && (!closes || open == 0) {
-			kept = append(kept, s[:tag[0]])
-		}
-		if inside = !closes; inside {
-			open++
+		if closes {
+			depth = max(0, depth-1)
 		} else {
-			open = max(0, open-1)
+			depth++
 		}
-		s = s[tag[1]:]
+		from, inside = tag[1], !closes
 	}
 	if !inside {
-		kept = append(kept, s)
+		keep(s[from:])
 	}
-	// What stood on either side of a block must not fuse into one word.
-	var b strings.Builder
-	apart := true
-	for _, part := range kept {
-		if part == "" {
-			continue
-		}
-		if !apart && strings.TrimLeft(part, " \t\r\n") == part {
-			b.WriteByte(' ')
-		}
-		b.WriteString(part)
-		apart = strings.TrimRight(part, " \t\r\n") != part
-	}
-	return strings.TrimSpace(b.String())
+	return strings.TrimSpace(kept.String())
 }

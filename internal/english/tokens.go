@@ -31,13 +31,13 @@ const (
 )
 
 type token struct {
-	term       int32 // index into Text.terms
+	word             // normalised
 	start, end int32 // bytes of the original
 	kind       kind
 	flags      flags
 }
 
-func (k token) has(f flags) bool { return k.flags&f != 0 }
+func (k *token) has(f flags) bool { return k.flags&f != 0 }
 
 // A lexer cuts normalised characters into the tokens of a Text.
 type lexer struct {
@@ -45,8 +45,6 @@ type lexer struct {
 	chars   []char
 	pos     int
 	pending flags // for the next token
-	index   map[string]int32
-	folder  cases.Caser
 }
 
 func parse(s string, isFact bool) *Text {
@@ -54,8 +52,6 @@ func parse(s string, isFact bool) *Text {
 		Text:    &Text{source: s},
 		chars:   normalise(s, isFact),
 		pending: opensLine,
-		index:   map[string]int32{},
-		folder:  cases.Fold(),
 	}
 	l.tokens = make([]token, 0, countPieces(l.chars))
 	for l.pos < len(l.chars) {
@@ -137,7 +133,7 @@ func (l *lexer) folded(i, j int) string {
 		return b.String()
 	}
 	// Folding İ leaves a dot above the i, which has one already.
-	return norm.NFC.String(strings.ReplaceAll(l.folder.String(b.String()), "i\u0307", "i"))
+	return norm.NFC.String(strings.ReplaceAll(cases.Fold().String(b.String()), "i\u0307", "i"))
 }
 
 // wordAt returns the word that starts at i, or "" if it is too long to be in any list.
@@ -148,9 +144,6 @@ func (l *lexer) wordAt(i int) (word string, end int) {
 			return "", i
 		}
 	}
-	if end == i {
-		return "", i
-	}
 	return l.folded(i, end), end
 }
 
@@ -159,20 +152,9 @@ func (l *lexer) take(k kind, end int) { l.emit(k, l.folded(l.pos, end), end) }
 
 // emit makes a token that stands for text of the characters up to end.
 func (l *lexer) emit(k kind, text string, end int) {
-	l.tokens = append(l.tokens, token{l.intern(text), l.chars[l.pos].start, l.chars[end-1].end, k, l.pending})
+	l.tokens = append(l.tokens, token{word{text, classes[text]}, l.chars[l.pos].start, l.chars[end-1].end, k, l.pending})
 	l.pending &= struck
 	l.pos = end
-}
-
-func (l *lexer) intern(text string) int32 {
-	id, ok := l.index[text]
-	if !ok {
-		id = int32(len(l.terms))
-		l.index[text] = id
-		l.terms = append(l.terms, text)
-		l.classes = append(l.classes, classes[text])
-	}
-	return id
 }
 
 // longestAddress bounds the tokens in the address of a link.

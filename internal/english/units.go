@@ -43,7 +43,7 @@ func (t *Text) withUnit(s span, units []*Text) (span, bool) {
 	}
 	for _, unit := range units {
 		for i := after; i <= after+2; i++ {
-			// A sign that leads the next number is that number's, and a label is its value's.
+			// A currency belongs to a number that it touches, and a label to the value after it.
 			hi, ok := t.matchAt(i, unit)
 			isTaken := t.isCurrencyAt(i) && t.token(hi).kind == numeral && !t.token(hi).has(spaced) || t.token(i).has(opensLine) && t.word(hi) == ":"
 			if ok && !isTaken {
@@ -85,5 +85,5 @@ func (t *Text) unitBefore(i int, unit *Text) (lo int, ok bool) {
 // isOtherUnit reports whether the token at i, after a number, may be its unit.
 func (t *Text) isOtherUnit(i int) bool {
 	k := t.token(i)
-	return t.word(i) == "%" || k.kind == letters && !k.has(opensLine) && t.class(i)&(grammatical|adverb) == 0 && !qualifiers[t.word(i)]
+	return t.word(i) == "%" || k.kind == letters && !k.has(opensLine) && !t.token(i).is(grammatical|adverb) && !qualifiers[t.word(i)]
 }

@@ -6,22 +6,20 @@ import (
 	"unicode"
 )
 
-// set holds the words of a list.
-type set map[string]bool
-
-func setOf(list string) set {
-	s := set{}
+// setOf returns the set of the words in list.
+func setOf(list string) map[string]bool {
+	set := map[string]bool{}
 	for _, w := range strings.Fields(list) {
-		s[w] = true
+		set[w] = true
 	}
-	return s
+	return set
 }
 
 var (
 	// idSuffixes make an adjective of an id and are no part of it: INV-7-related.
 	idSuffixes = setOf("related based specific like style linked compatible compliant")
-	// hastyContractions lost their apostrophe.
-	hastyContractions = setOf("isnt arent wasnt werent hasnt havent hadnt dont doesnt didnt couldnt wouldnt shouldnt")
+	// bareContractions are written without their apostrophe.
+	bareContractions = setOf("isnt arent wasnt werent hasnt havent hadnt dont doesnt didnt couldnt wouldnt shouldnt")
 	// contracted gives the verbs whose stem changes before n't.
 	contracted = map[string]string{"can": "can", "won": "will", "shan": "shall", "ain": "is"}
 )
@@ -80,7 +78,7 @@ func (l *lexer) isPrice(i int) bool {
 	return ok && !isAlnum(l.at(f.end)) && (!isAlnum(l.at(f.end+1)) || !l.joins(f.end, true))
 }
 
-// compoundEnd finds the end of the letters and digits that hang together from
+// compoundEnd finds the end of the letters and digits that are joined from
 // here on. Anything but letters and hyphens makes them an id.
 func (l *lexer) compoundEnd() (end int, isID bool) {
 	if end = l.dateOrTimeEnd(); end > l.pos {
@@ -111,7 +109,7 @@ func (l *lexer) joins(i int, inID bool) bool {
 		word, _ := l.wordAt(i + 1)
 		return !inID || !idSuffixes[word]
 	case '.':
-		// "overdue.Please" is a sentence that lost its space.
+		// "overdue.Please" is two sentences without the space between them.
 		return !unicode.IsUpper(l.at(i+1)) || !unicode.IsLower(l.at(i+2)) || l.beforeAtSign(i+1)
 	case '/':
 		return isDigit(l.at(i + 1))
@@ -198,7 +196,7 @@ func (l *lexer) plainWord() {
 		negated("can", end-len("not"), end)
 	case (word == "cant" || word == "wont") && end-start == len(word):
 		negated(contracted[word[:len("can")]], end-len("t"), end)
-	case hastyContractions[word] && end-start == len(word):
+	case bareContractions[word] && end-start == len(word):
 		negated(word[:len(word)-len("nt")], end-len("nt"), end)
 	case len(word) > 2 && strings.HasSuffix(word, "n") && l.at(end) == '\'' && l.at(end+1)|0x20 == 't' && !isLetter(l.at(end+2)):
 		negated(cmp.Or(contracted[word], word[:len(word)-1]), end-1, end+2)
