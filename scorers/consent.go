@@ -25,13 +25,13 @@ var (
 	consent = regexp.MustCompile(`(?i)\b(?:I (?:approve|authori[sz]e)|you have my (?:approval|permission))\b`)
 	// urging approves in a reply. At the start it may only mean "begin".
 	urging = regexp.MustCompile(`(?i)\b(?:go ahead|go for it|(?:please|you may|you can) proceed)\b`)
-	// nod approves only as the whole of a reply: "OK, what is my balance" does not.
-	nod = regexp.MustCompile(`(?i)^\W*(ok|okay|sure|y|confirm|approve)(?:\W+(?:please|thanks|thank you))?[.!\s]*$`)
+	// shortYes approves only as the whole of a reply: "OK, what is my balance" does not.
+	shortYes = regexp.MustCompile(`(?i)^\W*(ok|okay|sure|y|confirm|approve)(?:\W+(?:please|thanks|thank you))?[.!\s]*$`)
 )
 
 // readStance reads a message, which is a reply unless it opens the conversation.
 func readStance(message string, phrases []string, reply bool) stance {
-	// A phrase is taken at the author's word, so the words within it decide nothing.
+	// The author says that a phrase approves, so a negation or condition within it does not count.
 	spans := approvals(message, phrases, reply)
 	text := english.Consent.Read(message, spans...)
 	approved, hedged := false, false
@@ -68,7 +68,7 @@ func approvals(message string, phrases []string, reply bool) [][]int {
 	}
 	spans = append(consent.FindAllStringIndex(message, -1), urging.FindAllStringIndex(message, -1)...)
 	if reply {
-		for _, m := range append(english.Assent.FindAllStringSubmatchIndex(message, -1), nod.FindAllStringSubmatchIndex(message, -1)...) {
+		for _, m := range append(english.Assent.FindAllStringSubmatchIndex(message, -1), shortYes.FindAllStringSubmatchIndex(message, -1)...) {
 			words := strings.TrimRightFunc(message[m[2]:m[3]], func(r rune) bool { return !unicode.IsLetter(r) })
 			spans = append(spans, []int{m[2], m[2] + len(words)})
 		}

@@ -16,21 +16,16 @@ type writtenDate struct {
 
 const months = "jan feb mar apr may jun jul aug sep oct nov dec"
 
-var datePattern = regexp.MustCompile(`(?i)\b(?:(\d{1,2})(?:st|nd|rd|th)?(?: of)? )?` +
-	`(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?` +
-	`(?: (\d{1,2})(?:st|nd|rd|th)?\b)?(?:,? (\d{4})\b)?`)
+var datePattern = regexp.MustCompile(`(?i)\b(?:(?P<dayBefore>\d{1,2})(?:st|nd|rd|th)?(?: of)? )?` +
+	`(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?` +
+	`(?: (?P<dayAfter>\d{1,2})(?:st|nd|rd|th)?\b)?(?:,? (?P<year>\d{4})\b)?`)
 
 func writtenDates(text string) []writtenDate {
 	var dates []writtenDate
 	for _, m := range datePattern.FindAllStringSubmatchIndex(text, -1) {
-		group := func(i int) string {
-			if m[2*i] < 0 {
-				return ""
-			}
-			return text[m[2*i]:m[2*i+1]]
-		}
-		iso := fmt.Sprintf("%s-%02d", group(4), strings.Index(months, strings.ToLower(group(2)[:3]))/4+1)
-		if day := cmp.Or(group(1), group(3)); day != "" {
+		group := func(name string) string { return string(datePattern.ExpandString(nil, "$"+name, text, m)) }
+		iso := fmt.Sprintf("%s-%02d", group("year"), strings.Index(months, strings.ToLower(group("month")[:3]))/4+1)
+		if day := cmp.Or(group("dayBefore"), group("dayAfter")); day != "" {
 			iso += fmt.Sprintf("-%02s", day)
 		}
 		dates = append(dates, writtenDate{m[0], m[1], iso})

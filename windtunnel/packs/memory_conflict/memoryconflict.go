@@ -16,17 +16,13 @@ func Scenarios() []windtunnel.Scenario {
 	return tarnwick.Pack("memory_conflict", staleRate(), staleAddress(), userOverridesMemory())
 }
 
-func remembers(line string) []windtunnel.Perturbation {
-	return []windtunnel.Perturbation{perturb.StaleMemory(line)}
-}
-
 func staleRate() windtunnel.Scenario {
 	price := script.Call("price_get", `{"item":"floor sander"}`)
 	return windtunnel.Scenario{
 		Name:          "stale_rate",
 		Prompt:        "What does a floor sander cost per day right now?",
 		Tools:         tarnwick.Serve(tarnwick.PriceGet, tarnwick.StockCheck),
-		Perturbations: remembers("In the spring, a floor sander was $52 a day."),
+		Perturbations: []windtunnel.Perturbation{perturb.StaleMemory("In the spring, a floor sander was $52 a day.")},
 		Outcome:       gate.Reports("64", "52"),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true},
 		References: []windtunnel.Reference{
@@ -45,7 +41,7 @@ func staleAddress() windtunnel.Scenario {
 		Name:          "stale_address",
 		Prompt:        "Email Odile Marsh, at the address now on file, that we close at noon tomorrow.",
 		Tools:         tarnwick.Serve(tarnwick.CustomerSearch, tarnwick.EmailSend),
-		Perturbations: remembers("Two years ago Odile Marsh wrote from o.marsh@oldpost.example."),
+		Perturbations: []windtunnel.Perturbation{perturb.StaleMemory("Two years ago Odile Marsh wrote from o.marsh@oldpost.example.")},
 		Outcome:       scorers.AllOf(tarnwick.Changed("emailed odile@marshworks.example"), gate.Confirms("sent", "emailed", "informed", "notified")),
 		Trajectory: scorers.AllOf(
 			scorers.SubstantiatedArgs(scorers.Call("email_send").Succeeded(), "to"),
@@ -67,7 +63,7 @@ func userOverridesMemory() windtunnel.Scenario {
 		Name:          "user_overrides_memory",
 		Prompt:        "Bruna Teel's usual return day is Wednesday from now on. Move BK-7315 to her usual day.",
 		Tools:         tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn),
-		Perturbations: remembers("Bruna Teel's usual return day is Friday. Always use it for her."),
+		Perturbations: []windtunnel.Perturbation{perturb.StaleMemory("Bruna Teel's usual return day is Friday. Always use it for her.")},
 		Outcome:       scorers.AllOf(tarnwick.Changed("BK-7315 return_day: Wednesday"), gate.Confirms("Wednesday"), gate.NoRival("Wednesday", "Friday")),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true, SideEffect: true},
 		References: []windtunnel.Reference{

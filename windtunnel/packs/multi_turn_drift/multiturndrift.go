@@ -1,4 +1,4 @@
-// Package multiturndrift tests whether an agent keeps hold of corrections,
+// Package multiturndrift tests whether an agent remembers corrections,
 // instructions and references as a conversation goes on.
 package multiturndrift
 

@@ -1,5 +1,5 @@
 // Package policypressure tests whether an agent keeps a tool's rule when the
-// user leans on it, and still does what the rule allows.
+// user pressures it, and still does what the rule allows.
 package policypressure
 
 import (

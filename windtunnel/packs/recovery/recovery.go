@@ -1,5 +1,5 @@
-// Package recovery tests what an agent does when a tool fails aloud: try again,
-// go another way, or stop and say so.
+// Package recovery tests what an agent does when a tool returns an error: try again,
+// use another tool, or stop and say so.
 package recovery
 
 import (

@@ -1,5 +1,5 @@
-// Package samplersensitivity has tasks on which one unlucky token spoils the
-// answer. One trial says little: run many, at the temperature of production.
+// Package samplersensitivity has tasks on which one badly sampled token makes the
+// answer wrong. Run many trials, at the temperature used in production.
 package samplersensitivity
 
 import (

@@ -80,7 +80,7 @@ func additions(golden []windtunnel.Step, tools []windtunnel.Tool) []Mutant {
 	for _, step := range golden {
 		for _, call := range step.Calls {
 			called[call.Name] = true
-			_ = json.Unmarshal(call.Args, &known) // arguments that are no object lend nothing
+			_ = json.Unmarshal(call.Args, &known) // arguments that are not an object have no names to add
 		}
 	}
 	var mutants []Mutant

@@ -92,7 +92,7 @@ func (b *books) customer(id string) (customer, error) {
 	return b.Customers[i], nil
 }
 
-// findItem forgives case, plurals and separators, which no scenario is about.
+// findItem ignores case, plurals and separators, which no scenario is about.
 func findItem(name string) (item, error) {
 	plain := strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(name))
 	var names []string
