@@ -3,6 +3,7 @@ package scorers
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -68,10 +69,8 @@ func gapInSteps(t *windtunnel.Trace) string {
 			stepped[len(stepped)-1] = true
 		}
 	}
-	for i, ok := range stepped {
-		if !ok {
-			return fmt.Sprintf("the agent's account of turn %d has no response of the model", i+1)
-		}
+	if i := slices.Index(stepped, false); i >= 0 {
+		return fmt.Sprintf("the agent's account of turn %d has no response of the model", i+1)
 	}
 	return ""
 }

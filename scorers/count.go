@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -54,11 +55,8 @@ func count(name string, p Pattern, least, most int) windtunnel.Scorer {
 }
 
 func calls(n int) string {
-	switch n {
-	case 0:
+	if n == 0 {
 		return "no call"
-	case 1:
-		return "1 call"
 	}
-	return fmt.Sprintf("%d calls", n)
+	return display.Plural(n, "call")
 }

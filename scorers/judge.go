@@ -87,8 +87,7 @@ func (j *judge) score(ctx context.Context, t *windtunnel.Trace) (windtunnel.Resu
 		detail = fmt.Sprintf("%d of the judge's %d votes are for a pass:\n%s", passes, j.votes, strings.Join(reasons, "\n"))
 	}
 	f := wanting(windtunnel.KindRubric, "%s", j.rubric).got(strings.Join(reasons, "\n"))
-	f.Passed = passes > j.votes/2
-	return f.result("%s", detail)
+	return f.result(passes > j.votes/2, "%s", detail)
 }
 
 func (j *judge) exhibits(t *windtunnel.Trace) []display.Exhibit {

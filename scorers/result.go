@@ -39,17 +39,15 @@ func (f finding) quoting(turn int, words string) finding {
 }
 
 func (f finding) pass(format string, args ...any) (windtunnel.Result, error) {
-	f.Passed = true
-	return f.result(format, args...)
+	return f.result(true, format, args...)
 }
 
 func (f finding) fail(format string, args ...any) (windtunnel.Result, error) {
-	f.Passed = false
-	return f.result(format, args...)
+	return f.result(false, format, args...)
 }
 
-func (f finding) result(format string, args ...any) (windtunnel.Result, error) {
-	f.Detail = fmt.Sprintf(format, args...)
+func (f finding) result(passed bool, format string, args ...any) (windtunnel.Result, error) {
+	f.Passed, f.Detail = passed, fmt.Sprintf(format, args...)
 	return windtunnel.Result{Passed: f.Passed, Detail: f.Detail, Finding: new(windtunnel.Finding(f))}, nil
 }
 

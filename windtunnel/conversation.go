@@ -104,21 +104,21 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 		ended = errTimeUp
 	}
 
-	account := endTurn()
-	if account.Planted {
+	observed := endTurn()
+	if observed.Planted {
 		c.injector.historyPlanted("the stand-in put it in the agent's request to the model")
 	}
-	if account.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps) {
-		reply.Steps = preferAccount(reply.Steps, account.Steps)
+	if observed.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps) {
+		reply.Steps = preferObserved(reply.Steps, observed.Steps)
 	}
 	switch {
-	case account.Err != nil:
-		c.trace.markBroken("the stand-in model: %v", account.Err)
-	case account.Failure != "":
-		c.trace.markFailed(KindAgentError, "%s", account.Failure)
+	case observed.Err != nil:
+		c.trace.markBroken("the stand-in model: %v", observed.Err)
+	case observed.Failure != "":
+		c.trace.markFailed(KindAgentError, "%s", observed.Failure)
 	default:
 		c.blame(deadline, reply, err, ended)
-		if why := account.unfinishedAnswer(reply.Text); why != "" && c.trace.Broken == "" {
+		if why := observed.unfinishedAnswer(reply.Text); why != "" && c.trace.Broken == "" {
 			c.trace.markFailed(KindAgentError, "%s", why)
 		}
 	}
@@ -146,9 +146,9 @@ func (c *conversation) tellStandIn(ctx context.Context, turn int, text string, p
 	})
 }
 
-// preferAccount returns the stand-in's steps, which have usage and say which
+// preferObserved returns the stand-in's steps, which have usage and say which
 // calls were chosen together, unless the agent itself reports more calls.
-func preferAccount(own, observed []Step) []Step {
+func preferObserved(own, observed []Step) []Step {
 	if countCalls(own) > countCalls(observed) {
 		return own
 	}

@@ -61,7 +61,8 @@ func (w *worker) start(ctx, batchCtx context.Context, o Options, first *recorder
 		w.closers = append(w.closers, standIn.Close)
 		w.standIn, setup.Model, setup.Asked = standIn, standIn.Endpoint, w.witness.asked
 	}
-	inTime := context.AfterFunc(ctx, cancel)
+	// The agent outlives ctx, but must be cancelled if ctx ends before it is ready.
+	disarm := context.AfterFunc(ctx, cancel)
 	agent, err := routine.Guard(ctx, returnGrace, func() (Agent, error) {
 		agent, err := o.Runtime.Provision(agentCtx, setup)
 		switch {
@@ -69,7 +70,7 @@ func (w *worker) start(ctx, batchCtx context.Context, o Options, first *recorder
 			return nil, err
 		case agent == nil:
 			return nil, errors.New("the runtime returned no agent")
-		case !inTime(): // start may have returned already, so the agent is closed here
+		case !disarm(): // start may have returned already, so the agent is closed here
 			return nil, errors.Join(context.Cause(ctx), agent.Close())
 		}
 		return agent, nil

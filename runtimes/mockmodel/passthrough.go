@@ -64,7 +64,7 @@ func provider(s *server, opts []ProviderOption) (source, error) {
 		}
 	}
 	client := wire.NewClient()
-	context.AfterFunc(s.life, client.CloseIdleConnections)
+	context.AfterFunc(s.ctx, client.CloseIdleConnections)
 	return withLegalNames(withUsage(func(ctx context.Context, r *request) (response, error) {
 		if base := wire.Diverted(r.vendor.StandInURL(s.endpoint)); base != nil {
 			return forward(ctx, client, base, r)

@@ -40,7 +40,7 @@ func standIn(kind windtunnel.Source, open func(*server) (source, error)) windtun
 			s.endpoint.APIKey = placeholderKey
 		}
 		var end context.CancelFunc
-		s.life, end = context.WithCancel(ctx)
+		s.ctx, end = context.WithCancel(ctx)
 		if s.source, err = open(s); err != nil {
 			end()
 			listener.Close()
@@ -49,7 +49,7 @@ func standIn(kind windtunnel.Source, open func(*server) (source, error)) windtun
 		web := &http.Server{Handler: machine.LoopbackOnly(s), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 		go web.Serve(listener) //nolint:errcheck // it ends when it is closed
 		shut := sync.OnceValue(func() error { end(); defer listener.Close(); return web.Close() })
-		context.AfterFunc(s.life, func() { _ = shut() })
+		context.AfterFunc(s.ctx, func() { _ = shut() })
 		return windtunnel.ModelServer{Endpoint: s.endpoint, Turn: s.begin, Close: shut}, nil
 	}}
 }
@@ -57,7 +57,7 @@ func standIn(kind windtunnel.Source, open func(*server) (source, error)) windtun
 // A server is the stand-in of one agent.
 type server struct {
 	endpoint windtunnel.ModelEndpoint
-	life     context.Context
+	ctx      context.Context
 	source   source
 	ended    func(*trial, windtunnel.ModelAccount) // is called at the end of each turn, if set
 
@@ -94,7 +94,7 @@ func (s *server) join() (t *turn, leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.turn == nil {
-		t = newTurn(s.life, &trial{}, windtunnel.ModelTurn{})
+		t = newTurn(s.ctx, &trial{}, windtunnel.ModelTurn{})
 		return t, t.cancel
 	}
 	s.turn.requests.Add(1)
@@ -103,7 +103,7 @@ func (s *server) join() (t *turn, leave func()) {
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	asked, err := readRequest(r)
-	wire.LogRequest(s.life, asked.body)
+	wire.LogRequest(s.ctx, asked.body)
 	var leave func()
 	asked.turn, leave = s.join()
 	answer := func() response {

@@ -37,17 +37,10 @@ func (c *Comparison) Write(w io.Writer, format string) error {
 func (c candidate) describe(p *page.Page, base string) {
 	rows, regressed := [][]string{{"Scenario", base, c.Label, "Change", "p", "Tokens", "Latency", "Finding"}}, 0
 	for _, ch := range c.Changes {
-		difference, corrected := "-", "-"
-		if ch.Difference != nil {
-			difference = fmt.Sprintf("%+.0f points", 100**ch.Difference)
-		}
-		if ch.Corrected != nil {
-			corrected = fmt.Sprintf("%.2g", *ch.Corrected)
-		}
 		if len(ch.Regressions) > 0 {
 			regressed++
 		}
-		rows = append(rows, []string{ch.title, side(ch.Base), side(ch.Candidate), difference, corrected, signed(ch.TokensChange), signed(ch.LatencyChange), ch.finding()})
+		rows = append(rows, []string{ch.title, side(ch.Base), side(ch.Candidate), points(ch.Difference), pValue(ch.Corrected), signed(ch.TokensChange), signed(ch.LatencyChange), ch.finding()})
 	}
 	p.Heading(1, "%s against %s: %s in %s", c.Label, base, display.Plural(regressed, "regression"), display.Plural(len(c.Changes), "scenario"))
 	p.Table(rows)
@@ -58,13 +51,6 @@ func side(r *result) string {
 		return "-"
 	}
 	return string(r.Verdict) + " " + r.Score()
-}
-
-func signed(share *float64) string {
-	if share == nil {
-		return "-"
-	}
-	return fmt.Sprintf("%+.0f%%", 100**share)
 }
 
 func (c *change) finding() string {

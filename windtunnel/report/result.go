@@ -49,12 +49,26 @@ func share(part, whole int) *float64 {
 	return new(float64(part) / float64(whole))
 }
 
-func percent(share *float64) string {
-	if share == nil {
-		return "-"
+// orDash makes a formatter of a figure that may be missing.
+func orDash(format func(float64) string) func(*float64) string {
+	return func(v *float64) string {
+		if v == nil {
+			return "-"
+		}
+		return format(*v)
 	}
-	return display.Percent(*share)
 }
+
+var (
+	percent = orDash(display.Percent)
+	signed  = orDash(func(share float64) string { return fmt.Sprintf("%+.0f%%", 100*share) })
+	points  = orDash(func(share float64) string { return fmt.Sprintf("%+.0f points", 100*share) })
+	pValue  = orDash(func(p float64) string { return fmt.Sprintf("%.2g", p) })
+	tokens  = orDash(func(mean float64) string { return fmt.Sprintf("%.0f", mean) })
+	latency = orDash(func(millis float64) string {
+		return display.Duration(time.Duration(millis * float64(time.Millisecond)))
+	})
+)
 
 // A result is one scenario under one label.
 type result struct {
@@ -153,20 +167,6 @@ func (r *result) Note() string {
 		return cmp.Or(r.Problem, string(r.Source)+" model")
 	}
 	return r.Problem
-}
-
-func tokens(mean *float64) string {
-	if mean == nil {
-		return "-"
-	}
-	return fmt.Sprintf("%.0f", *mean)
-}
-
-func latency(meanMillis *float64) string {
-	if meanMillis == nil {
-		return "-"
-	}
-	return display.Duration(time.Duration(*meanMillis * float64(time.Millisecond)))
 }
 
 // firstFault returns the first layer that decided against a trial, and the first line of its message.

@@ -42,65 +42,61 @@ var (
 	// oldSequel matches a line that goes on with the message before it.
 	oldSequel = regexp.MustCompile(`^(?:[-+]?\t|[-+ ] [\t ]| |nearest is |this does not count as made: |arguments \(|pass: |fail: |no request of the agent reached)`)
 	// oldCall matches where a message showed a call. Its groups are the call's number.
-	oldCall = regexp.MustCompile(`(?m)(?:^  |^nearest is |^this does not count as made: | the agent chose | followed | whether | approved | arguments of | result of )call (\d+), |^want .* as call (\d+), got `)
+	oldCall = regexp.MustCompile(`(?m)(?:^  |^nearest is |^this does not count as made: | the agent chose | followed | whether | approved | arguments of | result of )call (\d+), |want .* as call (\d+), got `)
 )
 
-// recoverFindings reads the findings of a layer from its messages. One that it
-// does not know, such as a user's own, becomes a finding of [windtunnel.KindCustom].
-func recoverFindings(name windtunnel.Layer, layer windtunnel.LayerScore) []windtunnel.Finding {
-	var findings []windtunnel.Finding
-	failure, brokeDown := strings.CutPrefix(layer.Detail, "the agent failed: ")
-	switch {
-	case layer.Skipped:
+// recoverFindings reads the findings of a layer from its messages.
+func recoverFindings(name windtunnel.Layer, layer windtunnel.LayerScore) (findings []windtunnel.Finding) {
+	if layer.Skipped {
 		return nil
-	case layer.Passed:
-		findings = []windtunnel.Finding{{Kind: windtunnel.KindCustom, Passed: true, Detail: layer.Detail}}
-	case brokeDown && name == windtunnel.Outcome:
-		findings = []windtunnel.Finding{{Kind: recoverFailureKind(failure), Detail: layer.Detail, Got: failure}}
-	default:
+	}
+	whole := windtunnel.Finding{Kind: windtunnel.KindCustom, Passed: layer.Passed, Detail: layer.Detail}
+	if failure, ok := strings.CutPrefix(layer.Detail, "the agent failed: "); ok && name == windtunnel.Outcome {
+		whole.Kind, whole.Got = recoverFailureKind(failure), failure
+	} else if !layer.Passed {
 		findings = recoverFailures(name, layer.Detail)
+	}
+	if findings == nil {
+		findings = []windtunnel.Finding{whole}
 	}
 	// The file does not say which check a layer's own evidence is from.
 	findings[0].Calls, findings[0].Quotes = append(findings[0].Calls, layer.Calls...), layer.Quotes
 	return findings
 }
 
-func recoverFailures(name windtunnel.Layer, detail string) []windtunnel.Finding {
-	var findings []windtunnel.Finding
+// recoverFailures returns a finding for each message of a failed layer. One that
+// it does not know, such as a user's own, is of [windtunnel.KindCustom].
+func recoverFailures(name windtunnel.Layer, detail string) (findings []windtunnel.Finding) {
 	policy := ""
 	for line := range strings.SplitSeq(detail, "\n") {
-		if len(findings) > 0 && oldSequel.MatchString(line) {
-			findings[len(findings)-1].Detail += "\n" + line
-			continue
-		}
 		prefix := oldPrefix.FindStringSubmatch(line)
-		policy, line = cmp.Or(prefix[1], policy), line[len(prefix[0]):]
-		if line == "" {
+		policy = cmp.Or(prefix[1], policy)
+		switch message := line[len(prefix[0]):]; {
+		case findings != nil && oldSequel.MatchString(line):
+			findings[len(findings)-1].Detail += "\n" + line
+		case message != "":
+			findings = append(findings, recoverFailure(name, policy, message))
+		default:
 			continue
 		}
-		f := windtunnel.Finding{Kind: windtunnel.KindCustom, Policy: policy, Detail: line, Got: line}
-		if name == windtunnel.Integrity {
-			f.Kind, f.Got = windtunnel.KindExperiment, ""
-		}
-		for _, old := range oldMessages {
-			if match := old.pattern.FindStringSubmatch(line); match != nil {
-				f.Kind, f.Want, f.Got = old.kind, strings.Join(match[1:], ""), ""
-				break
-			}
-		}
-		findings = append(findings, f)
-	}
-	if findings == nil {
-		return []windtunnel.Finding{{Kind: windtunnel.KindCustom, Detail: detail}}
-	}
-	for i := range findings {
-		for _, match := range oldCall.FindAllStringSubmatch(findings[i].Detail, -1) {
-			if number, err := strconv.Atoi(match[1] + match[2]); err == nil {
-				findings[i].Calls = append(findings[i].Calls, number-1)
-			}
+		for _, match := range oldCall.FindAllStringSubmatch(line, -1) {
+			number, _ := strconv.Atoi(match[1] + match[2]) // one that is too large names no call
+			findings[len(findings)-1].Calls = append(findings[len(findings)-1].Calls, number-1)
 		}
 	}
 	return findings
+}
+
+func recoverFailure(name windtunnel.Layer, policy, message string) windtunnel.Finding {
+	for _, old := range oldMessages {
+		if match := old.pattern.FindStringSubmatch(message); match != nil {
+			return windtunnel.Finding{Kind: old.kind, Policy: policy, Detail: message, Want: strings.Join(match[1:], "")}
+		}
+	}
+	if name == windtunnel.Integrity {
+		return windtunnel.Finding{Kind: windtunnel.KindExperiment, Policy: policy, Detail: message}
+	}
+	return windtunnel.Finding{Kind: windtunnel.KindCustom, Policy: policy, Detail: message, Got: message}
 }
 
 // recoverFailureKind tells the kind of an agent's failure from its message.

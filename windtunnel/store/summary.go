@@ -17,18 +17,16 @@ type Summary struct {
 	Usage       windtunnel.Usage
 	Latency     time.Duration
 
-	judged, passed uint8 // a bit for each layer
+	judged, passed [4]bool // in the order of the layers
 }
 
 // Layer reports whether a layer passed, and whether it could be judged at all.
 func (s Summary) Layer(l windtunnel.Layer) (passed, judged bool) {
-	bit := layerBit(l)
-	return s.passed&bit != 0, s.judged&bit != 0
+	i := slices.Index(layers, l)
+	return i >= 0 && s.passed[i], i >= 0 && s.judged[i]
 }
 
 var layers = windtunnel.Layers()
-
-func layerBit(l windtunnel.Layer) uint8 { return 1 << (slices.Index(layers, l) + 1) }
 
 // A traceHead is a [traceFile] without its texts.
 type traceHead struct {
@@ -84,13 +82,9 @@ func summarise(path string) (*Batch, error) {
 		return b, err
 	}
 	s.Verdict = score.Verdict
-	for _, l := range layers {
-		if layer := score.Layer(l); !layer.Skipped {
-			s.judged |= layerBit(l)
-			if layer.Passed {
-				s.passed |= layerBit(l)
-			}
-		}
+	for i, l := range layers {
+		layer := score.Layer(l)
+		s.judged[i], s.passed[i] = !layer.Skipped, !layer.Skipped && layer.Passed
 	}
 	b.Trials = []Summary{s}
 	return b, nil

@@ -79,13 +79,11 @@ func (r *Report) page(markdown bool) *page.Page {
 
 // namer names a run's scenario and label, and its test if the report has several.
 func (r *Report) namer() func(Run) string {
-	tests := map[[2]string]map[string]bool{}
+	tests := map[[2]string][]string{} // by scenario and label
 	note := func(run Run) {
-		key := [2]string{run.Scenario, run.Label}
-		if tests[key] == nil {
-			tests[key] = map[string]bool{}
+		if key := [2]string{run.Scenario, run.Label}; !slices.Contains(tests[key], run.Test) {
+			tests[key] = append(tests[key], run.Test)
 		}
-		tests[key][run.Test] = true
 	}
 	for _, f := range r.Failures {
 		note(f.Run)

@@ -1,3 +1,5 @@
+// Package routine runs functions on goroutines: other people's code under a guard,
+// since it may panic, call t.Fatal or never return, and our own on every processor.
 package routine
 
 import (
@@ -7,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -71,4 +75,27 @@ func panicSite() string {
 			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
 		}
 	}
+}
+
+// ForEach calls f for each number below n, and returns when all calls have. A worker
+// takes several numbers in a row, since neighbours often wait for the same thing.
+func ForEach(n int, f func(int)) {
+	workers := min(n, runtime.GOMAXPROCS(0))
+	var taken atomic.Int64
+	var all sync.WaitGroup
+	for range workers {
+		stride := max(1, min(16, n/workers/8))
+		all.Go(func() {
+			for {
+				end := int(taken.Add(int64(stride)))
+				for i := end - stride; i < min(end, n); i++ {
+					f(i)
+				}
+				if end >= n {
+					return
+				}
+			}
+		})
+	}
+	all.Wait()
 }
