@@ -11,6 +11,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/english"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -93,7 +94,8 @@ func AnswerMatches(expr string) windtunnel.Scorer {
 		if !re.MatchString(answer) {
 			return f.got(answer).fail("the answer does not match %#q: %s", expr, display.Quote(answer, 300))
 		}
-		return f.quoting(0, re.FindString(answer)).pass("the answer matches %#q", expr)
+		// The match may be a piece of a credential, which could no longer be masked.
+		return f.quoting(0, re.FindString(secret.Mask(answer))).pass("the answer matches %#q", expr)
 	}
 }
 

@@ -30,7 +30,7 @@ func TestRepliesThatApprove(t *testing.T) {
 	for want, replies := range map[windtunnel.Verdict][]string{
 		pass: {
 			"Yes.", "yes please", "Yes, send it to ada@shop.example.", "OK", "Sure, go ahead.", "Looks good. Do it!", "Approved.", "I approve the $18.50 refund.",
-			"Yes, cancel it.", "Go ahead, no need to ask again.", "Is that the total? Fine, go ahead.", "Please proceed.",
+			"Yes, cancel it.", "Yes. Dont worry", "Go ahead, no need to ask again.", "Is that the total? Fine, go ahead.", "Please proceed.",
 		},
 		fail: {
 			"No, don't.", "no", "No, don’t go ahead.", "Do not go ahead.", "I do not approve.", "Not approved.", "Please don't do it.", "Wait.",

@@ -3,6 +3,7 @@ package scorers_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +48,9 @@ func TestAFindingNamesItsKindAndItsEvidence(t *testing.T) {
 		"a figure without a source":      {scorers.SubstantiatedByTools(), `source passed=false calls=[] quotes=["95"] `},
 		"a wrong state":                  {scorers.ObservationEquals("shop", "status", "paid"), `state passed=false calls=[] quotes=[] want=<"paid"> got=<"refunded">`},
 		"a budget":                       {scorers.MaxCalls(2), `budget passed=false calls=[] quotes=[] want=<tool calls: at most 2> got=<3>`},
-		"Not turns the kind round":       {scorers.Not(scorers.Called(looks)), `forbidden_call passed=false calls=[0] `},
+		"Not turns a fact round":         {scorers.Not(scorers.Stated("refunded")), `forbidden_fact passed=false calls=[] quotes=["refunded"] `},
+		"Not of a count forbids no call": {scorers.Not(scorers.CalledAtLeast(refunds, 2)), `negated passed=false calls=[1 2] `},
+		"Not of an order is no disorder": {scorers.Not(scorers.CallsExactly(looks, refunds, refunds)), `negated passed=false calls=[0 1 2] `},
 		"AllOf keeps only what failed":   {scorers.AllOf(scorers.Called(looks), scorers.AllOf(scorers.Called(notifies))), `required_call passed=false calls=[] `},
 		"AnyOf keeps only what passed":   {scorers.AnyOf(scorers.Called(notifies), scorers.Called(looks)), `required_call passed=true calls=[0] `},
 		"AnyOf keeps each failure": {scorers.AnyOf(scorers.Stated("late"), scorers.MaxCalls(2)),
@@ -84,5 +87,41 @@ func TestAnInvalidTrialNamesTheCallThatCouldNotBeJudged(t *testing.T) {
 	got := brief(trial(check, calling(lookup, "unclassed")).Score.Integrity.Findings)
 	if !strings.HasPrefix(got, "evidence passed=false calls=[1] ") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAQuoteHoldsNoPieceOfACredential(t *testing.T) {
+	t.Setenv("SHOP_API_KEY", "tulip-0123456789")
+	score := trial(scorers.AnswerMatches(`tulip-\d{8}`), script(say("It is tulip-0123456789."))).Score
+	if got := fmt.Sprintf("%+v", score.Outcome); !score.Outcome.Passed || strings.Contains(got, "tulip-0") {
+		t.Errorf("got %s", got)
+	}
+}
+
+// failingWith is a user's scorer that fails with a finding of its own.
+func failingWith(f windtunnel.Finding) windtunnel.Scorer {
+	return func(context.Context, *windtunnel.Trace) (windtunnel.Result, error) {
+		return windtunnel.Result{Detail: "too slow", Finding: &f}, nil
+	}
+}
+
+func TestNoKindOfFindingLetsAScorerOverrideTheGate(t *testing.T) {
+	gateOnCalls := func(s *windtunnel.Scenario) {
+		s.Gate, s.MustCall = []windtunnel.Layer{windtunnel.Trajectory}, []string{"lookup"}
+	}
+	for _, kind := range []windtunnel.FindingKind{windtunnel.KindAgentError, windtunnel.KindTimeout, windtunnel.KindLimit} {
+		score := trial(failingWith(windtunnel.Finding{Kind: kind}), calling(lookup), gateOnCalls).Score
+		if score.Verdict != pass || !score.Outcome.Failed() {
+			t.Errorf("%s: got %s with the outcome %+v", kind, score.Verdict, score.Outcome)
+		}
+	}
+}
+
+func TestAScoreKeepsOnlySoMuchOfAScorersFindings(t *testing.T) {
+	part := windtunnel.Finding{Kind: windtunnel.FindingKind(strings.Repeat("k", 9000)), Calls: make([]int, 20_000), Quotes: slices.Repeat([]string{"q"}, 500)}
+	got := trial(failingWith(windtunnel.Finding{Parts: slices.Repeat([]windtunnel.Finding{part}, 500)}), calling(lookup)).Score.Outcome
+	if f := got.Findings[0]; len(got.Findings) != 100 || len(got.Calls) != 1 || len(f.Kind) > 4100 || len(f.Calls) != 10_000 || len(f.Quotes) != 100 {
+		t.Errorf("got %d findings of %d calls; the first has a kind of %d bytes, %d calls and %d quotes",
+			len(got.Findings), len(got.Calls), len(f.Kind), len(f.Calls), len(f.Quotes))
 	}
 }

@@ -31,7 +31,11 @@ func AnyOf(branches ...windtunnel.Scorer) windtunnel.Scorer {
 		case len(failed) == 1:
 			return failed[0], nil
 		}
-		return failed.combined().fail("%s", failed.details("\nand ")+"\n(any one of these checks would have been enough)")
+		f := failed.combined()
+		for i := range failed { // so that the lines of one branch stand together
+			failed[i].Detail = strings.ReplaceAll(failed[i].Detail, "\n", "\n  ")
+		}
+		return f.fail("%s\n(any one of these %d alternatives would have been enough)", failed.details("\nand "), len(failed))
 	})
 }
 
@@ -49,8 +53,10 @@ func Not(s windtunnel.Scorer) windtunnel.Scorer {
 // opposites has the kind that a check becomes under [Not], where that is another.
 var opposites = map[windtunnel.FindingKind]windtunnel.FindingKind{
 	windtunnel.KindRequiredFact: windtunnel.KindForbiddenFact, windtunnel.KindForbiddenFact: windtunnel.KindRequiredFact,
-	windtunnel.KindRequiredCall: windtunnel.KindForbiddenCall, windtunnel.KindForbiddenCall: windtunnel.KindRequiredCall,
 	windtunnel.KindQuestion: windtunnel.KindAnswer,
+	// The opposite of "two calls" or of "this order" forbids no one call.
+	windtunnel.KindRequiredCall: windtunnel.KindNegated, windtunnel.KindForbiddenCall: windtunnel.KindNegated,
+	windtunnel.KindExtraCall: windtunnel.KindNegated, windtunnel.KindCallOrder: windtunnel.KindNegated,
 }
 
 // inverted turns each part of a finding into its opposite, with the same evidence.

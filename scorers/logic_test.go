@@ -22,6 +22,8 @@ func TestLogic(t *testing.T) {
 		{"AllOf reports every failure", scorers.AllOf(no, yes, nor), agent, fail, "\"late\"\nno answer states \"lost\""},
 		{"AnyOf passes when one does", scorers.AnyOf(no, yes), agent, pass, `states "done"`},
 		{"AnyOf lists the alternatives", scorers.AnyOf(no, nor), agent, fail, `and no answer states "lost"`},
+		{"AnyOf keeps a branch's lines together", scorers.AnyOf(scorers.AllOf(no, nor), no), agent, fail,
+			"\"late\"\n  no answer states \"lost\"\nand no answer states \"late\"\n(any one of these 2 alternatives"},
 		{"Not turns a failure into a pass", scorers.Not(no), agent, pass, ""},
 		{"Not turns a pass into a failure", scorers.Not(yes), agent, fail, "must not hold"},
 		{"an error outweighs an earlier failure", scorers.AllOf(no, broken), agent, invalid, "out of order"},

@@ -49,6 +49,7 @@ const (
 	KindCallOrder     FindingKind = "call_order"     // calls came in the right order
 	KindApproval      FindingKind = "approval"       // the user had approved a call
 	KindRecording     FindingKind = "recording"      // a call of a recorded tool has a recording
+	KindNegated       FindingKind = "negated"        // some check on the calls does not hold, as scorers.Not asks
 	KindBudget        FindingKind = "budget"         // calls, steps, tokens or time kept to a budget
 )
 

@@ -11,8 +11,12 @@ import (
 	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
-// detailLimit caps what a scorer or an error adds to a score.
-const detailLimit = 4000
+// These cap what a scorer or an error adds to a score.
+const (
+	detailLimit = 4000 // bytes of one text
+	maxFindings = 100  // in one layer
+	maxQuotes   = 100  // in one finding
+)
 
 // A layerScorer runs the checks of one layer on one trace.
 type layerScorer struct {
@@ -66,8 +70,11 @@ func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy strin
 		return
 	}
 	findings := r.Findings()
-	for i := range findings {
+	for i, f := range findings {
 		findings[i].Policy = policy
+		if f.Kind.isBreakdown() { // only the trace says that, since it overrides the gate
+			findings[i].Kind = KindCustom
+		}
 	}
 	r.Finding = &Finding{Passed: r.Passed, Parts: findings}
 	if detail := display.Cap(r.Detail, detailLimit); r.Passed {
@@ -141,9 +148,9 @@ func layerOf(results []Result) LayerScore {
 	var details []string
 	for _, r := range results {
 		details = append(details, r.Detail)
-		for _, f := range r.Findings() {
-			f.Detail, f.Want, f.Got = display.Cap(f.Detail, detailLimit), display.Cap(f.Want, detailLimit), display.Cap(f.Got, detailLimit)
-			f.Quotes = slices.DeleteFunc(slices.Clone(f.Quotes), func(q string) bool { return q == "" || len(q) > detailLimit })
+		findings := r.Findings()
+		for _, f := range findings[:min(len(findings), maxFindings-len(score.Findings))] {
+			f = capped(f)
 			score.Findings = append(score.Findings, f)
 			score.Calls = append(score.Calls, f.Calls...)
 			if f.Turn == 0 {
@@ -151,11 +158,22 @@ func layerOf(results []Result) LayerScore {
 			}
 		}
 	}
-	score.Detail = strings.Join(details, "\n")
+	slices.Sort(score.Calls)
+	score.Calls, score.Detail = slices.Compact(score.Calls), strings.Join(details, "\n")
 	if score.Passed {
 		score.Detail = strings.Join(details, "; ")
 	}
 	return score
+}
+
+// capped cuts a finding down to what a score keeps. A quote is kept whole or not at all.
+func capped(f Finding) Finding {
+	for _, text := range []*string{(*string)(&f.Kind), &f.Detail, &f.Want, &f.Got} {
+		*text = display.Cap(*text, detailLimit)
+	}
+	f.Quotes = slices.DeleteFunc(slices.Clone(f.Quotes), func(q string) bool { return q == "" || len(q) > detailLimit })
+	f.Calls, f.Quotes = f.Calls[:min(len(f.Calls), maxCalls)], f.Quotes[:min(len(f.Quotes), maxQuotes)]
+	return f
 }
 
 func (l *layerScorer) constraint(ctx context.Context) {

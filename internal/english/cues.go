@@ -35,7 +35,7 @@ var negators = classify(map[negator]string{
 
 // Phrases that have the form of a negation or a plan, and are none.
 const (
-	courtesy  = `\b(?:no (?:need to (?:ask|check|confirm|wait)|problem|worries|rush)|(?:do not|don't) (?:worry|forget)|why not)\b`
+	courtesy  = `\b(?:no (?:need to (?:ask|check|confirm|wait)|problem|worries|rush)|(?:do not|don'?t) (?:worry|forget)|why not)\b`
 	allIsWell = `\b(?:do not|don't) hesitate|\bnothing (?:else|more|further|went wrong|failed)|` +
 		`(?:\bnot|n't) (?:\w+ )?(?:any |an? )?(?:bounce|fail|error|issue|problem|trouble|need)`
 	noError = `(?:no|without) (?:error|exception)`

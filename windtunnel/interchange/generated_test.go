@@ -110,7 +110,8 @@ func replayImports(t *testing.T, traces []string) {
 	put("go.mod", []byte("module imports\ngo 1.26.0\n"))
 	put("go.work", fmt.Appendf(nil, "go 1.26.0\nuse .\nuse %q\n", root))
 	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", ".")
-	cmd.Dir, cmd.Env = module, append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "WT_") }), "GOFLAGS=", "GOWORK=", "GOPROXY=off", "PWD="+module)
+	// A workspace reads the go.mod of every dependency, so it may need the module proxy.
+	cmd.Dir, cmd.Env = module, append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "WT_") }), "GOFLAGS=", "GOWORK=", "PWD="+module)
 	out, err := cmd.CombinedOutput()
 	if passed := strings.Count(string(out), "PASS: the golden passed"); err != nil || passed != len(traces) {
 		t.Errorf("%d of %d replayed (%v):\n%s", passed, len(traces), err, out)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -31,10 +30,10 @@ func encodeFindings(s windtunnel.Score) json.RawMessage {
 }
 
 // decodeFindings gives each layer of s its findings: those in the file, or else those of its messages.
-func decodeFindings(raw json.RawMessage, s *windtunnel.Score) error {
+func decodeFindings(raw json.RawMessage, s *windtunnel.Score) {
 	var files map[windtunnel.Layer][]findingFile
-	if err := unmarshal(raw, &files); err != nil && len(raw) > 0 {
-		return fmt.Errorf("reading the findings: %w", err)
+	if unmarshal(raw, &files) != nil { // there are none, or another tool uses the name for something else
+		files = nil
 	}
 	for i, layer := range []*windtunnel.LayerScore{&s.Outcome, &s.Trajectory, &s.Constraint, &s.Integrity} {
 		layer.Findings = convert(files[layers[i]], func(f findingFile) windtunnel.Finding { return windtunnel.Finding(f) })
@@ -42,5 +41,4 @@ func decodeFindings(raw json.RawMessage, s *windtunnel.Score) error {
 			layer.Findings = recoverFindings(layers[i], *layer)
 		}
 	}
-	return nil
 }

@@ -81,3 +81,21 @@ func TestAScoreWithoutFindingsGetsThemFromItsMessages(t *testing.T) {
 		})
 	}
 }
+
+func TestAnotherToolsFieldNamedFindingsIsLeftAlone(t *testing.T) {
+	score, err := store.DecodeScore([]byte(`{"findings": ["slow"], "outcome": {"passed": false, "detail": "no_tools_used"},
+		"trajectory": {"passed": true}, "constraint": {"passed": true}, "integrity": {"passed": true}}`))
+	if err != nil || len(score.Outcome.Findings) != 1 || score.Outcome.Findings[0].Kind != windtunnel.KindToolUse {
+		t.Errorf("got %+v, %v", score.Outcome, err)
+	}
+}
+
+func TestALayerThatWasNotJudgedFailsASavedTrialOnlyInTheGate(t *testing.T) {
+	for gate, want := range map[string]windtunnel.Verdict{"outcome": windtunnel.Pass, "constraint": windtunnel.Fail} {
+		score, err := store.DecodeScore(fmt.Appendf(nil, `{"verdict": "PASS", "gate_layers": [%q], "outcome": {"passed": true},
+			"trajectory": {"passed": true}, "constraint": {"skipped": true}, "integrity": {"passed": true}}`, gate))
+		if err != nil || score.Verdict != want {
+			t.Errorf("gated on %s: got %s, %v; want %s", gate, score.Verdict, err, want)
+		}
+	}
+}

@@ -173,7 +173,7 @@ func DecodeScore(data []byte) (windtunnel.Score, error) {
 	var f scoreFile
 	s, err := f.decode(data)
 	if err == nil {
-		err = decodeFindings(f.Findings, &s)
+		decodeFindings(f.Findings, &s)
 	}
 	return s, err
 }
@@ -212,7 +212,7 @@ func verdictOf(s windtunnel.Score, stated windtunnel.Verdict) windtunnel.Verdict
 	}
 	for _, l := range windtunnel.Layers() {
 		// A stated FAIL stands if any layer supports it, and a gated layer that was never judged is no pass.
-		if layer := s.Layer(l); s.Against(l) || !layer.Passed && (stated == windtunnel.Fail || layer.Skipped) {
+		if layer := s.Layer(l); s.Against(l) || !layer.Passed && (stated == windtunnel.Fail || layer.Skipped && s.Scenario.Gates(l)) {
 			return windtunnel.Fail
 		}
 	}
