@@ -127,9 +127,11 @@ func answerTo(events []event, turn int) *event {
 	for i, e := range events {
 		if turn > 0 && e.turn > turn {
 			break
-		} else if e.Kind == "user" {
+		}
+		switch e.Kind {
+		case "user":
 			answer = nil
-		} else if e.Kind == "assistant" {
+		case "assistant":
 			answer = &events[i]
 		}
 	}
