@@ -65,7 +65,7 @@ type checkPlan struct {
 // newCheckPlan scripts the runtime's model, if it can. A tool, if not nil, is
 // served as locker_code.
 func newCheckPlan(t *testing.T, r windtunnel.Runtime, tool func(context.Context) string, steps ...windtunnel.Step) checkPlan {
-	s, o := directScenario("conformance"), Options{Runtime: r}
+	s, o := chatScenario("conformance"), Options{Runtime: r}
 	if tool != nil {
 		s.Tools = []windtunnel.ToolServer{mockmcp.New("lockers", func(s *mockmcp.Server) {
 			mockmcp.Tool(s, lockerTool, "Look up the user's locker code.", func(ctx context.Context, _ struct{}) (string, error) { return tool(ctx), nil })

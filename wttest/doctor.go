@@ -25,7 +25,7 @@ import (
 func Doctor(t *testing.T, o Options) {
 	t.Helper()
 	skipIfRescoring(t, "Doctor")
-	p := newPlan(t, directScenario("doctor"), o)
+	p := newPlan(t, chatScenario("doctor"), o)
 	p.requireRuntime(t)
 	if p.settings.ModelMode == Replay && p.settings.StandIn.Start == nil {
 		skipf(t, "%s, and a random code is in no recording; DoctorProbe needs no model", p.settings.modeSetting())
@@ -67,7 +67,7 @@ func DoctorProbe(t *testing.T, probe windtunnel.Probe, o Options) {
 		fatalf(t, "DoctorProbe needs a Probe with a Capture function that returns what the agent has stored; without one, use Doctor")
 	}
 	skipIfRescoring(t, "DoctorProbe")
-	s := directScenario("doctor_probe")
+	s := chatScenario("doctor_probe")
 	s.Probe = probe
 	p := newPlan(t, s, o).withoutModelSettings(o)
 	p.requireRuntime(t)

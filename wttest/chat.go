@@ -11,12 +11,12 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// directScenario is the scenario of a trial whose one turn [plan.withAgent] takes over.
-func directScenario(name string) windtunnel.Scenario {
-	return windtunnel.Scenario{Name: name, Prompt: "Begin.", TargetFacts: [][]string{{directAnswer}}}
+// chatScenario is the scenario of a trial whose one turn [plan.withAgent] takes over.
+func chatScenario(name string) windtunnel.Scenario {
+	return windtunnel.Scenario{Name: name, Prompt: "Begin.", TargetFacts: [][]string{{chatAnswer}}}
 }
 
-const directAnswer = "examined"
+const chatAnswer = "examined"
 
 // withAgent hands f the plan's agent, provisioned and reset, to talk to directly.
 // It runs as one unsaved trial, and so has a trial's endpoints, stand-in, locks
@@ -24,7 +24,7 @@ const directAnswer = "examined"
 func (p plan) withAgent(t *testing.T, f func(context.Context, *chat) error) error {
 	finished := make(chan error, 1)
 	p.options.Timeout *= 2
-	p.options.Runtime = directRuntime{p.options.Runtime, func(ctx context.Context, c *chat) {
+	p.options.Runtime = chatRuntime{p.options.Runtime, func(ctx context.Context, c *chat) {
 		finished <- routine.GuardErr(context.WithoutCancel(ctx), 0, func() error { return f(ctx, c) })
 	}}
 	trial, err := p.runOnce(t)
@@ -39,32 +39,32 @@ func (p plan) withAgent(t *testing.T, f func(context.Context, *chat) error) erro
 	return <-finished
 }
 
-// A directRuntime's agents call use in place of answering the trial's turn.
-type directRuntime struct {
+// A chatRuntime's agents call use in place of answering the trial's turn.
+type chatRuntime struct {
 	windtunnel.Runtime
 	use func(context.Context, *chat)
 }
 
-func (r directRuntime) Capabilities() windtunnel.Capabilities {
+func (r chatRuntime) Capabilities() windtunnel.Capabilities {
 	return windtunnel.CapabilitiesOf(r.Runtime)
 }
 
-func (r directRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (windtunnel.Agent, error) {
+func (r chatRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (windtunnel.Agent, error) {
 	agent, err := r.Runtime.Provision(ctx, setup)
 	if agent == nil || err != nil {
 		return nil, err
 	}
-	return directAgent{agent, r.use}, nil
+	return chatAgent{agent, r.use}, nil
 }
 
-type directAgent struct {
+type chatAgent struct {
 	windtunnel.Agent
 	use func(context.Context, *chat)
 }
 
-func (a directAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {
+func (a chatAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {
 	a.use(ctx, &chat{agent: a.Agent, session: request.Session})
-	return windtunnel.Reply{Text: directAnswer}, nil
+	return windtunnel.Reply{Text: chatAnswer}, nil
 }
 
 // A chat is one conversation with an agent.
