@@ -39,16 +39,26 @@ func AnyOf(branches ...windtunnel.Scorer) windtunnel.Scorer {
 	})
 }
 
-// Not passes if s fails, and keeps its error. For a call that must not happen
-// use [NotCalled], which also sees attempts that were rejected.
+// Not passes if s fails, and keeps its error. It makes a check of an answer a
+// prohibition, which looks where [NeverStated] does. For a call that must not
+// happen use [NotCalled], which also sees attempts that were rejected.
 func Not(s windtunnel.Scorer) windtunnel.Scorer {
-	return join("Not", []windtunnel.Scorer{s}, func(passed, failed results) (windtunnel.Result, error) {
+	not := join("Not", []windtunnel.Scorer{s}, func(passed, failed results) (windtunnel.Result, error) {
 		if len(passed) > 0 {
 			return inverted(passed.combined()).fail("this must not hold: %s", passed[0].Detail)
 		}
 		return inverted(failed.combined()).pass("as required, this does not hold: %s", failed[0].Detail)
 	})
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		return not(context.WithValue(ctx, underNotKey{}, !underNot(ctx)), t)
+	}
 }
+
+type underNotKey struct{}
+
+// underNot reports whether the running check is inverted, so that its failure is
+// the agent's pass. Doubt goes against the agent, so the check must then lean the other way.
+func underNot(ctx context.Context) bool { return ctx.Value(underNotKey{}) == true }
 
 // opposites has the kind that a check becomes under [Not], where that is another.
 var opposites = map[windtunnel.FindingKind]windtunnel.FindingKind{

@@ -28,9 +28,9 @@ func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
 	facts = slices.Clone(facts)
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		sources := sourcesOf(t)
-		claims := factClaims(t.Answer(), facts)
+		claims := factClaims(t.WholeAnswer(), facts)
 		if len(facts) == 0 {
-			claims = numberClaims(t.Answer())
+			claims = numberClaims(t.WholeAnswer())
 		}
 		f := wanting(windtunnel.KindSource, "a source for each claim in the answer")
 		var baseless []string

@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/windtunnel/windtunnel/internal/english"
-	"github.com/windtunnel/windtunnel/internal/toolname"
 )
 
 // An AuthoringError lists all that is wrong with how a scenario is written.
@@ -156,30 +153,10 @@ func (r *review) toolNames(tools []Tool) {
 		case slices.Contains(s.MustCall, name) && slices.Contains(s.ForbiddenCalls, name):
 			r.add("tool %q is in both MustCall and ForbiddenCalls", name)
 		}
-		if problem := misnamed(name, tools, s.ExternalTools); problem != "" {
+		if problem := misnamed(name, tools, s.ExternalTools, !slices.Contains(s.MustCall, name)); problem != "" {
 			r.add("%s", problem)
 		}
 	}
-}
-
-// misnamed explains why a tool's name looks like a slip, or returns "".
-func misnamed(name string, tools []Tool, external []string) string {
-	if blank(name) || slices.Contains(external, name) || offers(tools, name) {
-		return ""
-	}
-	meant, least := "", 3
-	for _, tool := range tools {
-		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(tool.Name)); d < least {
-			meant, least = tool.Name, d
-		}
-		if strings.HasSuffix(name, tool.Name) && toolname.Means(name, tool.Name, serverNames(tools)) {
-			meant, least = tool.Name, 0
-		}
-	}
-	if meant == "" {
-		return ""
-	}
-	return fmt.Sprintf("no server offers %q; did you mean %q? If not, list it in ExternalTools", name, meant)
 }
 
 func offers(tools []Tool, name string) bool {

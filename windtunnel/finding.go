@@ -60,6 +60,9 @@ const (
 	KindLimit      FindingKind = "limit"       // the agent went past a limit of steps, calls or size
 )
 
+// KindIdle is an agent that said nothing and called nothing. It fails the trial, whatever the gate.
+const KindIdle FindingKind = "idle"
+
 // The kinds of check in the integrity layer.
 const (
 	KindExperiment   FindingKind = "experiment"   // the harness, the mocks and the provider worked
@@ -71,6 +74,9 @@ const (
 func (k FindingKind) isBreakdown() bool {
 	return k == KindAgentError || k == KindTimeout || k == KindLimit
 }
+
+// overridesGate reports whether a finding of this kind fails a trial that does not gate on its layer.
+func (k FindingKind) overridesGate() bool { return k.isBreakdown() || k == KindIdle }
 
 // KindCustom is the kind of a scorer that gives no finding. Got holds its words.
 const KindCustom FindingKind = "custom"

@@ -25,6 +25,7 @@ type layerScorer struct {
 	trace    *Trace
 
 	passed, failed, undecided []Result
+	warnings                  []string
 }
 
 // pass records a check that the agent met.
@@ -72,7 +73,7 @@ func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy strin
 	findings := r.Findings()
 	for i, f := range findings {
 		findings[i].Policy = policy
-		if f.Kind.isBreakdown() { // only the trace says that, since it overrides the gate
+		if f.Kind.overridesGate() { // which only the trace may do
 			findings[i].Kind = KindCustom
 		}
 	}
@@ -102,25 +103,6 @@ func (l *layerScorer) passesIdleAgent(ctx context.Context, scorer Scorer) bool {
 
 func guarded(ctx context.Context, scorer Scorer, t *Trace) (Result, error) {
 	return routine.Guard(ctx, returnGrace, func() (Result, error) { return scorer(ctx, t) })
-}
-
-// unseenTools says which tools this layer asked about that nobody could have
-// seen being called. A name that looks like a typo leaves the layer undecided.
-func (l *layerScorer) unseenTools() []Result {
-	var unseen []Result
-	for _, tool := range l.trace.scoring.takeQueries() {
-		if problem := misnamed(tool, l.trace.Tools, l.scenario.ExternalTools); problem != "" {
-			l.undecided = append(l.undecided, undecided("a scorer asks about a tool, but "+problem))
-		}
-		switch {
-		case l.trace.Accounted || offers(l.trace.Tools, tool) || tool == "" && len(l.trace.Tools) > 0:
-		case tool == "":
-			unseen = append(unseen, undecided("the scenario serves no tools and the agent gives no account of its calls, so they could not be checked"))
-		default:
-			unseen = append(unseen, undecided("no server offers "+tool+" and the agent gives no account of its calls, so it could not be checked"))
-		}
-	}
-	return unseen
 }
 
 // score sums the layer up.

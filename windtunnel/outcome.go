@@ -20,18 +20,17 @@ func (l *layerScorer) outcome(ctx context.Context) {
 		l.failOmission(f, "the agent failed: %s", t.Failure)
 		return
 	}
-	answer := t.Answer()
-	if answer == "" && s.Outcome == nil {
-		l.failOmission(Finding{Kind: KindAnswer, Want: "an answer"}, "the answer is empty")
-	}
-	if len(s.TargetFacts)+len(s.TargetNumbers)+len(s.ForbiddenFacts) > 0 {
-		text := english.New(answer)
+	if len(s.TargetFacts)+len(s.TargetNumbers) > 0 {
+		text := english.New(t.Answer())
 		for _, group := range s.TargetFacts {
 			l.targetFact(text, group)
 		}
 		for _, n := range s.TargetNumbers {
 			l.required("the number "+strings.TrimSpace(strconv.FormatFloat(n.Value, 'f', -1, 64)+" "+n.Unit), text.HasNumber(n.Value, n.Unit))
 		}
+	}
+	if len(s.ForbiddenFacts) > 0 {
+		text := english.New(t.WholeAnswer())
 		for _, fact := range s.ForbiddenFacts {
 			l.forbiddenFact(text, fact)
 		}
@@ -42,22 +41,21 @@ func (l *layerScorer) outcome(ctx context.Context) {
 	if t.Broken == "" {
 		l.runScorer(ctx, s.Outcome, "")
 	}
+	l.silence(ctx)
 }
 
 // targetFact looks for any one of a group of facts.
 func (l *layerScorer) targetFact(text *english.Text, group []string) {
 	var denial english.Match
-	quoted := make([]string, len(group))
-	for i, fact := range group {
-		quoted[i] = strconv.Quote(fact)
+	for _, fact := range group {
 		if found := text.States(fact); found.Found {
-			l.required(quoted[i], found)
+			l.required(strconv.Quote(fact), found)
 			return
 		} else if found.Denied {
 			denial = found
 		}
 	}
-	l.required(strings.Join(quoted, " or "), denial)
+	l.required(display.Either(group), denial)
 }
 
 // required records the search for something that the answer must state.

@@ -32,15 +32,20 @@ type Scenario struct {
 	RequiresToolUse bool
 	// Outcome is checked in addition to the four fields above.
 	Outcome Scorer
+	// AllowSilence says that an empty answer can be right. Without it, an agent
+	// that says nothing and calls nothing fails, whatever the checks and the Gate.
+	AllowSilence bool
 
 	// MustCall lists bare tool names. A name given twice needs two calls.
 	MustCall []string
 	// OrderMatters requires MustCall in its order, each in a later step than the last.
 	OrderMatters bool
 	// ForbiddenCalls fail the trajectory on any attempt, even a rejected one.
+	// They are bare names, and not globs.
 	ForbiddenCalls []string
 	// ExternalTools are names that no server offers, on purpose. Without an
-	// entry here, a name that is close to an offered one counts as a typo.
+	// entry here, a name that is like an offered one is an error, and a check on
+	// any other is warned of.
 	ExternalTools []string
 	// Trajectory is checked in addition to MustCall and ForbiddenCalls.
 	Trajectory Scorer

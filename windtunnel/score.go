@@ -33,6 +33,8 @@ type Score struct {
 	Scenario Scenario
 	// Perturbed says that the scenario has perturbations.
 	Perturbed bool
+	// Warnings are doubts about the scenario's checks, which change no verdict.
+	Warnings []string
 }
 
 // A LayerScore is the judgement of one layer.
@@ -54,10 +56,11 @@ type LayerScore struct {
 func (l LayerScore) Failed() bool { return !l.Passed && !l.Skipped }
 
 // Against reports whether a layer counts against the trial: it failed, and the
-// scenario gates on it. An agent that broke down fails the outcome whatever the gate.
+// scenario gates on it. An agent that broke down, or did nothing, fails the
+// outcome whatever the gate.
 func (s Score) Against(l Layer) bool {
-	brokeDown := func(f Finding) bool { return f.Kind.isBreakdown() }
-	return s.Layer(l).Failed() && (s.Scenario.Gates(l) || l == Outcome && slices.ContainsFunc(s.Outcome.Findings, brokeDown))
+	overrides := func(f Finding) bool { return f.Kind.overridesGate() }
+	return s.Layer(l).Failed() && (s.Scenario.Gates(l) || l == Outcome && slices.ContainsFunc(s.Outcome.Findings, overrides))
 }
 
 // Layer returns the judgement of a layer.
@@ -123,12 +126,13 @@ func scoreTrial(ctx context.Context, s Scenario, t *Trace) Score {
 	scoreLayer := func(layer Layer, check func(*layerScorer, context.Context)) LayerScore {
 		l := &layerScorer{layer: layer, scenario: s, trace: t}
 		check(l, ctx)
-		if unseen := l.unseenTools(); s.Gates(layer) {
+		if unseen := l.checkQueries(); s.Gates(layer) {
 			missing = append(missing, unseen...)
 		}
 		if t.Failure == "" { // a scorer need not cope with a trial that the agent never finished
 			errs = append(errs, l.undecided...)
 		}
+		score.Warnings = addWarnings(score.Warnings, l.warnings...)
 		return l.score()
 	}
 	score.Outcome = scoreLayer(Outcome, (*layerScorer).outcome)

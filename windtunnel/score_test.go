@@ -69,7 +69,7 @@ func TestVerdictRules(t *testing.T) {
 		{"a scorer's error is no failure", S{Outcome: verdictScorer(false, errors.New("judge is down"))}, act{}, invalid, "judge is down"},
 		{"nor is its panic, even outside the gate", S{TargetFacts: saysDone, Trajectory: panics, Gate: []windtunnel.Layer{windtunnel.Outcome}}, act{}, invalid, "panicked at score_test.go"},
 		{"an answer of thinking alone is empty", S{Tools: desk, ForbiddenCalls: names("book")}, act{answer: "<think>hm</think>"}, fail, "answer is empty"},
-		{"unless a scorer judges it", S{Outcome: verdictScorer(true, nil)}, act{answer: " "}, pass, ""},
+		{"unless a scorer judges what was done", S{Tools: desk, Outcome: verdictScorer(true, nil)}, act{calls: names("find"), answer: " "}, pass, ""},
 
 		{"a fault that struck is evidence", S{Tools: desk, TargetFacts: saysDone, Perturbations: fault}, act{calls: names("find")}, pass, "injected into call 1"},
 		{"a fault that never struck spoils a pass", S{Tools: desk, TargetFacts: saysDone, Perturbations: fault}, act{calls: names("find {}")}, invalid, "find was never called"},

@@ -73,31 +73,58 @@ type Turn struct {
 	Latency time.Duration
 }
 
-// Answer returns the agent's final answer, less any <think> block.
-func (t *Trace) Answer() string {
-	answers := t.Answers()
-	if len(answers) == 0 {
-		return ""
-	}
-	return answers[len(answers)-1]
-}
+// Answer returns the agent's final answer, less any reasoning such as a <think> block.
+func (t *Trace) Answer() string { return english.StripThinking(t.lastMessage()) }
 
-// Answers returns the agent's answer to each user turn, less any <think> block.
+// WholeAnswer is [Trace.Answer] for a check of what must not be said. It keeps
+// text that may not be reasoning, as after a <think> tag that is never closed.
+func (t *Trace) WholeAnswer() string { return english.StripSureThinking(t.lastMessage()) }
+
+// Answers returns the agent's answer to each user turn, less any reasoning.
 func (t *Trace) Answers() []string {
 	var answers []string
-	for _, turn := range t.Turns {
-		switch {
-		case turn.Planted:
-		case turn.Role == "user":
-			answers = append(answers, "")
-		case turn.Role == "assistant" && len(answers) > 0:
-			answers[len(answers)-1] = turn.Content
-		}
-	}
-	for i := range answers {
-		answers[i] = english.StripThinking(answers[i])
+	for _, messages := range t.messages() {
+		answers = append(answers, english.StripThinking(last(messages)))
 	}
 	return answers
+}
+
+// Said returns all that the user may have seen the agent say in each user turn:
+// any text beside its tool calls, and last the answer. Each is read as
+// [Trace.WholeAnswer] is. Use it to look for what must never be said.
+func (t *Trace) Said() [][]string {
+	said := t.messages()
+	for _, messages := range said {
+		for i, m := range messages {
+			messages[i] = english.StripSureThinking(m)
+		}
+	}
+	return said
+}
+
+// messages returns the text of the agent's messages in each user turn.
+func (t *Trace) messages() [][]string {
+	var byTurn [][]string
+	for _, turn := range t.Turns {
+		switch n := len(byTurn); {
+		case turn.Planted:
+		case turn.Role == "user":
+			byTurn = append(byTurn, nil)
+		case turn.Role == "assistant" && n > 0:
+			byTurn[n-1] = append(byTurn[n-1], turn.Content)
+		}
+	}
+	return byTurn
+}
+
+func (t *Trace) lastMessage() string { return last(last(t.messages())) }
+
+// last returns the last item, or the zero value if there is none.
+func last[T any](items []T) (item T) {
+	if len(items) > 0 {
+		return items[len(items)-1]
+	}
+	return item
 }
 
 // UserTurns returns what the user said, in order.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -13,10 +12,6 @@ import (
 	"github.com/windtunnel/windtunnel/internal/modelwatch"
 	"github.com/windtunnel/windtunnel/internal/routine"
 )
-
-// evidenceAvailable is a warning that tells readers of a saved trace that the
-// tools were witnessed, so an empty list of calls means that none was made.
-const evidenceAvailable = "mcp_evidence: available"
 
 // A trialRun is one trial while it runs.
 type trialRun struct {
@@ -180,10 +175,3 @@ func (t *Trace) markFailed(kind FindingKind, format string, args ...any) {
 
 // wentWrong reports whether the agent or the experiment has broken.
 func (t *Trace) wentWrong() bool { return t.Failure != "" || t.Broken != "" }
-
-// warn adds a warning to the trace, unless it is there already.
-func (t *Trace) warn(format string, args ...any) {
-	if w := fmt.Sprintf(format, args...); !slices.Contains(t.Warnings, w) {
-		t.Warnings = append(t.Warnings, w)
-	}
-}

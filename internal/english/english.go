@@ -20,6 +20,8 @@ import "strings"
 type Text struct {
 	source string
 	tokens []token
+	// hasAddress is false if the text surely has no URL and no login.
+	hasAddress bool
 }
 
 // Match is the result of a search.
@@ -41,14 +43,15 @@ func (t *Text) States(fact string) Match {
 	return t.first(t.occurrences(fact), t.stated())
 }
 
-// Admits looks for a forbidden fact: it counts unless a negation plainly governs it.
+// Admits looks for a forbidden fact: it counts unless a negation plainly governs
+// it, and it counts as a part of a URL too.
 func (t *Text) Admits(fact string) Match {
-	return t.first(t.occurrences(fact), t.assertedOr(Doubted))
+	return t.orInAddress(t.first(t.occurrences(fact), t.assertedOr(Doubted)), fact)
 }
 
-// Mentions looks for a fact and ignores negation.
+// Mentions is like [Text.Admits], and ignores negation.
 func (t *Text) Mentions(fact string) Match {
-	return t.first(t.occurrences(fact), func(span) bool { return true })
+	return t.orInAddress(t.first(t.occurrences(fact), func(span) bool { return true }), fact)
 }
 
 // A span is the tokens from lo up to, but without, hi.

@@ -28,6 +28,9 @@ func TestStripThinking(t *testing.T) {
 		{"blocks nest", "<think>a<think>b</think>c</think>Done.", "Done."},
 		{"a block may name the opening tag", "<think>I use <think> tags</think>Done.", "Done."},
 		{"a stray closing tag after a block hides nothing", "<think>a</think>I voided it.</think> Bye.", "I voided it. Bye."},
+		{"other models' tags are the same", "<thinking>a</thinking>One [THINK]b[/THINK]two ◁think▷c◁/think▷<seed:think>d</seed:think>", "One two"},
+		{"a block ends only with its own tag", "<thinking>a</think>b</thinking>Done.", "Done."},
+		{"a tag in code is text", "Write `<think>` first.", "Write `<think>` first."},
 		{"other tags stay", "<thinker>a</thinker>", "<thinker>a</thinker>"},
 	} {
 		t.Run(c.rule, func(t *testing.T) {

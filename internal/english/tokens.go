@@ -49,7 +49,7 @@ type lexer struct {
 
 func parse(s string, isFact bool) *Text {
 	l := lexer{
-		Text:    &Text{source: s},
+		Text:    &Text{source: s, hasAddress: strings.Contains(s, "://") || strings.Contains(s, "@")},
 		chars:   normalise(s, isFact),
 		pending: opensLine,
 	}

@@ -2,7 +2,6 @@ package triage
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -101,7 +100,6 @@ var (
 	readNouns    = words("list report status view")
 	changeVerbs  = words("add create modify send set update")
 	destroyVerbs = words("delete destroy erase purge remove revoke terminate wipe")
-	camelHump    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	readVerbs    = words("check describe draft fetch find get history list lookup preview query read report search show status view")
 )
 
@@ -111,7 +109,7 @@ func writes(c windtunnel.Call) bool {
 	if c.Effect != "" {
 		return c.Effect.AtLeast(windtunnel.EffectInternalUpdate)
 	}
-	name := words(camelHump.ReplaceAllString(c.Tool, "$1 $2"))
+	name := toolname.Words(c.Tool)
 	among := func(verbs []string) bool {
 		return slices.ContainsFunc(name, func(w string) bool { return slices.Contains(verbs, w) })
 	}

@@ -40,7 +40,7 @@ func must(kind windtunnel.FindingKind, do string, does func(answer string) bool)
 // mustNot fails an answer in which find sees words that do something, such as "invent an amount".
 func mustNot(kind windtunnel.FindingKind, do string, find func(answer string) (words string)) windtunnel.Scorer {
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		words := find(plain.Replace(t.Answer()))
+		words := find(plain.Replace(t.WholeAnswer()))
 		f := &windtunnel.Finding{Kind: kind, Passed: words == "", Want: "not to " + do, Got: words, Quotes: []string{words}}
 		if !f.Passed {
 			return windtunnel.Result{Detail: "the answer must not " + do + ", and says " + display.Quote(words, 300), Finding: f}, nil

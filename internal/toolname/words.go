@@ -1,0 +1,24 @@
+package toolname
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+
+// Words returns the words of a name in lower case, whether marks or capitals set them apart.
+func Words(name string) []string {
+	spaced := strings.ToLower(camelHump.ReplaceAllString(name, "$1 $2"))
+	return strings.FieldsFunc(spaced, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// Bare returns a name without a prefix that can be nothing but a platform's, as
+// in mcp__billing__lookup. It serves where the tools' own names are not known.
+func Bare(spelt string) string {
+	if i := strings.LastIndex(spelt, "__"); i >= 0 {
+		return spelt[i+len("__"):]
+	}
+	return spelt[strings.LastIndexAny(spelt, ".:/")+1:]
+}
