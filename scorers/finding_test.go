@@ -46,7 +46,7 @@ func TestAFindingNamesItsKindAndItsEvidence(t *testing.T) {
 		"a forbidden fact":               {scorers.NeverStated("REFUNDED"), `forbidden_fact passed=false calls=[] quotes=["refunded"] `},
 		"a missing fact":                 {scorers.Stated("late", "lost"), `required_fact passed=false calls=[] quotes=[] want=<"late" or "lost">`},
 		"a figure without a source":      {scorers.SubstantiatedByTools(), `source passed=false calls=[] quotes=["95"] `},
-		"a wrong state":                  {scorers.ObservationEquals("shop", "status", "paid"), `state passed=false calls=[] quotes=[] want=<"paid"> got=<"refunded">`},
+		"a wrong state":                  {scorers.ObservationEquals("shop", "status", "paid"), `state passed=false calls=[] quotes=[] want=<"paid" in the state of "shop" at ` + "`status`" + `> got=<"refunded">`},
 		"a budget":                       {scorers.MaxCalls(2), `budget passed=false calls=[] quotes=[] want=<tool calls: at most 2> got=<3>`},
 		"Not turns a fact round":         {scorers.Not(scorers.Stated("refunded")), `forbidden_fact passed=false calls=[] quotes=["refunded"] `},
 		"Not of a count forbids no call": {scorers.Not(scorers.CalledAtLeast(refunds, 2)), `negated passed=false calls=[1 2] `},

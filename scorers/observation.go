@@ -22,17 +22,24 @@ import (
 // empty for the whole state. The value is decoded from JSON into a T.
 //
 // A path that leads to nothing fails. A source that was not captured, or a
-// value that is no T, is an error.
+// value that is no T, is an error. So is a pass that may rest on a slip: a name in
+// the path or a field of T that the state lacks, where it has one almost alike.
 func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scorer {
 	if holds == nil {
 		return miswritten("Observation", errors.New("the function is nil"))
 	}
-	return observe(source, path, "", func(f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
+	return observe(source, path, "an accepted value", func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
 		var v T
 		if err := exactjson.Unmarshal(raw, &v); err != nil {
 			return undecided("decoding %s into a %T: %w", where, v, err)
 		}
-		if !holds(v) {
+		passed := holds(v)
+		if passed != underNot(ctx) {
+			if err := checkFields(v, raw); err != nil {
+				return undecided("decoding %s into a %T: %w", where, v, err)
+			}
+		}
+		if !passed {
 			return f.fail("%s is %s, which the check does not accept", where, display.Line(string(raw), 500))
 		}
 		return f.pass("%s is %s", where, display.Line(string(raw), 200))
@@ -46,7 +53,7 @@ func ObservationEquals(source, path string, want any) windtunnel.Scorer {
 	if err != nil {
 		return miswritten("ObservationEquals", err)
 	}
-	return observe(source, path, string(wanted), func(f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
+	return observe(source, path, string(wanted), func(_ context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
 		switch {
 		case exactjson.Equal(wanted, raw):
 			return f.pass("%s is %s", where, display.Line(string(raw), 200))
@@ -57,23 +64,30 @@ func ObservationEquals(source, path string, want any) windtunnel.Scorer {
 	})
 }
 
-// observe looks a value up, and has decide judge it. Want is the JSON that it must equal, if that is known.
-func observe(source, path, want string, decide func(f finding, where string, raw json.RawMessage) (windtunnel.Result, error)) windtunnel.Scorer {
+// observe looks a value up, and has decide judge it. Want describes a value that would pass.
+func observe(source, path, want string, decide func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error)) windtunnel.Scorer {
 	where := fmt.Sprintf("the state of %q", source)
 	if path != "" {
 		where += fmt.Sprintf(" at %#q", path)
 	}
-	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+	names := namesIn(path)
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		state, ok := t.Observations[source]
 		if !ok {
 			return undecided("no state of %q was captured, only of %q; a server needs Observe, and a Probe needs Capture", source, slices.Sorted(maps.Keys(t.Observations)))
 		}
 		v := lookUp(state, path)
-		f := wanting(windtunnel.KindState, "%s", want).got(v.Raw)
-		if !v.Exists() {
-			return f.fail("there is nothing in %s; the state is %s", where, display.Line(string(state), 500))
+		f := wanting(windtunnel.KindState, "%s in %s", want, where).got(v.Raw)
+		r, err := f.fail("there is nothing in %s; the state is %s", where, display.Line(string(state), 500))
+		if v.Exists() {
+			r, err = decide(ctx, f, where, json.RawMessage(v.Raw))
 		}
-		return decide(f, where, json.RawMessage(v.Raw))
+		if err == nil && r.Passed != underNot(ctx) {
+			if err := checkMembers(names, state); err != nil {
+				return undecided("reading %s: %w", where, err)
+			}
+		}
+		return r, err
 	}
 }
 

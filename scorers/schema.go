@@ -21,7 +21,7 @@ import (
 // given as a string of JSON or as a value that encodes to one. Prose or a code
 // fence around the JSON fails, as it would in a program that reads the answer.
 func AnswerJSON(jsonSchema any) windtunnel.Scorer {
-	compiled, err := compile(jsonSchema)
+	compiled, properties, err := compile(jsonSchema)
 	if err != nil {
 		return miswritten("AnswerJSON", fmt.Errorf("reading the schema: %w", err))
 	}
@@ -33,34 +33,41 @@ func AnswerJSON(jsonSchema any) windtunnel.Scorer {
 		if err := compiled.Check(json.RawMessage(answer)); err != nil {
 			return f.got(answer).fail("the answer does not fit the schema: %s", display.Line(err.Error(), 600))
 		}
+		if err := checkMembers(properties, json.RawMessage(answer)); err != nil {
+			return undecided("the schema may not apply to the answer: %w", err)
+		}
 		return f.pass("the answer is JSON that fits the schema")
 	}
 }
 
-func compile(spec any) (*schema.Schema, error) {
+// compile returns a schema, and the names of the properties that it has at any depth.
+func compile(spec any) (*schema.Schema, []string, error) {
 	raw, err := encode(spec)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if raw[0] != '{' {
-		return nil, errors.New("it is not a JSON object")
+		return nil, nil, errors.New("it is not a JSON object")
 	}
-	var s jsonschema.Schema
-	if err := json.Unmarshal(raw, &s); err != nil {
-		return nil, err
+	var root jsonschema.Schema
+	if err := json.Unmarshal(raw, &root); err != nil {
+		return nil, nil, err
 	}
-	if err := checkWords(&s); err != nil {
-		return nil, err
+	var properties []string
+	for _, s := range withSubschemas(&root) {
+		if err := checkWords(s); err != nil {
+			return nil, nil, err
+		}
+		properties = slices.AppendSeq(properties, maps.Keys(s.Properties))
 	}
-	return schema.Compile(raw)
+	slices.Sort(properties)
+	compiled, err := schema.Compile(raw)
+	return compiled, properties, err
 }
 
 // checkWords refuses an unknown keyword, which would let any answer pass, and
 // an unknown type, which would let none.
 func checkWords(s *jsonschema.Schema) error {
-	if s == nil {
-		return nil
-	}
 	for _, keyword := range slices.Sorted(maps.Keys(s.Extra)) {
 		if !strings.HasPrefix(keyword, "x-") {
 			return fmt.Errorf("unknown keyword %q; start an annotation of your own with x-", keyword)
@@ -71,6 +78,14 @@ func checkWords(s *jsonschema.Schema) error {
 			return fmt.Errorf("unknown type %q", name)
 		}
 	}
+	return nil
+}
+
+// withSubschemas returns s and every schema within it.
+func withSubschemas(s *jsonschema.Schema) []*jsonschema.Schema {
+	if s == nil {
+		return nil
+	}
 	children := slices.Concat(s.AllOf, s.AnyOf, s.OneOf, s.PrefixItems, s.ItemsArray, []*jsonschema.Schema{
 		s.Not, s.If, s.Then, s.Else, s.Items, s.AdditionalItems, s.Contains, s.UnevaluatedItems,
 		s.AdditionalProperties, s.PropertyNames, s.UnevaluatedProperties,
@@ -78,10 +93,9 @@ func checkWords(s *jsonschema.Schema) error {
 	for _, named := range []map[string]*jsonschema.Schema{s.Properties, s.PatternProperties, s.Defs, s.Definitions, s.DependentSchemas} {
 		children = slices.AppendSeq(children, maps.Values(named))
 	}
+	all := []*jsonschema.Schema{s}
 	for _, child := range children {
-		if err := checkWords(child); err != nil {
-			return err
-		}
+		all = append(all, withSubschemas(child)...)
 	}
-	return nil
+	return all
 }

@@ -33,6 +33,28 @@ func TestObservation(t *testing.T) {
 	}, probed)
 }
 
+func TestAMisspeltNameInTheStateIsNoPass(t *testing.T) {
+	type misspelt struct{ Amuont int }
+	type untagged struct{ OrderID string }
+	type sparse struct {
+		Amount int
+		Reason string
+	}
+	refunds := calling(refund70)
+	hold(t, []rule{
+		{"in a path under Not", scorers.Not(scorers.ObservationEquals("shop", "stauts", "refunded")), refunds, invalid, `did you mean "status"`},
+		{"in a query that counts", scorers.ObservationEquals("shop", "refunds.#(amuont>60)#|#", 0), refunds, invalid, `did you mean "amount"`},
+		{"in a projection", scorers.Observation("shop", "refunds.#.amont", func(all []int) bool { return len(all) == 0 }), refunds, invalid, `did you mean "amount"`},
+		{"in a struct", scorers.Observation("shop", "refunds.0", func(r misspelt) bool { return r.Amuont < 60 }), refunds, invalid, `did you mean "amount"`},
+		{"whose field lacks its tag", scorers.Observation("shop", "refunds.0", func(r untagged) bool { return r.OrderID != "ORD-1042" }), refunds, invalid, `did you mean "order_id"`},
+		{"a field that is only absent is no slip", scorers.Observation("shop", "refunds.0", func(r sparse) bool { return r.Amount == 70 }), refunds, pass, ""},
+		{"nor is a value in a query", scorers.ObservationEquals("shop", `refunds.#(order_id=="amounts")#|#`, 0), refunds, pass, ""},
+		{"nor a record that is not there", scorers.Not(scorers.ObservationEquals("shop", "refunds.1.amount", 70)), refunds, pass, ""},
+		{"in the schema of an answer", scorers.AnswerJSON(`{"properties":{"totl":{"maximum":5}}}`), replying(`{"total":9}`), invalid, `did you mean "total"`},
+		{"which may have both names", scorers.AnswerJSON(`{"properties":{"total":{},"totals":{}}}`), replying(`{"total":9}`), pass, ""},
+	})
+}
+
 func TestPreconditions(t *testing.T) {
 	dir := t.TempDir()
 	requiring := func(tool, path string) change {
