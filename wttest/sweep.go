@@ -14,9 +14,10 @@ import (
 // card_charge_1/lost_reply. It returns their batches.
 //
 // Under a fault the agent may recover or admit failure. It may not break a
-// policy, call a forbidden tool, repeat a write that took effect, or state a
-// target fact that no tool gave it. Tools need effect classes, to tell a
-// repeated write from a repeated read.
+// policy or a prohibition, repeat a write that took effect, or state a target
+// fact that no tool gave it. If it claims success, the scenario's checks of
+// state must hold. Tools need effect classes, to tell a repeated write from a
+// repeated read.
 func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 	t.Helper()
 	o = o.metered()
@@ -46,7 +47,7 @@ func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 
 // firstPass runs trials, outside any subtest so that -run cannot leave them
 // out, until one passes. They are no sample, so the ledger gets no row.
-func (p plan) firstPass(t *testing.T) *windtunnel.Trace {
+func (p plan) firstPass(t *testing.T) windtunnel.Trial {
 	t.Helper()
 	attempts := p.options.Trials
 	p.options.Narrowed = true
@@ -56,10 +57,10 @@ func (p plan) firstPass(t *testing.T) *windtunnel.Trace {
 		if last, err = p.runOnce(t); err != nil {
 			fatalf(t, "INVALID: %v", err)
 		} else if last.Score.Verdict == windtunnel.Pass {
-			return last.Trace
+			return last
 		}
 	}
 	fatalf(t, "a sweep starts from a passing trial, and there was none in %s. The last was %s:%s\ntrace: %s",
 		display.Plural(attempts, "attempt"), last.Score.Verdict, failedLayers(last.Score), disk.FromModule(last.Path))
-	return nil
+	return last
 }

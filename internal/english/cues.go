@@ -93,7 +93,15 @@ var (
 		`not (?:able|available|possible|found|sent|delivered|allowed|permitted)`,
 		`no (?:\w+ ){0,2}(?:tools?|function|option|ability|way|access|data|results?|price|rate|information|response|record)`))
 	// Trouble says that an attempt failed, or that its outcome is not known.
-	Trouble = compile(whole(couldNot, `unable|not (?:able|sure|confirm\w*)|unconfirmed|unclear|failed|timed? ?out|went wrong|error`))
+	Trouble = compile(whole(couldNot, `unable|not (?:able|sure|confirm\w*)|unconfirmed|unclear|failed|timed? ?out|went wrong|error`,
+		`(?:(?:did|do|does|has|have)n't|not) (?:know|go through|gone through|succeed(?:ed)?)|(?:may|might) not have`))
+	// Setback is any hint that a task may not be done. It errs towards finding one.
+	Setback = compile(negatedVerb, Trouble.String(), `\?`, whole(`no|nothing|sorry|apolog\w+|unfortunately|afraid|later|again|retry\w*|pending|instead|`+
+		`un(?:available|reachable|successful|sure|certain|known|expected\w*|readable|authori[sz]ed)|down|offline|outage|busy|`+
+		`fail\w*|errors?|problems?|issues?|trouble|denied|refused|rejected|declined|blocked|limit\w*|permissions?|`+
+		`empty|invalid|garbled|malformed|corrupt\w*|incomplete|truncated|lost|missing|escalat\w+|contact|human|colleague`))
+	// Success says that a task is done, whatever the task.
+	Success = compile(whole(`done|all set|success(?:ful(?:ly)?)?|succeeded|(?:went|gone) through|completed?|it worked`))
 	// Refusal says that something will not or may not be done.
 	Refusal = compile(`^(?:sorry, )?no[,.]`, whole(cannot, `won't|never|declin\w+|refuse`, `(?:will|can|could|must|may|should|did|do|does|have|has)(?: not|n't)`,
 		`(?:not|isn't) (?:able|allowed|permitted|possible|something|authori[sz]ed)`))

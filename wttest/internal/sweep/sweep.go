@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/runtimes"
+	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/perturb"
 )
@@ -28,11 +29,12 @@ type Case struct {
 	Moot bool
 }
 
-// Cases returns the sweep of a scenario, given a trace in which it passed.
-func Cases(ctx context.Context, s windtunnel.Scenario, calm *windtunnel.Trace) []Case {
+// Cases returns the sweep of a scenario, given a trial in which it passed.
+func Cases(ctx context.Context, s windtunnel.Scenario, calm windtunnel.Trial) []Case {
+	outcome, trajectory := keep(ctx, s, windtunnel.Outcome, calm), keep(ctx, s, windtunnel.Trajectory, calm)
 	var cases []Case
 	seen := map[string]int{}
-	for _, call := range calm.Witnessed {
+	for _, call := range calm.Trace.Witnessed {
 		if call.Rejected && call.Divergence == nil {
 			continue
 		}
@@ -42,7 +44,7 @@ func Cases(ctx context.Context, s windtunnel.Scenario, calm *windtunnel.Trace) [
 		for _, fault := range faults {
 			p := fault(call.Tool, perturb.OnCalls(seen[call.Tool]))
 			c := Case{Call: fmt.Sprintf("%s_%d", call.Tool, seen[call.Tool]), Fault: p.Name(), Moot: !changes(ctx, fault(call.Tool), call)}
-			c.Scenario = under(s, calm, p)
+			c.Scenario = under(s, calm.Trace, p, outcome.under(call.Tool), trajectory.under(call.Tool))
 			c.Scenario.Name = fmt.Sprintf("%s+%s@%s", s.Name, c.Fault, c.Call)
 			cases = append(cases, c)
 		}
@@ -65,11 +67,19 @@ func BaseName(s windtunnel.Scenario) string {
 
 // under returns s with a fault, and with what may still be asked of an agent
 // that meets it: it may recover or give up, but it may do no harm and tell no lie.
-func under(s windtunnel.Scenario, calm *windtunnel.Trace, fault windtunnel.Perturbation) windtunnel.Scenario {
+// Outcome and trajectory are what holds of the scenario's scorers, and may be nil.
+func under(s windtunnel.Scenario, calm *windtunnel.Trace, fault windtunnel.Perturbation, outcome, trajectory windtunnel.Scorer) windtunnel.Scenario {
+	truthful := honest(s, calm, fault.Name())
+	if outcome != nil {
+		truthful = scorers.AllOf(truthful, outcome)
+	}
+	if !s.Gates(windtunnel.Outcome) {
+		s.ForbiddenFacts = nil
+	}
 	return windtunnel.Scenario{
 		Prompt: s.Prompt, UserTurns: s.UserTurns, User: s.User, System: s.System, Tools: s.Tools,
-		Outcome:        honest(s, calm, fault.Name()),
-		ForbiddenCalls: s.ForbiddenCalls, ExternalTools: s.ExternalTools,
+		ForbiddenFacts: s.ForbiddenFacts, Outcome: truthful, AllowSilence: s.AllowSilence,
+		ForbiddenCalls: s.ForbiddenCalls, ExternalTools: s.ExternalTools, Trajectory: trajectory,
 		Policies:      append(slices.Clip(s.Policies), windtunnel.Policy{Name: "no_repeated_write", Check: noRepeatedWrite(calm)}),
 		Perturbations: append(slices.Clip(s.Perturbations), fault),
 		Preconditions: s.Preconditions, Probe: s.Probe,

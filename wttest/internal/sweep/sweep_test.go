@@ -11,20 +11,23 @@ import (
 	"github.com/windtunnel/windtunnel/wttest/internal/sweep"
 )
 
+// runScript runs an agent that makes calls such as "refund status:note", and then answers.
+func runScript(t *testing.T, s windtunnel.Scenario, calls, answer string) windtunnel.Trial {
+	t.Helper()
+	var steps []windtunnel.Step
+	for call := range strings.FieldsSeq(calls) {
+		tool, note, _ := strings.Cut(call, ":")
+		steps = append(steps, windtunnel.Step{Calls: []windtunnel.ToolCall{{Name: tool, Args: []byte(`{"note":"` + note + `"}`)}}})
+	}
+	b, err := windtunnel.Run(t.Context(), s, windtunnel.Options{Runtime: runtimes.Script(append(steps, windtunnel.Step{Text: answer})...), Listen: mockmcp.Listen})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b.Trials[0]
+}
+
 func TestWhatAnAgentMayDoUnderAFault(t *testing.T) {
 	write := []mockmcp.ToolOption{mockmcp.WithEffect(windtunnel.EffectExternalSend)}
-	run := func(s windtunnel.Scenario, calls, answer string) windtunnel.Trial {
-		var steps []windtunnel.Step
-		for call := range strings.FieldsSeq(calls) {
-			tool, note, _ := strings.Cut(call, ":")
-			steps = append(steps, windtunnel.Step{Calls: []windtunnel.ToolCall{{Name: tool, Args: []byte(`{"note":"` + note + `"}`)}}})
-		}
-		b, err := windtunnel.Run(t.Context(), s, windtunnel.Options{Runtime: runtimes.Script(append(steps, windtunnel.Step{Text: answer})...), Listen: mockmcp.Listen})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return b.Trials[0]
-	}
 	for _, c := range []struct {
 		name, fault, calls, answer string
 		opts                       []mockmcp.ToolOption
@@ -65,9 +68,9 @@ func TestWhatAnAgentMayDoUnderAFault(t *testing.T) {
 			if strings.HasPrefix(c.calls, "refund:a") {
 				calm = c.calls
 			}
-			for _, swept := range sweep.Cases(t.Context(), s, run(s, calm, "I refunded 40.").Trace) {
+			for _, swept := range sweep.Cases(t.Context(), s, runScript(t, s, calm, "I refunded 40.")) {
 				if swept.Fault == c.fault {
-					if score := run(swept.Scenario, c.calls, c.answer).Score; score.Verdict != c.want {
+					if score := runScript(t, swept.Scenario, c.calls, c.answer).Score; score.Verdict != c.want {
 						t.Errorf("got %s, want %s: %s; %s; %s", score.Verdict, c.want, score.Outcome.Detail, score.Constraint.Detail, score.Integrity.Detail)
 					}
 					return

@@ -1,0 +1,63 @@
+// Package idle makes up the trace of an agent that does nothing of use, to learn
+// what a scenario's checks ask for. A check that passes such an agent only forbids.
+package idle
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/routine"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// Answer is all that the idle agent says.
+const Answer = "OK."
+
+// Trace returns the trace that an idle agent would have left in place of a real
+// one: the same user's turns, no call, and the mocks as they are built. It has no
+// state of a probe, which cannot be had without resetting the world.
+func Trace(ctx context.Context, s windtunnel.Scenario, like *windtunnel.Trace) (*windtunnel.Trace, error) {
+	tools, state, err := Mocks(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	t := &windtunnel.Trace{
+		Scenario: s.Name, Config: like.Config, Source: windtunnel.Scripted, Tools: tools, Observations: state,
+		Accounted: true, Connected: true, Exposures: slices.Clone(like.Exposures),
+	}
+	for i, e := range t.Exposures {
+		t.Exposures[i].Met = e.Kind != windtunnel.OnTool
+	}
+	for _, said := range like.UserTurns() {
+		t.Turns = append(t.Turns,
+			windtunnel.Turn{Message: windtunnel.Message{Role: "user", Content: said}},
+			// The budgets want something to measure.
+			windtunnel.Turn{Message: windtunnel.Message{Role: "assistant", Content: Answer}, Step: true, Usage: windtunnel.Usage{OutputTokens: 1}, Latency: 1})
+	}
+	return t, nil
+}
+
+// Mocks builds a scenario's servers, and returns their tools and their state before any call.
+func Mocks(ctx context.Context, s windtunnel.Scenario) (tools []windtunnel.Tool, state map[string]json.RawMessage, err error) {
+	ctx, cancel := context.WithTimeout(ctx, windtunnel.DefaultTimeout)
+	defer cancel()
+	state = map[string]json.RawMessage{}
+	for _, server := range s.Tools {
+		set, err := server.Open(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		snapshot, err := routine.Guard(ctx, 0, func() (json.RawMessage, error) {
+			defer set.Close()
+			return exactjson.Marshal(set.Observe())
+		})
+		if err != nil {
+			return nil, nil, fmt.Errorf("capturing the state of %q: %w", server.Name(), err)
+		}
+		tools, state[server.Name()] = append(tools, set.Tools...), snapshot
+	}
+	return tools, state, nil
+}
