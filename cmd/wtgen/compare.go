@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"io"
@@ -15,7 +16,8 @@ var compareCommand = command{
 	summary:  "Tell whether a change made things worse, or it is noise",
 	details: `
 It exits with 1 if a scenario's verdict got worse, its rate fell significantly,
-or it is missing or INVALID in a candidate.`,
+or it is missing or INVALID in a candidate. It also exits with 1 if a candidate
+has no scenario that could be compared with the base.`,
 	examples: []string{
 		"go tool wtgen compare --labels main new-prompt",
 		"go tool wtgen compare --labels main small large --all --format markdown",
@@ -48,7 +50,7 @@ or it is missing or INVALID in a candidate.`,
 			if err := from.write(stdout, comparison.Write); err != nil || !comparison.Regressed() {
 				return err
 			}
-			return exitCode(1)
+			return cmp.Or[error](comparison.Inconclusive(), exitCode(1))
 		}
 	},
 }

@@ -35,6 +35,7 @@ func TestScripts(t *testing.T) {
 			"exits":    exits,
 			"gomodule": gomodule,
 			"replace":  replace,
+			"save":     saver(t),
 		},
 	})
 }

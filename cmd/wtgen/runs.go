@@ -62,6 +62,14 @@ func (r *runsFlags) read(args []string, stderr io.Writer) (store.Runs, error) {
 	return runs, err
 }
 
+// requireBatch returns a usage error if no batch counts, since such a folder tells no more than an empty one.
+func (r *runsFlags) requireBatch(runs store.Runs) error {
+	if len(runs.Latest().Batches) > 0 {
+		return nil
+	}
+	return usagef("there is no batch that counts in %s: every run is unreadable, or was narrowed with -run", strings.Join(r.dirs, ", "))
+}
+
 // write sends output to --out, whole or not at all, or else to stdout.
 func (r *runsFlags) write(stdout io.Writer, write func(w io.Writer, format string) error) error {
 	to := func(w io.Writer) error {

@@ -51,7 +51,10 @@ to the model, at the address and with the key in its vendor's own variables.`,
 			if err != nil {
 				return err
 			}
-			return from.write(stdout, triage.Saved(context.Background(), classifier, runs).Write)
+			if err := from.write(stdout, triage.Saved(context.Background(), classifier, runs).Write); err != nil {
+				return err
+			}
+			return from.requireBatch(runs)
 		}
 	},
 }

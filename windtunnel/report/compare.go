@@ -27,9 +27,13 @@ type Comparison struct {
 }
 
 type candidate struct {
-	Label     string    `json:"label"`
-	Regressed bool      `json:"regressed"`
-	Changes   []*change `json:"scenarios"` // regressions first, and then by risk
+	Label     string `json:"label"`
+	Regressed bool   `json:"regressed"`
+	// Compared counts the scenarios that have a valid batch under both labels.
+	Compared int `json:"compared"`
+	// Problem says why nothing was compared, if that is so.
+	Problem string    `json:"problem,omitempty"`
+	Changes []*change `json:"scenarios"` // regressions first, and then by risk
 }
 
 // A change is one scenario under the base and a candidate. Either may be nil.
@@ -67,7 +71,8 @@ func Compare(runs store.Runs, base string, candidates ...string) (*Comparison, e
 			for i, l := range s.Labels {
 				known[i] = display.Line(l.Name, 300)
 			}
-			return nil, fmt.Errorf("%w %q; the runs have: %s", ErrUnknownLabel, name, cmp.Or(strings.Join(known, ", "), "none"))
+			return nil, fmt.Errorf("%w %q; the runs have: %s (self-tests and batches narrowed with -run are left out)",
+				ErrUnknownLabel, name, cmp.Or(strings.Join(known, ", "), "none"))
 		}
 	}
 	c := &Comparison{base: base, unreadable: s.Unreadable}
@@ -78,9 +83,24 @@ func Compare(runs store.Runs, base string, candidates ...string) (*Comparison, e
 }
 
 // Regressed reports whether, in any candidate, a scenario's verdict got worse, its
-// rate fell significantly, or it is missing or INVALID.
+// rate fell significantly, or it is missing or INVALID. It is also true if a
+// candidate was not compared at all, so that a gate never opens without evidence.
+// [Comparison.Inconclusive] then gives the reason.
 func (c *Comparison) Regressed() bool {
 	return slices.ContainsFunc(c.candidates, func(c candidate) bool { return c.Regressed })
+}
+
+// Inconclusive returns an error that names each candidate of which nothing was
+// compared with the base, and says why. It returns nil if there is none.
+func (c *Comparison) Inconclusive() error {
+	var errs []error
+	for _, candidate := range c.candidates {
+		if candidate.Problem != "" {
+			errs = append(errs, fmt.Errorf("%s against %s: nothing was compared: %s",
+				display.Line(candidate.Label, 300), display.Line(c.base, 300), candidate.Problem))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func (s *summary) compare(base, label string) candidate {
@@ -92,6 +112,9 @@ func (s *summary) compare(base, label string) candidate {
 			continue
 		}
 		ch := newChange(row.results[base], row.results[label])
+		if ch.obstacle() == "" && label != base {
+			c.Compared++
+		}
 		if c.Changes = append(c.Changes, ch); ch.P != nil {
 			tested, p = append(tested, ch), append(p, *ch.P)
 		}
@@ -102,8 +125,49 @@ func (s *summary) compare(base, label string) candidate {
 	slices.SortStableFunc(c.Changes, func(a, b *change) int {
 		return cmp.Or(min(1, len(b.Regressions))-min(1, len(a.Regressions)), cmp.Compare(b.Risk, a.Risk), cmp.Compare(a.title, b.title))
 	})
-	c.Regressed = len(c.Changes[0].Regressions) > 0
+	switch {
+	case label == base:
+		c.Problem = "a label cannot differ from itself"
+	case c.Compared == 0:
+		c.Problem = "no scenario has a valid batch under both labels (" + countObstacles(c.Changes) + ")"
+	}
+	c.Regressed = c.Problem != "" || len(c.Changes[0].Regressions) > 0
 	return c
+}
+
+// obstacle says what keeps a scenario from being compared, or returns "".
+func (c *change) obstacle() string {
+	switch {
+	case c.Candidate == nil:
+		return "missing in the candidate"
+	case c.Candidate.Verdict == windtunnel.Invalid:
+		return "INVALID in the candidate"
+	case c.Base == nil:
+		return "missing in the base"
+	case c.Base.Verdict == windtunnel.Invalid:
+		return "INVALID in the base"
+	}
+	return ""
+}
+
+// countObstacles says how many scenarios have each obstacle, as in "2 are INVALID in the base".
+func countObstacles(changes []*change) string {
+	var obstacles []string
+	counts := map[string]int{}
+	for _, ch := range changes {
+		obstacle := ch.obstacle()
+		if counts[obstacle]++; counts[obstacle] == 1 {
+			obstacles = append(obstacles, obstacle)
+		}
+	}
+	for i, obstacle := range obstacles {
+		verb := "are"
+		if counts[obstacle] == 1 {
+			verb = "is"
+		}
+		obstacles[i] = fmt.Sprintf("%d %s %s", counts[obstacle], verb, obstacle)
+	}
+	return strings.Join(obstacles, ", ")
 }
 
 var verdictRank = map[windtunnel.Verdict]int{windtunnel.Fail: 1, windtunnel.PassWithVariance: 2, windtunnel.Pass: 3}

@@ -45,7 +45,7 @@ func TestWhatIsARegression(t *testing.T) {
 		"missing":                     {batch{Trials: "P"}, batch{Trials: "P", Scenario: named("other")}, true, "missing in the candidate"},
 		"INVALID":                     {batch{Trials: "F"}, batch{Trials: "PI"}, true, "INVALID in the candidate (integrity: the endpoint is down)"},
 		"killed":                      {batch{Trials: "PP"}, batch{Trials: "P-"}, true, "incomplete"},
-		"an INVALID base":             {batch{Trials: "I"}, batch{Trials: "P"}, false, "the base is INVALID"},
+		"an INVALID base":             {batch{Trials: "I"}, batch{Trials: "P"}, true, "the base is INVALID"},
 		"replays are not tested":      {batch{Trials: trials(9, 1)}, batch{Trials: trials(1, 9), Source: windtunnel.Replayed}, false, "no samples"},
 		"a matrix's subtests pair up": {batch{Trials: "P", Test: "TestM/small"}, batch{Trials: "P", Test: "TestM/large"}, false, "in 1 scenario"},
 		"a namesake is no stand-in": {batch{Trials: "P", Test: "TestA"}, batch{Trials: "P", Test: "TestB", Scenario: windtunnel.Scenario{Prompt: "Another task."}},
@@ -55,6 +55,45 @@ func TestWhatIsARegression(t *testing.T) {
 			c.candidate.Label = "new"
 			if out, regressed := compared(t, testkit.ScanRuns(t, c.base, c.candidate), "text"); regressed != c.regressed || !strings.Contains(out, c.says) {
 				t.Errorf("regressed: %v, want %v and %q in\n%s", regressed, c.regressed, c.says, out)
+			}
+		})
+	}
+}
+
+func TestComparingNothingIsNoPass(t *testing.T) {
+	for name, c := range map[string]struct {
+		batches   []batch
+		candidate string
+		why       string
+	}{
+		"the base is INVALID":      {[]batch{{Trials: "PI"}, {Trials: "F", Label: "new"}}, "new", "1 is INVALID in the base"},
+		"the base was killed":      {[]batch{{Trials: "P"}, {Trials: "--"}, {Trials: "P", Label: "new"}}, "new", "1 is INVALID in the base"},
+		"the candidate is INVALID": {[]batch{{Trials: "P"}, {Trials: "I", Label: "new"}}, "new", "1 is INVALID in the candidate"},
+		"no scenario is in common": {
+			[]batch{{Trials: "P"}, {Trials: "P", Label: "new", Scenario: named("b")}}, "new", "1 is missing in the candidate, 1 is missing in the base",
+		},
+		"the sound batch of the base is narrowed": {
+			[]batch{{Trials: "I"}, {Trials: "P", Scenario: named("z"), Narrowed: true}, {Trials: "P", Label: "new"}, {Trials: "P", Label: "new", Scenario: named("z")}},
+			"new", "1 is INVALID in the base, 1 is missing in the base",
+		},
+		"a label is its own base": {[]batch{{Trials: "P"}}, "base", "a label cannot differ from itself"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			comparison, err := report.Compare(testkit.ScanRuns(t, c.batches...), "base", c.candidate)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !comparison.Regressed() {
+				t.Error("the comparison passes")
+			}
+			if err := comparison.Inconclusive(); err == nil || !strings.Contains(err.Error(), c.why) {
+				t.Errorf("the reason is %v, want %q", err, c.why)
+			}
+			for _, format := range []string{"text", "markdown", "json"} {
+				var out strings.Builder
+				if err := comparison.Write(&out, format); err != nil || !strings.Contains(out.String(), c.why) {
+					t.Errorf("got the error %v, and want %q in\n%s", err, c.why, &out)
+				}
 			}
 		})
 	}

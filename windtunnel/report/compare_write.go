@@ -42,7 +42,17 @@ func (c candidate) describe(p *page.Page, base string) {
 		}
 		rows = append(rows, []string{ch.title, side(ch.Base), side(ch.Candidate), points(ch.Difference), pValue(ch.Corrected), signed(ch.TokensChange), signed(ch.LatencyChange), ch.finding()})
 	}
-	p.Heading(1, "%s against %s: %s in %s", c.Label, base, display.Plural(regressed, "regression"), display.Plural(len(c.Changes), "scenario"))
+	outcome := display.Plural(regressed, "regression") + " in " + display.Plural(len(c.Changes), "scenario")
+	switch {
+	case c.Problem != "":
+		outcome = "nothing was compared"
+	case c.Compared < len(c.Changes):
+		outcome += fmt.Sprintf(", %d not compared", len(c.Changes)-c.Compared)
+	}
+	p.Heading(1, "%s against %s: %s", c.Label, base, outcome)
+	if c.Problem != "" {
+		p.Line("The comparison fails, because %s.", c.Problem)
+	}
 	p.Table(rows)
 }
 

@@ -27,6 +27,11 @@ func (s *summary) writeJUnit(w io.Writer) error {
 			all.AddSuite(r.suite(len(all.Suites)))
 		}
 	}
+	if s.Problem != "" { // a file without a case would show as green
+		suite := junit.Testsuite{Name: "runs", ID: len(all.Suites), Time: seconds(0)}
+		suite.AddTestcase(junit.Testcase{Classname: suite.Name, Name: "any_batch", Error: &junit.Result{Message: s.Problem}})
+		all.AddSuite(suite)
+	}
 	if len(s.Unreadable) > 0 {
 		suite := junit.Testsuite{Name: "unreadable", ID: len(all.Suites), Time: seconds(0)}
 		for i, problem := range s.Unreadable {

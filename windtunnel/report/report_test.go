@@ -159,8 +159,25 @@ func TestTextStaysTextInEveryFormat(t *testing.T) {
 func TestAFolderOfNarrowedRunsSaysSo(t *testing.T) {
 	runs := testkit.ScanRuns(t, batch{Trials: "P-", Narrowed: true})
 	for _, format := range formats {
-		if out := written(t, runs, format); format != "json" && format != "junit" && !strings.Contains(out, "narrowed") {
+		if out := written(t, runs, format); !strings.Contains(out, "narrowed") {
 			t.Errorf("%s says %s", format, out)
+		}
+	}
+}
+
+func TestJUnitWithoutABatchIsRed(t *testing.T) {
+	var all junit.Testsuites
+	if err := xml.Unmarshal([]byte(written(t, store.Runs{}, "junit")), &all); err != nil || all.Errors != 1 {
+		t.Errorf("got %d errors in the suites, and %v", all.Errors, err)
+	}
+}
+
+func TestTheHeadlineCountsWhatCouldNotBeRead(t *testing.T) {
+	runs := testkit.ScanRuns(t, batch{Trials: "PP"})
+	runs.Unreadable = []error{io.ErrUnexpectedEOF}
+	for _, format := range []string{"text", "markdown", "html"} {
+		if out, want := written(t, runs, format), "(100%). Unreadable, and left out: 1."; !strings.Contains(out, want) {
+			t.Errorf("the %s report lacks %q", format, want)
 		}
 	}
 }

@@ -23,6 +23,8 @@ type summary struct {
 	Labels     []*label  `json:"labels"`
 	Failures   []failure `json:"failures"` // by risk, the highest first
 	Unreadable []string  `json:"unreadable"`
+	// Problem says that there is no batch to report, if that is so.
+	Problem string `json:"problem,omitempty"`
 
 	rows []*row // the riskiest first
 }
@@ -72,6 +74,9 @@ func summarise(runs store.Runs) *summary {
 		if s.add(b.Tally); r.Verdict != windtunnel.Pass {
 			s.Failures = append(s.Failures, failure{r.Name, r.Test, b.Label, r.Verdict, r.Risk, r})
 		}
+	}
+	if len(labels) == 0 {
+		s.Problem = "There is no batch to report. Runs that were narrowed with -run are left out."
 	}
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
 		labels[name].total()
@@ -170,11 +175,16 @@ func passHat(results []*result) []float64 {
 	return curve
 }
 
-// Headline sums all labels up.
+// Headline sums all labels up. It counts what could not be read, since a whole scenario may be missing for that.
 func (s *summary) Headline() string {
-	if len(s.Labels) == 0 {
-		return "There is no batch to report. Runs that were narrowed with -run are left out."
+	headline := cmp.Or(s.Problem, s.totals())
+	if len(s.Unreadable) > 0 {
+		headline += fmt.Sprintf(" Unreadable, and left out: %d.", len(s.Unreadable))
 	}
+	return headline
+}
+
+func (s *summary) totals() string {
 	verdicts := map[windtunnel.Verdict]int{}
 	for _, l := range s.Labels {
 		for _, r := range l.Scenarios {
