@@ -3,12 +3,14 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
 	fastjson "github.com/segmentio/encoding/json"
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -24,6 +26,18 @@ type turnFile struct {
 	Step       bool              `json:"step,omitempty"`
 	Planted    bool              `json:"planted,omitempty"`
 	Usage      usageFile         `json:"usage,omitzero"`
+
+	// result is the whole of a tool's turn as it was read, since other tools spell its members in many ways.
+	result gjson.Result
+}
+
+func (f *turnFile) UnmarshalJSON(data []byte) error {
+	type members turnFile
+	err := fastjson.Unmarshal(data, (*members)(f))
+	if f.Role == "tool" {
+		f.result = gjson.ParseBytes(data)
+	}
+	return err
 }
 
 // content is a turn's text. Other tools may leave a list of text parts there, or a tool's result as JSON.
@@ -76,7 +90,8 @@ func encodeTurn(t windtunnel.Turn) turnFile {
 }
 
 // decodeTurn returns a turn, followed by a turn for each result that it holds.
-// In a foreign file every message of the assistant is a step.
+// In a foreign file every message of the assistant is a step, and a result
+// that has no flag may still tell of an error.
 func decodeTurn(f turnFile, foreign bool) []windtunnel.Turn {
 	turns := []windtunnel.Turn{{
 		Message: windtunnel.Message{
@@ -86,34 +101,88 @@ func decodeTurn(f turnFile, foreign bool) []windtunnel.Turn {
 		Step: f.Step || foreign && f.Role == "assistant", Planted: f.Planted,
 		Usage: windtunnel.Usage(f.Usage), Latency: fromMillis(f.Latency),
 	}}
+	switch {
+	case f.Role != "tool":
+	case len(f.Results) > 0 && f.Content == "":
+		turns = nil // it only holds the results, and must not be taken for one
+	case foreign:
+		turns[0].ToolCallID, turns[0].IsError = answeredCall(f.result), resultFailed(f.result, string(f.Content))
+	}
 	for _, raw := range f.Results {
-		r := gjson.ParseBytes(raw)
-		turns = append(turns, windtunnel.Turn{Message: windtunnel.Message{
-			Role:       "tool",
-			ToolCallID: cmp.Or(r.Get("tool_call_id").Str, r.Get("id").Str),
-			Content:    cmp.Or(r.Get("content").String(), r.Get("result").String(), exactjson.Text(compact(raw))),
+		result := gjson.ParseBytes(raw)
+		text := exactjson.Text(compact(raw))
+		if value := firstMember(result, "content", "result", "output", "response"); value.Exists() {
+			text = exactjson.Text(compact([]byte(value.Raw)))
+		}
+		turns = append(turns, windtunnel.Turn{Planted: f.Planted, Message: windtunnel.Message{
+			Role: "tool", ToolCallID: cmp.Or(answeredCall(result), result.Get("id").Str),
+			Content: text, IsError: f.IsError || resultFailed(result, text),
 		}})
 	}
 	return turns
 }
 
-// pairByPosition gives each result that names no call the oldest open one of its step.
+// firstMember returns the first of the named members that is there and is not null.
+func firstMember(object gjson.Result, names ...string) gjson.Result {
+	for _, name := range names {
+		if member := object.Get(name); member.Type != gjson.Null {
+			return member
+		}
+	}
+	return gjson.Result{}
+}
+
+// answeredCall returns the id of the call that a result names, or "".
+func answeredCall(result gjson.Result) string {
+	return firstMember(result, "tool_call_id", "tool_use_id", "toolCallId", "call_id").Str
+}
+
+// resultFailed reports whether another tool's record of a result, or else the text in it, tells of an error.
+func resultFailed(result gjson.Result, text string) bool {
+	if flag := firstMember(result, "is_error", "isError"); flag.Exists() {
+		return flag.Bool()
+	}
+	return result.Get("status").Str == "error" || isErrorValue(result.Raw) || isErrorValue(text)
+}
+
+// isErrorValue reports whether text is a JSON object that has MCP's flag for an
+// error, or an error member other than null, false, 0 and the empty string.
+func isErrorValue(text string) bool {
+	value := gjson.Parse(text)
+	if !value.IsObject() {
+		return false
+	}
+	return value.Get("isError").Bool() || !slices.Contains([]string{"", "null", "false", "0", `""`}, value.Get("error").Raw)
+}
+
+// pairByPosition gives each result that names no call the oldest call of its step that no other result answers.
 func pairByPosition(turns []windtunnel.Turn) {
-	var open []windtunnel.ToolCall
-	for i := range turns {
-		switch turn := &turns[i]; {
-		case turn.Role != "tool":
-			open = turn.ToolCalls
-		case turn.ToolCallID == "" && len(open) > 0:
-			turn.ToolCallID, open = open[0].ID, open[1:]
+	for i, turn := range turns {
+		if len(turn.ToolCalls) == 0 {
+			continue
+		}
+		open := slices.Clone(turn.ToolCalls)
+		var unnamed []int
+		for j := i + 1; j < len(turns) && turns[j].Role == "tool"; j++ {
+			if id := turns[j].ToolCallID; id == "" {
+				unnamed = append(unnamed, j)
+			} else if k := slices.IndexFunc(open, func(c windtunnel.ToolCall) bool { return c.ID == id }); k >= 0 {
+				open = slices.Delete(open, k, k+1)
+			}
+		}
+		for k, j := range unnamed[:min(len(unnamed), len(open))] {
+			turns[j].ToolCallID = open[k].ID
 		}
 	}
 }
 
 func decodeToolCall(f toolCallFile) windtunnel.ToolCall {
 	c := windtunnel.ToolCall{ID: f.ID, Name: cmp.Or(f.Function.Name, f.Name), Rejected: f.Rejected}
-	if args := cmp.Or(exactjson.Text(compact(f.Function.Arguments)), exactjson.Text(compact(f.Args))); args != "" {
-		c.Args = json.RawMessage(args)
+	for _, raw := range []json.RawMessage{f.Function.Arguments, f.Args} {
+		if args := exactjson.Text(compact(raw)); args != "" && string(raw) != "null" {
+			c.Args = json.RawMessage(args)
+			break
+		}
 	}
 	return c
 }
@@ -161,7 +230,7 @@ func encodeWitnessed(c windtunnel.Call) witnessedFile {
 
 func decodeWitnessed(f witnessedFile) windtunnel.Call {
 	c := windtunnel.Call{
-		Tool: f.Tool, Server: f.Server, Effect: f.Effect, Args: compact(f.Args), Result: compact(f.Result),
+		Tool: f.Tool, Server: f.Server, Effect: f.Effect, Args: witnessedArgs(f), Result: compact(f.Result),
 		Rejected: f.Rejected, Witnessed: true, Fault: f.Fault, Overlapped: f.Overlapped, Turn: f.Turn,
 		Time: time.UnixMicro(int64(f.Timestamp*1e3 + 0.5)).UTC(), Duration: fromMillis(f.Duration),
 		Divergence: (*windtunnel.Divergence)(f.Extra.Divergence), Shown: (*windtunnel.Shown)(f.Shown),
@@ -169,10 +238,20 @@ func decodeWitnessed(f witnessedFile) windtunnel.Call {
 	if f.IsError != nil {
 		c.IsError = *f.IsError
 	} else {
-		c.IsError = gjson.Get(exactjson.Text(c.Result), "error").Type != gjson.Null
+		c.IsError = isErrorValue(exactjson.Text(c.Result))
 	}
 	if c.TookEffect = !c.IsError; f.TookEffect != nil {
 		c.TookEffect = *f.TookEffect
 	}
 	return c
+}
+
+// witnessedArgs takes arguments out of a string. Other tools may put any there, and [storable] those
+// that a server can read but a file cannot hold. In any other rejected call, the string is what was sent.
+func witnessedArgs(f witnessedFile) json.RawMessage {
+	text := exactjson.Text(f.Args)
+	if text == string(f.Args) || disk.TooDeep(text) || !gjson.Valid(text) || f.Rejected && !disk.TooDeep(fileLevels+text) {
+		return compact(f.Args)
+	}
+	return json.RawMessage(text)
 }
