@@ -23,7 +23,8 @@ const defaultParallel = 4
 type Options struct {
 	Runtime Runtime // required
 	Config  Config
-	// Trials is how many times to run the scenario. 0 means 1.
+	// Trials is how many times to run the scenario. 0 means 1, or all that
+	// the StandIn has recorded.
 	Trials int
 	// Parallel is how many trials run at once. 0 means 4 if the runtime's agents
 	// are independent, else 1. With a [Probe] or an exclusive runtime it is always 1.
@@ -129,6 +130,9 @@ func Run(ctx context.Context, s Scenario, o Options) (Batch, error) {
 
 func newPlan(s Scenario, o Options) *plan {
 	caps := CapabilitiesOf(o.Runtime)
+	if o.Trials == 0 && o.StandIn.Trials != nil {
+		o.Trials = o.StandIn.Trials()
+	}
 	o.Trials, o.Timeout = cmp.Or(o.Trials, 1), cmp.Or(o.Timeout, DefaultTimeout)
 	if !caps.OwnPrompt {
 		o.Config.System = cmp.Or(o.Config.System, s.System)

@@ -25,6 +25,9 @@ type StandIn struct {
 	Source Source
 	// Start opens a server for one agent. The context lasts until Close.
 	Start func(context.Context) (ModelServer, error)
+	// Trials, if set, returns how many trials it has a recording of. A batch
+	// that is given no number of trials runs that many.
+	Trials func() int
 }
 
 // A ModelEndpoint tells an agent where a stand-in listens.

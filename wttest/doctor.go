@@ -27,6 +27,7 @@ func Doctor(t *testing.T, o Options) {
 	skipIfRescoring(t, "Doctor")
 	p := newPlan(t, chatScenario("doctor"), o)
 	p.requireRuntime(t)
+	p.settings.warn(t, p.settings.fallbackWarnings())
 	if p.settings.ModelMode == Replay && p.settings.StandIn.Start == nil {
 		skipf(t, "%s, and a random code is in no recording; DoctorProbe needs no model", p.settings.modeSetting())
 	}
@@ -71,6 +72,7 @@ func DoctorProbe(t *testing.T, probe windtunnel.Probe, o Options) {
 	s.Probe = probe
 	p := newPlan(t, s, o).withoutModelSettings(o)
 	p.requireRuntime(t)
+	p.settings.warn(t, p.settings.fallbackWarnings())
 	// An agent may ask its model more than once in a turn, to pick what to remember.
 	if scripted, err := p.onScript(&script{steps: slices.Repeat([]windtunnel.Step{{Text: "Noted."}}, 20)}); err == nil {
 		p = scripted

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/machine"
 )
 
 func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
@@ -52,18 +53,26 @@ func (e *envReader) count(name string) int {
 	})
 }
 
+func (e *envReader) flag(name string) bool {
+	return read(e, name, "1 or 0", func(s string) (bool, bool) {
+		v, err := strconv.ParseBool(s)
+		return v, err == nil
+	})
+}
+
 // settings are the options with the environment applied.
 type settings struct {
 	Options
 	binaryParallel int // WT_PARALLEL
 	binaryBudget   int // WT_TOKEN_BUDGET
+	strict         bool
 	mcpAddr        string
 	mcpHosts       []string
 	selection      selection
 }
 
 func readSettings(o Options) (settings, error) {
-	e := &envReader{}
+	e := &envReader{errs: []error{machine.CheckVariables()}}
 	if o.Trials < 0 || o.Parallel < 0 || o.Timeout < 0 || o.TokenBudget < 0 {
 		e.errs = append(e.errs, errors.New("Options.Trials, Parallel, Timeout and TokenBudget must not be negative"))
 	}
@@ -71,10 +80,11 @@ func readSettings(o Options) (settings, error) {
 		Options:        o.metered(),
 		binaryParallel: e.count("WT_PARALLEL"),
 		binaryBudget:   e.count("WT_TOKEN_BUDGET"),
+		strict:         e.flag("WT_STRICT"),
 		mcpHosts:       getenvList("WT_MCP_HOSTS"),
 		selection:      readSelection(e),
 	}
-	set.Trials = cmp.Or(e.count("WT_TRIALS"), o.Trials, 1)
+	set.Trials = cmp.Or(e.count("WT_TRIALS"), o.Trials)
 	set.Parallel = cmp.Or(set.binaryParallel, o.Parallel)
 	set.ModelMode = e.modelMode(o.ModelMode)
 	set.Label = cmp.Or(getenv("WT_LABEL"), o.Label)

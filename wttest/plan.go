@@ -33,6 +33,7 @@ func prepare(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	p.requireSelected(t)
 	p.requireRuntime(t)
 	p.options.StandIn = p.chooseStandIn(t)
+	p.options.Trials = cmp.Or(p.settings.Trials, recordedTrials(p.options.StandIn), 1)
 	p.options.Store = openStore(t)
 	return p
 }
@@ -48,7 +49,7 @@ func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
 		fatalf(t, "%v", errors.Join(err, p.validate(t)))
 	}
 	p.options = windtunnel.Options{
-		Runtime: runtime, Config: set.Config, Trials: set.Trials, Parallel: set.Parallel,
+		Runtime: runtime, Config: set.Config, Trials: cmp.Or(set.Trials, 1), Parallel: set.Parallel,
 		Timeout: cmp.Or(set.Timeout, windtunnel.DefaultTimeout),
 		Label:   cmp.Or(set.Label, strings.TrimSuffix(name+"-"+set.Config.Model, "-")),
 		Listen:  mockmcp.ListenAt(cmp.Or(set.mcpAddr, "127.0.0.1:0"), set.mcpHosts...),

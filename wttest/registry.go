@@ -55,6 +55,18 @@ func runtimeNames() string {
 	return strings.Join(slices.Sorted(maps.Keys(registry)), ", ")
 }
 
+// registered returns the runtime of a name, or nil if there is none that can be built.
+func registered(name string) windtunnel.Runtime {
+	registryMu.Lock()
+	defer registryMu.Unlock()
+	if build := registry[name]; build != nil {
+		if r, err := build(); err == nil {
+			return r
+		}
+	}
+	return nil
+}
+
 // chooseRuntime returns the agent under test and its name, or nil if there is none.
 func chooseRuntime(o Options) (windtunnel.Runtime, string, error) {
 	r, name := o.Runtime, getenv("WT_RUNTIME")

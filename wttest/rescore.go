@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
@@ -21,10 +20,7 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 	p.requireSelected(t)
 	p.requireWellWritten(t)
 	env := &envReader{}
-	write := read(env, "WT_RESCORE_WRITE", "1 or 0", func(s string) (bool, bool) {
-		v, err := strconv.ParseBool(s)
-		return v, err == nil
-	})
+	write := env.flag("WT_RESCORE_WRITE")
 	batches, err := savedBatches(store.DefaultDir(), s.Name, label, p.options.Test)
 	if err := errors.Join(append(env.errs, err)...); err != nil {
 		fatalf(t, "%v", err)
@@ -39,7 +35,7 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 	for _, trial := range latest.Trials {
 		t.Run(display.TrialName(trial.Trace.Trial, latest.Planned), func(t *testing.T) { r.report(t, trial) })
 	}
-	reportVerdict(t, latest)
+	p.reportVerdict(t, latest, p.driftWarnings(t, latest))
 	return latest
 }
 

@@ -58,14 +58,20 @@ func glob(pattern, value string) (bool, error) {
 	return path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(value, "/", "\x00"))
 }
 
-// excludes says why a scenario is not selected, or returns "".
+// excludes says why a scenario is not selected, or returns "". It notes the scenario for [Main].
 func (sel selection) excludes(s windtunnel.Scenario) string {
 	s.Name = sweep.BaseName(s) // a sweep's cases go where their scenario goes
+	why := ""
 	for _, f := range sel.filters {
-		if !slices.ContainsFunc(f.values(s), f.matches) {
-			return fmt.Sprintf("not selected by %s=%s", f.variable, strings.Join(f.globs, ","))
+		selected.noteValues(f.variable, f.values(s))
+		if why == "" && !slices.ContainsFunc(f.values(s), f.matches) {
+			why = "not selected by " + f.String()
 		}
 	}
+	if why != "" {
+		return why
+	}
+	selected.notePassed()
 	if sel.shard.of > 0 {
 		// The name alone decides, so adding a scenario moves no other.
 		sum := sha256.Sum256([]byte(s.Name))
@@ -79,3 +85,5 @@ func (sel selection) excludes(s windtunnel.Scenario) string {
 func (f filter) matches(value string) bool {
 	return value != "" && slices.ContainsFunc(f.globs, func(g string) bool { ok, _ := glob(g, value); return ok })
 }
+
+func (f filter) String() string { return f.variable + "=" + strings.Join(f.globs, ",") }

@@ -93,6 +93,14 @@ func (p *plan) record(path string) windtunnel.StandIn {
 	return windtunnel.StandIn{Source: standIn.Source, Start: func(ctx context.Context) (windtunnel.ModelServer, error) { return standIn.Start(ctx) }}
 }
 
+// recordedTrials returns how many trials a stand-in has a recording of, which is 0 for most.
+func recordedTrials(standIn windtunnel.StandIn) int {
+	if standIn.Trials == nil {
+		return 0
+	}
+	return standIn.Trials()
+}
+
 // needsStandIn reports whether a scenario has a perturbation that only a stand-in can deliver.
 func needsStandIn(s windtunnel.Scenario, caps windtunnel.Capabilities) bool {
 	return slices.ContainsFunc(s.Perturbations, func(p windtunnel.Perturbation) bool {

@@ -3,6 +3,7 @@ package wttest
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -25,7 +26,7 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 	if err != nil && batch.Elapsed == 0 { // it never began
 		fatalf(t, "%v", err)
 	}
-	reportVerdict(t, batch)
+	p.reportVerdict(t, batch, slices.Concat(p.settings.fallbackWarnings(), p.replayWarnings()))
 	return batch
 }
 
@@ -108,9 +109,10 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 	}
 }
 
-// reportVerdict gives the batch's result its subtest. If -run leaves that out,
-// any trial that did not pass fails t.
-func reportVerdict(t *testing.T, b windtunnel.Batch) {
+// reportVerdict gives the batch's result its subtest, which also shows the batch's
+// warnings and any others. If -run leaves that out, any trial that did not pass fails t.
+func (p plan) reportVerdict(t *testing.T, b windtunnel.Batch, others []string) {
+	warnings := append(others, p.warnings(t, b)...)
 	reportMu.Lock()
 	defer reportMu.Unlock()
 	reported := false
@@ -122,9 +124,13 @@ func reportVerdict(t *testing.T, b windtunnel.Batch) {
 		if logf(t, "%s", verdictLine(b)); !b.Verdict.Passed() {
 			t.Fail()
 		}
+		p.settings.warn(t, warnings)
 	})
+	if reported {
+		return
+	}
+	p.settings.warn(t, warnings)
 	switch {
-	case reported:
 	case b.Broken != "":
 		errorf(t, "INVALID: %s", b.Broken)
 	case b.Ran() == 0:

@@ -29,7 +29,8 @@ type Options struct {
 	// Runtime is the agent under test. It wins over WT_RUNTIME.
 	Runtime windtunnel.Runtime
 	// Fallback is used when neither Runtime nor WT_RUNTIME names an agent. With
-	// none at all the test skips, or fails where CI is set.
+	// none at all the test skips, or fails where CI is set. There, a run on the
+	// Fallback is warned of.
 	Fallback windtunnel.Runtime
 	// Config holds the agent's settings. WT_MODEL, WT_TEMPERATURE and
 	// WT_SYSTEM_PROMPT_FILE fill in what it leaves out.
@@ -44,7 +45,8 @@ type Options struct {
 	// Package mockmodel makes them.
 	StandIn windtunnel.StandIn
 
-	// Trials is how many times to run the scenario: 1 by default. WT_TRIALS wins.
+	// Trials is how many times to run the scenario: by default 1, or in a replay
+	// all that were recorded. WT_TRIALS wins.
 	Trials int
 	// Parallel is how many trials run at once: by default 4 if the runtime's
 	// agents are independent, else 1. WT_PARALLEL wins.
@@ -58,12 +60,16 @@ type Options struct {
 	// tokens, which leaves the batch INVALID. WT_TOKEN_BUDGET does the same for
 	// the whole test binary.
 	TokenBudget int
+	// AllowWarnings has the codes of warnings that are meant, such as
+	// "universe_divergence". They are not shown, and do not fail under WT_STRICT.
+	AllowWarnings []string
 
 	spent *meter // shared by the batches of one call
 }
 
 // Run runs a scenario's trials as subtests of t, saves them, and returns the
-// batch. The test fails unless the verdict is PASS or PASS_WITH_VARIANCE.
+// batch. The test fails unless the verdict is PASS or PASS_WITH_VARIANCE. Under
+// WT_STRICT a warning fails it too.
 func Run(t *testing.T, s windtunnel.Scenario, o Options) windtunnel.Batch {
 	t.Helper()
 	if label := getenv("WT_RESCORE"); label != "" {

@@ -11,7 +11,7 @@ var reportCommand = command{
 	name:     "report",
 	synopsis: "[--runs DIR]... [--all] [--format FORMAT] [--out FILE]",
 	summary:  "Report on saved runs",
-	details:  "It exits with 0 whatever the verdicts: go test is the gate.\nIt exits with 2 if there is no batch to report.",
+	details:  "It exits with 0 whatever the verdicts: go test is the gate.",
 	examples: []string{
 		"go tool wtgen report --out report.html",
 		"go tool wtgen report --runs shard-1 --runs shard-2 --format markdown",
@@ -23,10 +23,7 @@ var reportCommand = command{
 			if err != nil {
 				return err
 			}
-			if err := from.write(stdout, func(w io.Writer, format string) error { return report.Write(w, runs, format) }); err != nil {
-				return err
-			}
-			return from.requireBatch(runs)
+			return from.write(stdout, func(w io.Writer, format string) error { return report.Write(w, runs, format) })
 		}
 	},
 }

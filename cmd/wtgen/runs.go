@@ -13,6 +13,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -47,6 +48,9 @@ func (r *runsFlags) read(args []string, stderr io.Writer) (store.Runs, error) {
 	case !slices.Contains(r.formats, r.format):
 		return store.Runs{}, usagef("there is no format %q; choose one of %s", r.format, strings.Join(r.formats, ", "))
 	case r.dirs == nil:
+		if err := machine.CheckVariables(); err != nil {
+			return store.Runs{}, usageError{err}
+		}
 		r.dirs = []string{disk.FromHere(store.DefaultDir())}
 	}
 	debug.SetGCPercent(300) // little of what is read stays in memory, so the default collects too often
@@ -60,14 +64,6 @@ func (r *runsFlags) read(args []string, stderr io.Writer) (store.Runs, error) {
 		runs = runs.Pooled()
 	}
 	return runs, err
-}
-
-// requireBatch returns a usage error if no batch counts, since such a folder tells no more than an empty one.
-func (r *runsFlags) requireBatch(runs store.Runs) error {
-	if len(runs.Latest().Batches) > 0 {
-		return nil
-	}
-	return usagef("there is no batch that counts in %s: every run is unreadable, or was narrowed with -run", strings.Join(r.dirs, ", "))
 }
 
 // write sends output to --out, whole or not at all, or else to stdout.

@@ -51,10 +51,7 @@ to the model, at the address and with the key in its vendor's own variables.`,
 			if err != nil {
 				return err
 			}
-			if err := from.write(stdout, triage.Saved(context.Background(), classifier, runs).Write); err != nil {
-				return err
-			}
-			return from.requireBatch(runs)
+			return from.write(stdout, triage.Saved(context.Background(), classifier, runs).Write)
 		}
 	},
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/machine"
 )
 
 var variable = regexp.MustCompile(`\bWT_[A-Z0-9_]+`)
@@ -53,6 +55,10 @@ func TestTheManualHasEveryVariableAndNoOther(t *testing.T) {
 	}
 	if missing := variablesOnlyIn(source, string(reference)); len(missing) > 0 {
 		t.Errorf("docs/reference.md lacks %s", missing)
+	}
+	// The marks of an agent's processes end in a random part.
+	if unlisted := variablesOnlyIn(source, strings.Join(machine.Variables, " ")+" WT_TREE_"); len(unlisted) > 0 {
+		t.Errorf("machine.Variables lacks %s, so a slip for it would go unnoticed", unlisted)
 	}
 	for _, p := range manual(t) {
 		if unknown := variablesOnlyIn(p.text, source); len(unknown) > 0 {

@@ -29,9 +29,10 @@ func Ignore(patterns ...*regexp.Regexp) ReplayOption {
 // against the nearest that was.
 //
 // Each trial gets the responses of the recorded trial of its number, and trials
-// past the last start over at the first.
+// past the last start over at the first. A batch that is given no number of
+// trials plays them all.
 func Replay(path string, opts ...ReplayOption) windtunnel.StandIn {
-	load := sync.OnceValues(func() (source, error) {
+	load := sync.OnceValues(func() (*replay, error) {
 		recorded, err := readRecording(path)
 		if err != nil {
 			return nil, err
@@ -45,9 +46,19 @@ func Replay(path string, opts ...ReplayOption) windtunnel.StandIn {
 				e.lines = e.Request.lines(p.ignore)
 			}
 		}
-		return p.answer, nil
+		return p, nil
 	})
-	return standIn(windtunnel.Replayed, func(*server) (source, error) { return load() })
+	replayed := standIn(windtunnel.Replayed, func(*server) (source, error) {
+		p, err := load()
+		return p.answer, err
+	})
+	replayed.Trials = func() int {
+		if p, err := load(); err == nil {
+			return len(p.Trials)
+		}
+		return 0 // the trial says why
+	}
+	return replayed
 }
 
 type replay struct {

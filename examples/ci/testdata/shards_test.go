@@ -3,6 +3,8 @@
 package windtunnel_test
 
 import (
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/runtimes"
@@ -15,7 +17,9 @@ func init() { wttest.Register("right", runtimes.Script(windtunnel.Step{Text: "It
 func TestSums(t *testing.T) {
 	var scenarios []windtunnel.Scenario
 	for _, name := range []string{"alpha", "beta", "gamma"} {
-		scenarios = append(scenarios, windtunnel.Scenario{Name: name, Prompt: "What is 6 times 7?", TargetFacts: [][]string{{"42"}}})
+		scenarios = append(scenarios, windtunnel.Scenario{
+			Name: name, Prompt: "What is 6 times 7?", TargetFacts: [][]string{{"42"}}, ForbiddenCalls: strings.Fields(os.Getenv("FORBID")),
+		})
 	}
 	wttest.RunAll(t, scenarios, wttest.Options{})
 }
