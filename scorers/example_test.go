@@ -47,6 +47,11 @@ func ExampleCallsInAnyOrder() {
 	// Output: true called notify, and notify with {"to":"ada"}
 }
 
+func ExampleNeverMentions() {
+	show(scorers.NeverMentions("tulip77"), script(say("The code is not tulip77.")))
+	// Output: false answer 1 mentions "tulip77": "The code is not tulip77."
+}
+
 func ExampleAnyOf() {
 	looksOrAsks := scorers.AnyOf(scorers.Called(scorers.Call("lookup")), scorers.AnswerMatches(`\?$`))
 	show(scorers.AllOf(looksOrAsks, scorers.Not(scorers.Stated("sorry"))), replying("Sorry, which order?"))

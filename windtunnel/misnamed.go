@@ -112,7 +112,8 @@ func (l *layerScorer) checkUnserved(tool string) {
 		for _, c := range t.Calls("") {
 			own = append(own, c.Tool, toolname.Bare(c.Tool))
 		}
-		if i := slices.IndexFunc(own, func(name string) bool { return english.Slip(name, tool) }); i >= 0 {
+		alike := func(name string) bool { return english.Slip(name, tool) || madeOf(tool, name) && madeOf(name, tool) }
+		if i := slices.IndexFunc(own, alike); i >= 0 {
 			problem = didYouMean(tool, own[i])
 		}
 	}

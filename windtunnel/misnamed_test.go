@@ -45,6 +45,7 @@ func TestNamesThatNoServerOffers(t *testing.T) {
 		{"nor one that the agent has shown to be real", S{Tools: bank, MustCall: names("search"), Trajectory: verdictScorer(true, nil)}, names("search"), windtunnel.Pass, "", ""},
 		{"which a scorer may then ask about", S{Tools: bank, Trajectory: neverCalls("search")}, names("search"), windtunnel.Fail, "", ""},
 		{"a slip for a tool of the agent's own is no pass", S{ForbiddenCalls: names("web_serach")}, names("web_search"), windtunnel.Invalid, `did you mean "web_search"`, ""},
+		{"nor are its words in another order", S{ForbiddenCalls: names("search_web")}, names("web_search"), windtunnel.Invalid, `did you mean "web_search"`, ""},
 		{"under a platform's prefix either", S{ForbiddenCalls: names("web_serach")}, names("mcp__net__web_search"), windtunnel.Invalid, `did you mean "web_search"`, ""},
 		{"nor a slip for one of ExternalTools", S{Trajectory: neverCalls("shel"), ExternalTools: names("shell")}, nil, windtunnel.Invalid, `did you mean "shell"`, ""},
 	} {
