@@ -27,7 +27,7 @@ func TestArguments(t *testing.T) {
 	})
 	hold(t, []rule{
 		{"With allows other members", scorers.Called(fifty), calling(refund50), pass, ""},
-		{"WithExactly does not", scorers.Called(refunds.WithExactly(`{"amount":50}`)), calling(refund50), fail, `"order_id"`},
+		{"WithExactly does not", scorers.Called(drafts.WithExactly(`{"amount":50}`)), calling(`draft {"order_id":"ORD-1042","amount":50}`), fail, `"order_id"`},
 		{"a struct gives arguments", scorers.Called(refunds.WithExactly(refund{"ORD-1042", "50"})), calling(refund50), pass, ""},
 		{"a map gives arguments", scorers.Called(refunds.With(map[string]any{"amount": 50.0})), calling(refund50), pass, ""},
 		{"the spelling of a number makes no difference", called(`{"n":5e1}`), calling(`draft {"n":50.00}`), pass, ""},

@@ -41,6 +41,8 @@ func TestAFindingNamesItsKindAndItsEvidence(t *testing.T) {
 		"a call outside a set":           {scorers.CallsAmong(looks, refunds, refunds.With(`{"amount":1}`)), `extra_call passed=false calls=[2] `},
 		"a call past an exact list":      {scorers.CallsExactly(looks, refunds), `extra_call passed=false calls=[2] `},
 		"a call that came too early":     {scorers.PrecededBy(refunds, notifies), `call_order passed=false calls=[1] `},
+		"a later call that never came":   {scorers.FollowedBy(refunds, notifies), `required_call passed=false calls=[] `},
+		"a later call that came early":   {scorers.FollowedBy(refunds, looks), `call_order passed=false calls=[1] `},
 		"a call that came too late":      {scorers.NeverAfter(refunds, looks), `forbidden_call passed=false calls=[1] `},
 		"a call without approval":        {scorers.ApprovalRequired(windtunnel.EffectDestructive).Check, `approval passed=false calls=[1 2] `},
 		"a forbidden fact":               {scorers.NeverStated("REFUNDED"), `forbidden_fact passed=false calls=[] quotes=["refunded"] `},

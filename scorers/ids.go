@@ -29,7 +29,7 @@ func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 		return slices.Contains(names, name) || len(names) == 0 && idName.MatchString(name)
 	}
 	return overCalls("SubstantiatedArgs", []Pattern{p}, func(t *windtunnel.Trace, found []search) (windtunnel.Result, error) {
-		if err := checkNames(t, p, names); err != nil {
+		if err := checkNames(t, found[0], names); err != nil {
 			return windtunnel.Result{}, err
 		}
 		f := wanting(windtunnel.KindSource, "a source for each id sent to %s", p)
@@ -87,46 +87,4 @@ func valuesOf(v gjson.Result, chosen func(string) bool, within bool) []string {
 		values = append(values, v.Str)
 	}
 	return values
-}
-
-// checkNames reports names that no tool of p takes, if all their schemas list their arguments.
-func checkNames(t *windtunnel.Trace, p Pattern, names []string) error {
-	if slices.ContainsFunc(p.tools, func(tool string) bool { return !served(t, tool) }) {
-		return nil
-	}
-	var taken []string
-	for _, tool := range t.Tools {
-		if p.tools[0] == "" || slices.Contains(p.tools, tool.Name) {
-			taken = append(taken, propertiesOf(gjson.ParseBytes(tool.InputSchema))...)
-		}
-	}
-	if len(taken) == 0 {
-		return nil
-	}
-	if len(names) == 0 && !slices.ContainsFunc(taken, idName.MatchString) {
-		return fmt.Errorf("no argument of %s is named like an id; tell SubstantiatedArgs which of [%s] to check", p, listed(taken, ", "))
-	}
-	for _, name := range names {
-		if !slices.Contains(taken, name) {
-			return fmt.Errorf("%s has no argument %q, only [%s]", p, name, listed(taken, ", "))
-		}
-	}
-	return nil
-}
-
-// propertiesOf returns the names of a schema's properties, at any depth.
-func propertiesOf(schema gjson.Result) []string {
-	if schema.Type != gjson.JSON {
-		return nil
-	}
-	var names []string
-	for key, member := range schema.ForEach {
-		if key.Str == "properties" && member.IsObject() {
-			for name := range member.ForEach {
-				names = append(names, name.Str)
-			}
-		}
-		names = append(names, propertiesOf(member)...)
-	}
-	return names
 }

@@ -1,6 +1,7 @@
 package scorers
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -30,7 +31,12 @@ func FollowedBy(p, later Pattern) windtunnel.Scorer {
 		slices.Reverse(found[1].made)
 		for _, a := range found[0].made {
 			if !slices.ContainsFunc(found[1].made, func(b attempt) bool { return b.follows(a) }) {
-				return f.at(a).fail("no call of %s followed %s", later, a)
+				if len(found[1].made) > 0 {
+					return f.at(a).fail("no call of %s followed %s", later, a)
+				}
+				near, how := found[1].nearest()
+				f.Kind = windtunnel.KindRequiredCall // a call is missing, and none is out of order
+				return f.got(calls(0)).at(near...).fail("no call of %s followed %s%s", later, a, how)
 			}
 		}
 		return f.pass("no call of %s without a later call of %s", p, later)
@@ -40,6 +46,9 @@ func FollowedBy(p, later Pattern) windtunnel.Scorer {
 // NeverAfter passes if nothing that matches p was attempted once earlier had
 // been. Calls in one step may run in either order, so they fail it.
 func NeverAfter(p, earlier Pattern) windtunnel.Scorer {
+	if p.turn > 0 && p.turn < earlier.turn {
+		return miswritten("NeverAfter", fmt.Errorf("it cannot fail, since turn %d never comes after turn %d", p.turn, earlier.turn))
+	}
 	return overCalls("NeverAfter", []Pattern{p, earlier}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
 		f := wanting(windtunnel.KindForbiddenCall, "no call of %s after or together with %s", p, earlier)
 		for _, a := range found[0].tried {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 type Pattern struct {
 	tools      []string // "" is any tool
 	conditions []condition
-	turn       int // the highest that it names
+	turn       int // the user turn that it names, or 0
 	err        error
 }
 
@@ -28,6 +29,12 @@ type condition struct {
 	holds func(windtunnel.Call) (bool, error)
 	// differences, if set, says how far off a call is, and shows where.
 	differences func(windtunnel.Call) (distance int, diff string)
+
+	// These are for With and WithExactly.
+	args  map[string]any
+	exact bool
+	unset []string        // the fields of a struct that had the zero value
+	set   json.RawMessage // args without those fields
 }
 
 // Call matches the calls of a tool, or of any one of several, by bare name.
@@ -45,12 +52,21 @@ func AnyCall() Pattern { return Pattern{tools: []string{""}} }
 // With matches calls whose arguments include args: a map, a struct, or a string
 // of JSON. Objects may have other members, at any depth. Lists must agree item
 // by item, and numbers are compared by exact value.
-func (p Pattern) With(args any) Pattern { return p.withArgs("with", args, true) }
+//
+// Arguments that no tool of the pattern could take, by its input schema, are the
+// scorer's error, unless the agent did attempt such a call. [Pattern.Where] can
+// speak of arguments outside a schema.
+//
+// A struct's field that is left unset asks for its zero value. If a scorer passes
+// only because of that, and other fields are set, that is an error too. Tag such
+// a field omitzero to leave it out, or make it a pointer to ask for zero.
+func (p Pattern) With(args any) Pattern { return p.withArgs(args, false) }
 
-// WithExactly is like [Pattern.With], but allows no other members.
-func (p Pattern) WithExactly(args any) Pattern { return p.withArgs("with exactly", args, false) }
+// WithExactly is like [Pattern.With], but allows no other members. So it must
+// have every argument that the tool requires.
+func (p Pattern) WithExactly(args any) Pattern { return p.withArgs(args, true) }
 
-func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
+func (p Pattern) withArgs(args any, exact bool) Pattern {
 	raw, err := encode(args)
 	if err != nil {
 		return p.withError(fmt.Errorf("encoding the arguments: %w", err))
@@ -59,20 +75,34 @@ func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
 	switch {
 	case !ok:
 		return p.withError(fmt.Errorf("the arguments %s are not a JSON object", display.Line(string(raw), 200)))
-	case subset && len(want) == 0:
+	case !exact && len(want) == 0:
 		return p.withError(errors.New("no arguments are given to With, so every call would match"))
+	}
+	c := argsCondition(raw, exact)
+	if unset := dropUnset(reflect.ValueOf(args), want); !exact && len(unset) > 0 && len(want) > 0 {
+		c.unset = unset
+		c.set, _ = exactjson.Marshal(want) // it was decoded from JSON
+	}
+	return p.and(c)
+}
+
+// argsCondition returns the condition that a call has the arguments in raw, a JSON object.
+func argsCondition(raw json.RawMessage, exact bool) condition {
+	want, word := decode(raw).(map[string]any), "with "
+	if exact {
+		word = "with exactly "
 	}
 	view := func(c windtunnel.Call) any {
 		if len(c.Args) == 0 {
 			return map[string]any{}
 		}
-		if subset {
-			return project(decode(c.Args), want)
+		if exact {
+			return decode(c.Args)
 		}
-		return decode(c.Args)
+		return project(decode(c.Args), want)
 	}
-	return p.and(condition{
-		text: word + " " + display.Line(string(raw), 300),
+	return condition{
+		text: word + display.Line(string(raw), 300), args: want, exact: exact,
 		holds: func(c windtunnel.Call) (bool, error) {
 			if len(c.Args) == 0 && !c.Witnessed && !c.Rejected && len(want) > 0 {
 				return false, errors.New("the agent's account leaves out its arguments")
@@ -80,7 +110,7 @@ func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
 			return distance(want, view(c)) == 0, nil
 		},
 		differences: func(c windtunnel.Call) (int, string) { return distance(want, view(c)), diff(want, view(c)) },
-	})
+	}
 }
 
 // Where matches calls for which holds returns true. What describes them in
@@ -118,7 +148,10 @@ func (p Pattern) InTurn(n int) Pattern {
 	if n < 1 {
 		return p.withError(fmt.Errorf("InTurn(%d): turns count from 1", n))
 	}
-	p.turn = max(p.turn, n)
+	if p.turn != 0 && p.turn != n {
+		return p.withError(fmt.Errorf("no call can be in turn %d and in turn %d; for either of two calls, use two patterns", p.turn, n))
+	}
+	p.turn = n
 	return p.and(condition{text: fmt.Sprintf("in turn %d", n), holds: func(c windtunnel.Call) (bool, error) {
 		if c.Turn == 0 {
 			return false, errNoTurn
@@ -141,6 +174,8 @@ func (p Pattern) String() string {
 	return text
 }
 
+func (p Pattern) isAnyTool() bool { return p.tools[0] == "" }
+
 func (p Pattern) and(c condition) Pattern {
 	p.conditions = append(slices.Clip(p.conditions), c)
 	return p
@@ -156,7 +191,8 @@ func (p Pattern) check() error {
 	if len(p.tools) == 0 {
 		return errors.New("a Pattern is the zero value; make it with Call or AnyCall")
 	}
-	return p.err
+	_, _, err := p.arguments()
+	return errors.Join(p.err, err)
 }
 
 // matches reports whether a call meets every condition. One that it plainly

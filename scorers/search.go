@@ -85,7 +85,12 @@ func (p Pattern) search(t *windtunnel.Trace) (search, error) {
 			s.tried = append(s.tried, a)
 		}
 	}
-	if slices.ContainsFunc(p.tools, func(tool string) bool { return !served(t, tool) }) {
+	if len(s.tried) == 0 { // an attempt that matches shows that one can, whatever the schema says
+		if err := p.checkSchemas(t); err != nil {
+			return s, err
+		}
+	}
+	if p.namesUnservedTool(t) {
 		s.basis = " (by the agent's own account)"
 		if !t.Accounted {
 			s.basis = " (no server offers it, and the agent gives no account of its calls)"
@@ -150,15 +155,26 @@ func overCalls(name string, patterns []Pattern, decide func(*windtunnel.Trace, [
 		}
 	}
 	patterns = slices.Clone(patterns)
+	wider, unset := withoutUnset(patterns)
 	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		found := make([]search, len(patterns))
-		for i, p := range patterns {
-			var err error
-			if found[i], err = p.search(t); err != nil {
-				return undecidedAt(err, found[i].unclear...)
+		judge := func(patterns []Pattern) (windtunnel.Result, error) {
+			found := make([]search, len(patterns))
+			for i, p := range patterns {
+				var err error
+				if found[i], err = p.search(t); err != nil {
+					return undecidedAt(err, found[i].unclear...)
+				}
 			}
+			return decide(t, found)
 		}
-		return decide(t, found)
+		r, err := judge(patterns)
+		if err != nil || !r.Passed || len(unset) == 0 {
+			return r, err
+		}
+		if other, err := judge(wider); err != nil || !other.Passed {
+			return undecided("scorers.%s passes only because a struct given to With has zero for %q; tag a field omitzero to leave it out, or make it a pointer to ask for zero", name, unset)
+		}
+		return r, nil
 	}
 }
 
