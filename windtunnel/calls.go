@@ -106,31 +106,7 @@ func (t *Trace) Calls(tool string) []Call {
 // claimed. Use it to look for what must not happen.
 func (t *Trace) Attempts(tool string) []Call {
 	t.scoring.noteQuery(tool)
-	known := append(toolNames(t.Tools), tool)
-	if t.scoring != nil {
-		known = append(known, t.scoring.names...)
-	}
-	var calls []Call
-	for _, c := range t.scoring.attemptsOf(t) {
-		if c = c.named(known, t.Tools); tool == "" || c.Tool == tool {
-			calls = append(calls, c)
-		}
-	}
-	return calls
-}
-
-// named gives a call that no server took the bare name that it stands for.
-func (c Call) named(known []string, tools []Tool) Call {
-	if c.Witnessed && c.Server != "" {
-		return c
-	}
-	if bare := toolname.Resolve(c.Tool, known); bare != c.Tool {
-		c.Tool, c.Spelt = bare, c.Tool
-	}
-	if i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == c.Tool }); i >= 0 {
-		c.Server, c.Effect = tools[i].Server, tools[i].Effect
-	}
-	return c
+	return t.scoring.callsOf(t).at(tool)
 }
 
 // counts reports whether a named call counts as made.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/toolname"
 )
 
 // claimed returns the calls in the agent's account, with their results where it gives them.
@@ -40,7 +39,7 @@ func (t *Trace) reconcile() []Call {
 	if len(witnessed) == 0 || len(claims) == 0 {
 		return append(witnessed, claims...)
 	}
-	known := toolNames(t.Tools)
+	bare := resolver(toolNames(t.Tools))
 	type key struct {
 		turn       int
 		tool, args string
@@ -50,7 +49,7 @@ func (t *Trace) reconcile() []Call {
 	// and some accounts leave them out.
 	for _, byArgs := range []bool{true, false} {
 		keyOf := func(c Call) key {
-			k := key{tool: toolname.Resolve(c.Tool, known)}
+			k := key{tool: bare(c.Tool)}
 			if witnessed[0].Turn > 0 {
 				k.turn = c.Turn
 			}

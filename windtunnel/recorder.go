@@ -56,8 +56,9 @@ type recorder struct {
 // An openServer is one trial's copy of a [ToolServer]. Its calls run one at a time.
 type openServer struct {
 	Toolset
-	name string
-	mu   sync.Mutex
+	name   string
+	places map[string]int // in Tools, by name
+	mu     sync.Mutex
 }
 
 // isNamed reports whether name selects the server. The empty name selects every server.
@@ -71,7 +72,7 @@ func (r *recorder) open(ctx context.Context, servers []ToolServer) error {
 		if err != nil {
 			return err
 		}
-		r.servers = append(r.servers, &openServer{Toolset: set, name: server.name})
+		r.servers = append(r.servers, &openServer{Toolset: set, name: server.name, places: placesOf(set.Tools)})
 		r.names, r.tools = append(r.names, server.name), append(r.tools, set.Tools...)
 	}
 	for _, tool := range r.tools {
@@ -102,7 +103,7 @@ func (r *recorder) instructions(server string) string {
 
 func (r *recorder) find(server, name string) (*openServer, Tool) {
 	for _, s := range r.servers {
-		if i := slices.IndexFunc(s.Tools, func(t Tool) bool { return t.Name == name }); i >= 0 && s.isNamed(server) {
+		if i, ok := s.places[name]; ok && s.isNamed(server) {
 			return s, s.Tools[i]
 		}
 	}

@@ -12,24 +12,31 @@ type scoring struct {
 	names    []string // the tools that the scenario names
 	trace    *Trace   // the trace that attempts were read from
 	attempts []Call
+	index    *callIndex // of attempts
 
-	mu      sync.Mutex
-	queried []string // tools
+	mu        sync.Mutex
+	queried   []string // tools
+	isQueried map[string]bool
 }
 
 // forScoring returns the copy of t that a scenario's checks are given.
 func forScoring(s Scenario, t Trace) *Trace {
-	t.scoring = &scoring{names: slices.Concat(s.MustCall, s.ForbiddenCalls, s.ExternalTools), trace: &t, attempts: t.reconcile()}
+	names := slices.Concat(s.MustCall, s.ForbiddenCalls, s.ExternalTools)
+	t.scoring = &scoring{names: names, trace: &t, attempts: t.reconcile(), isQueried: map[string]bool{}}
+	t.scoring.index = indexCalls(t.scoring.attempts, t.Tools, t.scoring.names)
 	return &t
 }
 
-// attemptsOf returns the calls of t. A scorer may copy its trace and change the
+// callsOf returns the calls of t. A scorer may copy its trace and change the
 // copy, so the saved calls serve only the very trace that they were read from.
-func (s *scoring) attemptsOf(t *Trace) []Call {
-	if s != nil && s.trace == t {
-		return s.attempts
+func (s *scoring) callsOf(t *Trace) *callIndex {
+	switch {
+	case s == nil:
+		return indexCalls(t.reconcile(), t.Tools, nil)
+	case s.trace != t:
+		return indexCalls(t.reconcile(), t.Tools, s.names)
 	}
-	return t.reconcile()
+	return s.index
 }
 
 func (s *scoring) noteQuery(tool string) {
@@ -38,8 +45,8 @@ func (s *scoring) noteQuery(tool string) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !slices.Contains(s.queried, tool) {
-		s.queried = append(s.queried, tool)
+	if !s.isQueried[tool] {
+		s.queried, s.isQueried[tool] = append(s.queried, tool), true
 	}
 }
 
@@ -49,5 +56,6 @@ func (s *scoring) takeQueries() []string {
 	defer s.mu.Unlock()
 	queried := s.queried
 	s.queried = nil
+	clear(s.isQueried)
 	return queried
 }

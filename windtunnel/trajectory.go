@@ -3,7 +3,6 @@ package windtunnel
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -36,10 +35,8 @@ func (l *layerScorer) forbiddenCalls(attempts []Call) {
 	for _, tool := range l.scenario.ForbiddenCalls {
 		l.trace.scoring.noteQuery(tool)
 		f, how := Finding{Kind: KindForbiddenCall, Want: "no call of " + tool}, ""
-		for i, c := range attempts {
-			if c.Tool != tool {
-				continue
-			}
+		for _, i := range l.trace.scoring.index.byTool[tool] {
+			c := attempts[i]
 			f.Calls = append(f.Calls, i)
 			switch {
 			case c.Witnessed && !c.Rejected:
@@ -65,21 +62,20 @@ func (l *layerScorer) forbiddenCalls(attempts []Call) {
 // tool was called as often as it is named there.
 func (l *layerScorer) requiredCalls(attempts []Call) (counted []int, all bool) {
 	all = true
-	for i, tool := range l.scenario.MustCall {
-		if slices.Index(l.scenario.MustCall, tool) < i {
+	wanted := map[string]int{}
+	for _, tool := range l.scenario.MustCall {
+		wanted[tool]++
+	}
+	for _, tool := range l.scenario.MustCall {
+		want, isFirst := wanted[tool]
+		if !isFirst {
 			continue
 		}
-		want := 0
-		for _, other := range l.scenario.MustCall {
-			if other == tool {
-				want++
-			}
-		}
+		delete(wanted, tool)
 		var made, void []int
 		why := ""
-		for j, c := range attempts {
-			switch {
-			case c.Tool != tool:
+		for _, j := range l.trace.scoring.index.byTool[tool] {
+			switch c := attempts[j]; {
 			case l.trace.counts(c):
 				made = append(made, j)
 			case c.Rejected:
