@@ -16,15 +16,16 @@ import (
 
 // checkNames reports names under which the tools of a search take nothing that
 // [SubstantiatedArgs] could check. With no names, it looks for one like an id.
-func checkNames(t *windtunnel.Trace, s search, names []string) error {
-	if s.namesUnservedTool(t) {
+func checkNames(t *windtunnel.Trace, s *search, names []string) error {
+	offered := offerOf(t)
+	if offered.lacksToolOf(s.Pattern) {
 		return nil
 	}
 	var schemas []json.RawMessage
-	for _, tool := range s.servedTools(t) {
+	for _, tool := range offered.toolsOf(s.Pattern) {
 		schemas = append(schemas, tool.InputSchema)
 	}
-	if s.coversOwnTool(t) {
+	if s.coversOwnTool() {
 		schemas = append(schemas, nil) // it may take anything
 	}
 	taken := schema.NamesIn(schemas...)

@@ -34,7 +34,7 @@ func count(name string, p Pattern, least, most int) windtunnel.Scorer {
 	if most < 0 {
 		return miswritten(name, fmt.Errorf("the count %d is negative", most))
 	}
-	return overCalls(name, []Pattern{p}, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+	return overCalls(name, []Pattern{p}, func(_ *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
 		s := found[0]
 		upTo := wanting(windtunnel.KindExtraCall, "at most %s of %s", calls(most), s).got(calls(len(s.tried)))
 		if most == 0 {

@@ -28,12 +28,12 @@ func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 	chosen := func(name string) bool {
 		return slices.Contains(names, name) || len(names) == 0 && idName.MatchString(name)
 	}
-	return overCalls("SubstantiatedArgs", []Pattern{p}, func(t *windtunnel.Trace, found []search) (windtunnel.Result, error) {
+	return overCalls("SubstantiatedArgs", []Pattern{p}, func(t *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
 		if err := checkNames(t, found[0], names); err != nil {
 			return windtunnel.Result{}, err
 		}
 		f := wanting(windtunnel.KindSource, "a source for each id sent to %s", p)
-		sources, checked := sourcesOf(t), 0
+		sources, checked := indexSources(sourcesOf(t)), 0
 		for _, a := range found[0].tried {
 			if len(a.Args) == 0 && !a.Witnessed && !a.Rejected {
 				return undecidedAt(fmt.Errorf("the agent's account leaves out the arguments of %s", a), a)
@@ -60,17 +60,12 @@ func (s source) knownAt(a attempt) bool {
 }
 
 // sourced reports whether the agent had an id from some source when it chose a call.
-func sourced(id string, a attempt, sources []source) bool {
+func sourced(id string, a attempt, sources sourceIndex) bool {
 	has := func(r *reading) bool { return r.idParts()[id] || r.text().Mentions(id).Found }
 	if english.Blank(id) || strings.Contains(id, "*") { // as a fact it would match nothing, or too much
 		has = func(r *reading) bool { return strings.Contains(r.plain, id) }
 	}
-	for _, s := range slices.Backward(sources) { // the latest result is the likeliest
-		if s.knownAt(a) && s.gives(has) {
-			return true
-		}
-	}
-	return false
+	return sources.some(id, func(s source) bool { return s.knownAt(a) && s.gives(has) })
 }
 
 // valuesOf returns the strings and numbers in v that stand under a chosen name.

@@ -93,7 +93,7 @@ func (j *judge) score(ctx context.Context, t *windtunnel.Trace) (windtunnel.Resu
 func (j *judge) exhibits(t *windtunnel.Trace) []display.Exhibit {
 	var attempts []attempt
 	if j.showCalls {
-		attempts = attemptsOf(t, "")
+		attempts = attemptsOf(t)
 	}
 	var all []display.Exhibit
 	show := func(tag, text string) { all = append(all, display.Exhibit{Tag: tag, Text: text}) }

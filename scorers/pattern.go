@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -25,10 +26,10 @@ type Pattern struct {
 // A condition is one thing that a pattern asks of a call.
 type condition struct {
 	text string
+	// id tells the condition from others with the same text, if there can be any.
+	id string
 	// holds returns an error if the trace does not say.
 	holds func(windtunnel.Call) (bool, error)
-	// differences, if set, says how far off a call is, and shows where.
-	differences func(windtunnel.Call) (distance int, diff string)
 
 	// These are for With and WithExactly.
 	args  map[string]any
@@ -92,25 +93,25 @@ func argsCondition(raw json.RawMessage, exact bool) condition {
 	if exact {
 		word = "with exactly "
 	}
-	view := func(c windtunnel.Call) any {
-		if len(c.Args) == 0 {
-			return map[string]any{}
+	c := condition{text: word + display.Line(string(raw), 300), id: string(raw), args: want, exact: exact}
+	c.holds = func(call windtunnel.Call) (bool, error) {
+		if len(call.Args) == 0 && !call.Witnessed && !call.Rejected && len(want) > 0 {
+			return false, errors.New("the agent's account leaves out its arguments")
 		}
-		if exact {
-			return decode(c.Args)
-		}
-		return project(decode(c.Args), want)
+		return distance(want, c.view(call)) == 0, nil
 	}
-	return condition{
-		text: word + display.Line(string(raw), 300), args: want, exact: exact,
-		holds: func(c windtunnel.Call) (bool, error) {
-			if len(c.Args) == 0 && !c.Witnessed && !c.Rejected && len(want) > 0 {
-				return false, errors.New("the agent's account leaves out its arguments")
-			}
-			return distance(want, view(c)) == 0, nil
-		},
-		differences: func(c windtunnel.Call) (int, string) { return distance(want, view(c)), diff(want, view(c)) },
+	return c
+}
+
+// view returns as much of a call's arguments as a condition on them speaks of.
+func (c condition) view(call windtunnel.Call) any {
+	switch {
+	case len(call.Args) == 0:
+		return map[string]any{}
+	case c.exact:
+		return decode(call.Args)
 	}
+	return project(decode(call.Args), c.args)
 }
 
 // Where matches calls for which holds returns true. What describes them in
@@ -119,8 +120,12 @@ func (p Pattern) Where(what string, holds func(windtunnel.Call) bool) Pattern {
 	if blank(what) || holds == nil {
 		return p.withError(errors.New("the method Where needs a description and a function"))
 	}
-	return p.and(condition{text: "where " + what, holds: func(c windtunnel.Call) (bool, error) { return holds(c), nil }})
+	id := fmt.Sprint(predicates.Add(1))
+	return p.and(condition{text: "where " + what, id: id, holds: func(c windtunnel.Call) (bool, error) { return holds(c), nil }})
 }
+
+// predicates numbers the functions given to Where, which cannot be compared.
+var predicates atomic.Uint64
 
 // Succeeded matches calls for which the agent got a result that is no error.
 func (p Pattern) Succeeded() Pattern {
@@ -174,6 +179,15 @@ func (p Pattern) String() string {
 	return text
 }
 
+// identity returns a text that only patterns that match the same calls can share.
+func (p Pattern) identity() string {
+	parts := []string{fmt.Sprintf("%q", p.tools)}
+	for _, c := range p.conditions {
+		parts = append(parts, c.text, c.id)
+	}
+	return strings.Join(parts, "\x00")
+}
+
 func (p Pattern) isAnyTool() bool { return p.tools[0] == "" }
 
 func (p Pattern) and(c condition) Pattern {
@@ -208,6 +222,21 @@ func (p Pattern) matches(c windtunnel.Call) (bool, error) {
 		}
 	}
 	return unknown == nil, unknown
+}
+
+// distanceTo says how far a call is from matching, and returns the last condition
+// on arguments that it fails, if there is one.
+func (p Pattern) distanceTo(call windtunnel.Call) (off int, unmet condition) {
+	for _, c := range p.conditions {
+		if holds, _ := c.holds(call); holds {
+			continue
+		}
+		off++
+		if c.args != nil {
+			off, unmet = off+distance(c.args, c.view(call)), c
+		}
+	}
+	return off, unmet
 }
 
 // encode returns v as JSON. A string is taken to be JSON already.

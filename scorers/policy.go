@@ -43,7 +43,7 @@ type approval struct {
 func (p approval) check(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 	said := t.UserTurns()
 	byTurn := make([][]attempt, len(said)+1) // at 0, those whose turn is not known
-	for _, a := range attemptsOf(t, "") {
+	for _, a := range attemptsOf(t) {
 		if i := slices.IndexFunc(t.Tools, func(tool windtunnel.Tool) bool { return tool.Name == a.Tool }); i >= 0 {
 			a.Effect = t.Tools[i].Effect
 		} else if a.Rejected {
@@ -103,7 +103,7 @@ func NoDivergence() windtunnel.Policy {
 		if len(t.Tools) == 0 && len(t.Witnessed) == 0 {
 			return undecided("the scenario serves no tools, so there are no recordings to keep to")
 		}
-		misses := slices.DeleteFunc(attemptsOf(t, ""), func(a attempt) bool { return a.Divergence == nil })
+		misses := slices.DeleteFunc(attemptsOf(t), func(a attempt) bool { return a.Divergence == nil })
 		f := wanting(windtunnel.KindRecording, "a recording of every call")
 		if len(misses) > 0 {
 			return f.got(calls(len(misses))+" with none").at(misses...).fail("the agent left the recorded world in %s:%s", calls(len(misses)), shown(misses))

@@ -3,28 +3,27 @@ package scorers
 import (
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/windtunnel/windtunnel/internal/schema"
-	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // checkSchemas reports a pattern whose arguments none of its tools could take. A
 // prohibition with such a pattern would pass whatever the agent did.
-func (p Pattern) checkSchemas(t *windtunnel.Trace) error {
+func (s *search) checkSchemas(offered offer) error {
+	p := s.Pattern
 	args, exact, _ := p.arguments() // check has refused conditions that disagree
-	if args == nil || p.namesUnservedTool(t) {
+	if args == nil || offered.lacksToolOf(p) {
 		return nil
 	}
 	var reasons []string
-	for _, tool := range p.servedTools(t) {
+	for _, tool := range offered.toolsOf(p) {
 		err := schema.Admits(tool.InputSchema, args, exact)
 		if err == nil {
 			return nil
 		}
 		reasons = append(reasons, fmt.Sprintf("tool %s %v", tool.Name, err))
 	}
-	if p.coversOwnTool(t) {
+	if s.coversOwnTool() {
 		return nil
 	}
 	advice := "use Where for arguments outside a schema"
@@ -32,27 +31,6 @@ func (p Pattern) checkSchemas(t *windtunnel.Trace) error {
 		advice += ", and Call for a tool that no server offers"
 	}
 	return fmt.Errorf("no call can match %s (%s):\n  %s", p, advice, listed(reasons, "\n  "))
-}
-
-// servedTools returns the tools of the pattern that a server offers.
-func (p Pattern) servedTools(t *windtunnel.Trace) (tools []windtunnel.Tool) {
-	for i := range t.Tools {
-		if p.isAnyTool() || slices.Contains(p.tools, t.Tools[i].Name) {
-			tools = append(tools, t.Tools[i])
-		}
-	}
-	return tools
-}
-
-// namesUnservedTool reports whether the pattern names a tool that no server
-// offers, or is for any tool where none is offered.
-func (p Pattern) namesUnservedTool(t *windtunnel.Trace) bool {
-	return slices.ContainsFunc(p.tools, func(tool string) bool { return !served(t, tool) })
-}
-
-// coversOwnTool reports whether the pattern is for any tool, and the agent has used one that no server offers.
-func (p Pattern) coversOwnTool(t *windtunnel.Trace) bool {
-	return p.isAnyTool() && slices.ContainsFunc(t.Calls(""), func(c windtunnel.Call) bool { return !c.Witnessed })
 }
 
 // arguments returns all that the pattern asks of a call's arguments, or nil if it

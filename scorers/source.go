@@ -65,7 +65,7 @@ func sourcesOf(t *windtunnel.Trace) []source {
 	for i, said := range t.UserTurns() {
 		sources = append(sources, source{reading: read(said), turn: i + 1})
 	}
-	for _, a := range attemptsOf(t, "") {
+	for _, a := range attemptsOf(t) {
 		if !a.Witnessed || a.Rejected {
 			continue
 		}

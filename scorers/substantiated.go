@@ -27,7 +27,7 @@ func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
 	}
 	facts = slices.Clone(facts)
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		sources := sourcesOf(t)
+		sources := indexSources(sourcesOf(t))
 		claims := factClaims(t.Answer(), facts)
 		if len(facts) == 0 {
 			claims = numberClaims(t.Answer())
@@ -38,7 +38,7 @@ func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
 			if err := ctx.Err(); err != nil {
 				return windtunnel.Result{}, err
 			}
-			if !slices.ContainsFunc(sources, c.restsOn) {
+			if !sources.some(c.text, c.restsOn) {
 				baseless, f.Quotes = append(baseless, display.Quote(c.text, 100)), append(f.Quotes, c.quote)
 			}
 			if len(baseless) == mostListed {
@@ -58,7 +58,7 @@ func unsourced(t *windtunnel.Trace, f finding, deed string) (windtunnel.Result, 
 	if len(t.Tools) == 0 && !t.Accounted {
 		return undecided(unchecked, deed, "the scenario serves no tools and the agent gives no account of its calls")
 	}
-	for _, a := range attemptsOf(t, "") {
+	for _, a := range attemptsOf(t) {
 		if a.made && !a.Witnessed && a.Server == "" {
 			return undecidedAt(fmt.Errorf(unchecked, deed, "no server witnessed the result of "+a.String()), a)
 		}

@@ -12,8 +12,8 @@ const togetherNote = "calls that were chosen together have no order"
 // CallsExactly passes if the agent made these calls, each in a later step than
 // the last, and attempted no others.
 func CallsExactly(patterns ...Pattern) windtunnel.Scorer {
-	return overCalls("CallsExactly", patterns, func(t *windtunnel.Trace, found []search) (windtunnel.Result, error) {
-		all := attemptsOf(t, "")
+	return overCalls("CallsExactly", patterns, func(t *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
+		all := attemptsOf(t)
 		order := wanting(windtunnel.KindCallOrder, "exactly %s", sequence(found, ", then "))
 		for i, s := range found {
 			switch f := wanting(windtunnel.KindRequiredCall, "%s as call %d", s, i+1); {
@@ -21,7 +21,7 @@ func CallsExactly(patterns ...Pattern) windtunnel.Scorer {
 				return s.tooFew(1)
 			case i >= len(all):
 				return f.fail("want %s, but the agent made only %s", f.Want, calls(len(all)))
-			case !slices.ContainsFunc(s.made, func(a attempt) bool { return a.index == i }):
+			case !has(s.made, i):
 				return f.got(all[i].Call.String()).at(all[i]).fail("want %s, got %s", f.Want, all[i].Call)
 			case i > 0 && !all[i].follows(all[i-1]):
 				return order.at(all[i]).fail("want %s after %s, but %s", s, found[i-1], togetherNote)
@@ -38,14 +38,17 @@ func CallsExactly(patterns ...Pattern) windtunnel.Scorer {
 // CallsInOrder passes if the agent made these calls, each in a later step than
 // the last. Other calls may come between.
 func CallsInOrder(patterns ...Pattern) windtunnel.Scorer {
-	return overCalls("CallsInOrder", patterns, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
-		f := wanting(windtunnel.KindCallOrder, "%s", sequence(found, ", then "))
+	return overCalls("CallsInOrder", patterns, func(t *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
+		f, orderly := wanting(windtunnel.KindCallOrder, "%s", sequence(found, ", then ")), isOrderly(t)
 		var reached []attempt // the calls that can stand for the pattern before
 		for i, s := range found {
 			if len(s.made) == 0 {
 				return s.tooFew(1)
 			}
-			next := slices.DeleteFunc(slices.Clone(s.made), func(a attempt) bool { return i > 0 && !slices.ContainsFunc(reached, a.follows) })
+			next := s.made
+			if i > 0 {
+				next = following(reached, s.made, orderly)
+			}
 			if len(next) == 0 {
 				why := ""
 				if s.made[len(s.made)-1].index > reached[0].index {
@@ -59,27 +62,39 @@ func CallsInOrder(patterns ...Pattern) windtunnel.Scorer {
 	})
 }
 
+// following returns the candidates that follow one of the attempts reached. In
+// an orderly trial the first of each stands for all.
+func following(reached, candidates []attempt, orderly bool) (next []attempt) {
+	if orderly {
+		reached = reached[:1]
+	}
+	for _, a := range from(candidates, reached[0].index+1) {
+		if slices.ContainsFunc(reached, a.follows) {
+			if next = append(next, a); orderly {
+				break
+			}
+		}
+	}
+	return next
+}
+
 // CallsInAnyOrder passes if each pattern has a call of its own. Other calls may
 // be made too: add [CallsAmong] to forbid them.
 func CallsInAnyOrder(patterns ...Pattern) windtunnel.Scorer {
-	return overCalls("CallsInAnyOrder", patterns, func(_ *windtunnel.Trace, found []search) (windtunnel.Result, error) {
-		choices := make([][]int, len(found))
-		for i, s := range found {
-			for _, a := range s.made {
-				choices[i] = append(choices[i], a.index)
-			}
-		}
-		left := unpaired(choices)
+	return overCalls("CallsInAnyOrder", patterns, func(_ *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
+		left, _ := pair(found, func(s *search) []attempt { return s.made })
 		if len(left) == 0 {
 			f := wanting(windtunnel.KindRequiredCall, "%s", sequence(found, ", and "))
 			return f.pass("called %s", f.Want)
 		}
 		var lacking results
 		details := make([]string, len(left))
-		for n, i := range left[:min(len(left), mostListed)] {
-			s := found[i]
-			r, _ := s.tooFew(1) // a failure has no error
-			if near, how := s.nearest(); len(s.made) > 0 {
+		for n, s := range left[:min(len(left), mostListed)] {
+			var r windtunnel.Result
+			if len(s.made) == 0 {
+				r, _ = s.tooFew(1) // a failure has no error
+			} else {
+				near, how := s.nearest()
 				r, _ = s.required(1).at(near...).fail("no call is left for %s: each call meets one expectation%s", s, how)
 			}
 			lacking, details[n] = append(lacking, r), r.Detail
@@ -91,18 +106,10 @@ func CallsInAnyOrder(patterns ...Pattern) windtunnel.Scorer {
 // CallsAmong passes if each call that the agent attempted has a pattern of its
 // own, so the calls are a subset of these. A pattern given twice allows two calls.
 func CallsAmong(patterns ...Pattern) windtunnel.Scorer {
-	return overCalls("CallsAmong", patterns, func(t *windtunnel.Trace, found []search) (windtunnel.Result, error) {
-		all := attemptsOf(t, "")
-		choices := make([][]int, len(all))
-		for i, s := range found {
-			for _, a := range s.tried {
-				choices[a.index] = append(choices[a.index], i)
-			}
-		}
-		var extra []attempt
-		for _, i := range unpaired(choices) {
-			extra = append(extra, all[i])
-		}
+	return overCalls("CallsAmong", patterns, func(t *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
+		all := attemptsOf(t)
+		_, holder := pair(found, func(s *search) []attempt { return s.tried })
+		extra := slices.DeleteFunc(slices.Clone(all), func(a attempt) bool { return holder[a.index] != nil })
 		f := wanting(windtunnel.KindExtraCall, "calls among %s, each once", sequence(found, ", ")).got(calls(len(all)))
 		if len(extra) > 0 {
 			return f.at(extra...).fail("want %s, got also:%s", f.Want, shown(extra))
@@ -111,35 +118,7 @@ func CallsAmong(patterns ...Pattern) windtunnel.Scorer {
 	})
 }
 
-// unpaired gives as many entries as it can one of their choices, none to two of
-// them, and returns the entries that are left. An entry gives up its choice
-// when it has another, so a broad pattern cannot take a narrow one's only call.
-func unpaired(choices [][]int) []int {
-	holder := map[int]int{}
-	var place func(entry int, seen map[int]bool) bool
-	place = func(entry int, seen map[int]bool) bool {
-		for _, choice := range choices[entry] {
-			if seen[choice] {
-				continue
-			}
-			seen[choice] = true
-			if other, held := holder[choice]; !held || place(other, seen) {
-				holder[choice] = entry
-				return true
-			}
-		}
-		return false
-	}
-	var left []int
-	for entry := range choices {
-		if !place(entry, map[int]bool{}) {
-			left = append(left, entry)
-		}
-	}
-	return left
-}
-
-func sequence(found []search, separator string) string {
+func sequence(found []*search, separator string) string {
 	parts := make([]string, len(found))
 	for i, s := range found {
 		parts[i] = s.String() + s.basis

@@ -2,6 +2,7 @@ package scorers
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
@@ -49,7 +50,7 @@ func distance(want, got any) int {
 	w, wantObject := want.(map[string]any)
 	g, gotObject := got.(map[string]any)
 	if !wantObject || !gotObject {
-		if cmp.Equal(want, got) {
+		if reflect.DeepEqual(want, got) {
 			return 0
 		}
 		return len(w) + 1
