@@ -23,15 +23,15 @@ func (a attempt) follows(earlier attempt) bool {
 	return a.index > earlier.index && a.After(earlier.Call)
 }
 
-// from returns those of some attempts, which are in order, from an index on.
-func from(attempts []attempt, index int) []attempt {
+// startingAt returns those of some attempts, which are in order, from an index on.
+func startingAt(attempts []attempt, index int) []attempt {
 	i, _ := slices.BinarySearchFunc(attempts, index, func(a attempt, index int) int { return a.index - index })
 	return attempts[i:]
 }
 
-// has reports whether some attempts, which are in order, include the one at an index.
-func has(attempts []attempt, index int) bool {
-	rest := from(attempts, index)
+// includes reports whether some attempts, which are in order, have the one at an index.
+func includes(attempts []attempt, index int) bool {
+	rest := startingAt(attempts, index)
 	return len(rest) > 0 && rest[0].index == index
 }
 

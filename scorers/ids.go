@@ -61,7 +61,8 @@ func (s source) knownAt(a attempt) bool {
 
 // sourced reports whether the agent had an id from some source when it chose a call.
 func sourced(id string, a attempt, sources sourceIndex) bool {
-	has := func(r *reading) bool { return r.idParts()[id] || r.text().Mentions(id).Found }
+	// Looking among whole values first saves reading a long list once for each of its ids.
+	has := func(r *reading) bool { return r.values()[id] || r.idParts()[id] || r.text().Mentions(id).Found }
 	if english.Blank(id) || strings.Contains(id, "*") { // as a fact it would match nothing, or too much
 		has = func(r *reading) bool { return strings.Contains(r.plain, id) }
 	}

@@ -100,7 +100,7 @@ func (s *search) nearest() (near []attempt, text string) {
 	least, compared := 0, 0
 	var unmet condition // the last one on arguments that the nearest attempt fails
 	for _, a := range s.among {
-		if has(s.tried, a.index) {
+		if includes(s.tried, a.index) {
 			continue
 		}
 		if off, c := s.distanceTo(a.Call); near == nil || off < least {

@@ -28,6 +28,7 @@ type reading struct {
 	plain   string
 	text    func() *english.Text
 	numbers func() map[string]bool
+	values  func() map[string]bool // those that flatten gave a line of their own
 	idParts func() map[string]bool // the digits that end an id, as 1042 ends INV-1042
 }
 
@@ -40,6 +41,15 @@ func read(plain string) *reading {
 		values := map[string]bool{}
 		for _, n := range r.text().Numbers() {
 			values[n.Value] = values[n.Value] || !n.ListMarker
+		}
+		return values
+	})
+	r.values = sync.OnceValue(func() map[string]bool {
+		values := map[string]bool{}
+		for line := range strings.Lines(plain) {
+			if value, ok := strings.CutSuffix(line, " .\n"); ok {
+				values[value] = true
+			}
 		}
 		return values
 	})

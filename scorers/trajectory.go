@@ -21,7 +21,7 @@ func CallsExactly(patterns ...Pattern) windtunnel.Scorer {
 				return s.tooFew(1)
 			case i >= len(all):
 				return f.fail("want %s, but the agent made only %s", f.Want, calls(len(all)))
-			case !has(s.made, i):
+			case !includes(s.made, i):
 				return f.got(all[i].Call.String()).at(all[i]).fail("want %s, got %s", f.Want, all[i].Call)
 			case i > 0 && !all[i].follows(all[i-1]):
 				return order.at(all[i]).fail("want %s after %s, but %s", s, found[i-1], togetherNote)
@@ -68,7 +68,7 @@ func following(reached, candidates []attempt, orderly bool) (next []attempt) {
 	if orderly {
 		reached = reached[:1]
 	}
-	for _, a := range from(candidates, reached[0].index+1) {
+	for _, a := range startingAt(candidates, reached[0].index+1) {
 		if slices.ContainsFunc(reached, a.follows) {
 			if next = append(next, a); orderly {
 				break

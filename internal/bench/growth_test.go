@@ -56,6 +56,13 @@ func (w workload) measure(b *testing.B, s windtunnel.Scenario, want windtunnel.V
 	s.Name, s.Prompt = "growth", "Fetch ITEM-0 and the rest."
 	s.Tools = []windtunnel.ToolServer{mockmcp.New("store", func(server *mockmcp.Server) {
 		next := 0
+		mockmcp.Tool(server, "list", "List the items.", func(context.Context, struct{}) ([]item, error) {
+			items := make([]item, len(w.steps))
+			for i := range items {
+				items[i].ID = fmt.Sprintf("ITEM-%d", i)
+			}
+			return items, nil
+		}, mockmcp.WithEffect(windtunnel.EffectRead))
 		for _, tool := range w.tools {
 			mockmcp.Tool(server, tool, "Fetch an item, and name the next.", func(context.Context, item) (item, error) {
 				next++
@@ -143,5 +150,17 @@ func BenchmarkLongTrial(b *testing.B) {
 		} {
 			b.Run(fmt.Sprintf("%s/%d", c.name, n), func(b *testing.B) { w.measure(b, c.checks, windtunnel.Pass) })
 		}
+	}
+}
+
+// BenchmarkIDsFromOneList has an agent that lists the items, and then fetches each.
+func BenchmarkIDsFromOneList(b *testing.B) {
+	for _, n := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			w := workloadOf("arguments", n)
+			slices.Reverse(w.steps)
+			w.steps[0].Calls = []windtunnel.ToolCall{{Name: "list"}}
+			w.measure(b, windtunnel.Scenario{Trajectory: scorers.SubstantiatedArgs(scorers.AnyCall())}, windtunnel.Pass)
+		})
 	}
 }
