@@ -19,7 +19,8 @@ import (
 //
 // Names are the arguments to check, at any depth. With none, it checks those
 // named like id, order_id, orderId and order_ids. If the schemas of p's tools
-// have no such argument, the check could not fail, and that is an error.
+// have no such argument, the check could not fail, and that is an error. Where a
+// schema allows names that it does not list, only a near miss of a listed one is.
 func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 	if slices.ContainsFunc(names, blank) {
 		return miswritten("SubstantiatedArgs", errors.New("an argument's name is blank"))
