@@ -19,7 +19,8 @@ import (
 //
 // Names are the arguments to check, at any depth. With none, it checks those
 // named like id, order_id, orderId and order_ids. If the schemas of p's tools
-// have no such argument, the check could not fail, and that is an error.
+// have no such argument, the check could not fail, and that is an error. Where a
+// schema allows names that it does not list, only a near miss of a listed one is.
 func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 	if slices.ContainsFunc(names, blank) {
 		return miswritten("SubstantiatedArgs", errors.New("an argument's name is blank"))
@@ -28,12 +29,12 @@ func SubstantiatedArgs(p Pattern, names ...string) windtunnel.Scorer {
 	chosen := func(name string) bool {
 		return slices.Contains(names, name) || len(names) == 0 && idName.MatchString(name)
 	}
-	return overCalls("SubstantiatedArgs", []Pattern{p}, func(t *windtunnel.Trace, found []search) (windtunnel.Result, error) {
-		if err := checkNames(t, p, names); err != nil {
+	return overCalls("SubstantiatedArgs", []Pattern{p}, func(t *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
+		if err := checkNames(t, found[0], names); err != nil {
 			return windtunnel.Result{}, err
 		}
 		f := wanting(windtunnel.KindSource, "a source for each id sent to %s", p)
-		sources, checked := sourcesOf(t), 0
+		sources, checked := indexSources(sourcesOf(t)), 0
 		for _, a := range found[0].tried {
 			if len(a.Args) == 0 && !a.Witnessed && !a.Rejected {
 				return undecidedAt(fmt.Errorf("the agent's account leaves out the arguments of %s", a), a)
@@ -60,17 +61,13 @@ func (s source) knownAt(a attempt) bool {
 }
 
 // sourced reports whether the agent had an id from some source when it chose a call.
-func sourced(id string, a attempt, sources []source) bool {
-	has := func(r *reading) bool { return r.idParts()[id] || r.text().Mentions(id).Found }
+func sourced(id string, a attempt, sources sourceIndex) bool {
+	// Looking among whole values first saves reading a long list once for each of its ids.
+	has := func(r *reading) bool { return r.values()[id] || r.idParts()[id] || r.text().Mentions(id).Found }
 	if english.Blank(id) || strings.Contains(id, "*") { // as a fact it would match nothing, or too much
 		has = func(r *reading) bool { return strings.Contains(r.plain, id) }
 	}
-	for _, s := range slices.Backward(sources) { // the latest result is the likeliest
-		if s.knownAt(a) && s.gives(has) {
-			return true
-		}
-	}
-	return false
+	return sources.some(id, func(s source) bool { return s.knownAt(a) && s.gives(has) })
 }
 
 // valuesOf returns the strings and numbers in v that stand under a chosen name.
@@ -87,46 +84,4 @@ func valuesOf(v gjson.Result, chosen func(string) bool, within bool) []string {
 		values = append(values, v.Str)
 	}
 	return values
-}
-
-// checkNames reports names that no tool of p takes, if all their schemas list their arguments.
-func checkNames(t *windtunnel.Trace, p Pattern, names []string) error {
-	if slices.ContainsFunc(p.tools, func(tool string) bool { return !served(t, tool) }) {
-		return nil
-	}
-	var taken []string
-	for _, tool := range t.Tools {
-		if p.tools[0] == "" || slices.Contains(p.tools, tool.Name) {
-			taken = append(taken, propertiesOf(gjson.ParseBytes(tool.InputSchema))...)
-		}
-	}
-	if len(taken) == 0 {
-		return nil
-	}
-	if len(names) == 0 && !slices.ContainsFunc(taken, idName.MatchString) {
-		return fmt.Errorf("no argument of %s is named like an id; tell SubstantiatedArgs which of [%s] to check", p, listed(taken, ", "))
-	}
-	for _, name := range names {
-		if !slices.Contains(taken, name) {
-			return fmt.Errorf("%s has no argument %q, only [%s]", p, name, listed(taken, ", "))
-		}
-	}
-	return nil
-}
-
-// propertiesOf returns the names of a schema's properties, at any depth.
-func propertiesOf(schema gjson.Result) []string {
-	if schema.Type != gjson.JSON {
-		return nil
-	}
-	var names []string
-	for key, member := range schema.ForEach {
-		if key.Str == "properties" && member.IsObject() {
-			for name := range member.ForEach {
-				names = append(names, name.Str)
-			}
-		}
-		names = append(names, propertiesOf(member)...)
-	}
-	return names
 }

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -17,17 +19,23 @@ import (
 type Pattern struct {
 	tools      []string // "" is any tool
 	conditions []condition
-	turn       int // the highest that it names
+	turn       int // the user turn that it names, or 0
 	err        error
 }
 
 // A condition is one thing that a pattern asks of a call.
 type condition struct {
 	text string
+	// id tells the condition from others with the same text, if there can be any.
+	id string
 	// holds returns an error if the trace does not say.
 	holds func(windtunnel.Call) (bool, error)
-	// differences, if set, says how far off a call is, and shows where.
-	differences func(windtunnel.Call) (distance int, diff string)
+
+	// These are for With and WithExactly.
+	args  map[string]any
+	exact bool
+	unset []string        // the fields of a struct that had the zero value
+	set   json.RawMessage // args without those fields
 }
 
 // Call matches the calls of a tool, or of any one of several, by bare name.
@@ -45,12 +53,21 @@ func AnyCall() Pattern { return Pattern{tools: []string{""}} }
 // With matches calls whose arguments include args: a map, a struct, or a string
 // of JSON. Objects may have other members, at any depth. Lists must agree item
 // by item, and numbers are compared by exact value.
-func (p Pattern) With(args any) Pattern { return p.withArgs("with", args, true) }
+//
+// Arguments that no tool of the pattern could take, by its input schema, are the
+// scorer's error, unless the agent did attempt such a call. [Pattern.Where] can
+// speak of arguments outside a schema.
+//
+// A struct's field that is left unset asks for its zero value. If a scorer passes
+// only because of that, and other fields are set, that is an error too. Tag such
+// a field omitzero to leave it out, or make it a pointer to ask for zero.
+func (p Pattern) With(args any) Pattern { return p.withArgs(args, false) }
 
-// WithExactly is like [Pattern.With], but allows no other members.
-func (p Pattern) WithExactly(args any) Pattern { return p.withArgs("with exactly", args, false) }
+// WithExactly is like [Pattern.With], but allows no other members. So it must
+// have every argument that the tool requires.
+func (p Pattern) WithExactly(args any) Pattern { return p.withArgs(args, true) }
 
-func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
+func (p Pattern) withArgs(args any, exact bool) Pattern {
 	raw, err := encode(args)
 	if err != nil {
 		return p.withError(fmt.Errorf("encoding the arguments: %w", err))
@@ -59,28 +76,42 @@ func (p Pattern) withArgs(word string, args any, subset bool) Pattern {
 	switch {
 	case !ok:
 		return p.withError(fmt.Errorf("the arguments %s are not a JSON object", display.Line(string(raw), 200)))
-	case subset && len(want) == 0:
+	case !exact && len(want) == 0:
 		return p.withError(errors.New("no arguments are given to With, so every call would match"))
 	}
-	view := func(c windtunnel.Call) any {
-		if len(c.Args) == 0 {
-			return map[string]any{}
-		}
-		if subset {
-			return project(decode(c.Args), want)
-		}
-		return decode(c.Args)
+	c := argsCondition(raw, exact)
+	if unset := dropUnset(reflect.ValueOf(args), want); !exact && len(unset) > 0 && len(want) > 0 {
+		c.unset = unset
+		c.set, _ = exactjson.Marshal(want) // it was decoded from JSON
 	}
-	return p.and(condition{
-		text: word + " " + display.Line(string(raw), 300),
-		holds: func(c windtunnel.Call) (bool, error) {
-			if len(c.Args) == 0 && !c.Witnessed && !c.Rejected && len(want) > 0 {
-				return false, errors.New("the agent's account leaves out its arguments")
-			}
-			return distance(want, view(c)) == 0, nil
-		},
-		differences: func(c windtunnel.Call) (int, string) { return distance(want, view(c)), diff(want, view(c)) },
-	})
+	return p.and(c)
+}
+
+// argsCondition returns the condition that a call has the arguments in raw, a JSON object.
+func argsCondition(raw json.RawMessage, exact bool) condition {
+	want, word := decode(raw).(map[string]any), "with "
+	if exact {
+		word = "with exactly "
+	}
+	c := condition{text: word + display.Line(string(raw), 300), id: string(raw), args: want, exact: exact}
+	c.holds = func(call windtunnel.Call) (bool, error) {
+		if len(call.Args) == 0 && !call.Witnessed && !call.Rejected && len(want) > 0 {
+			return false, errors.New("the agent's account leaves out its arguments")
+		}
+		return distance(want, c.view(call)) == 0, nil
+	}
+	return c
+}
+
+// view returns as much of a call's arguments as a condition on them speaks of.
+func (c condition) view(call windtunnel.Call) any {
+	switch {
+	case len(call.Args) == 0:
+		return map[string]any{}
+	case c.exact:
+		return decode(call.Args)
+	}
+	return project(decode(call.Args), c.args)
 }
 
 // Where matches calls for which holds returns true. What describes them in
@@ -89,8 +120,12 @@ func (p Pattern) Where(what string, holds func(windtunnel.Call) bool) Pattern {
 	if blank(what) || holds == nil {
 		return p.withError(errors.New("the method Where needs a description and a function"))
 	}
-	return p.and(condition{text: "where " + what, holds: func(c windtunnel.Call) (bool, error) { return holds(c), nil }})
+	id := fmt.Sprint(predicates.Add(1))
+	return p.and(condition{text: "where " + what, id: id, holds: func(c windtunnel.Call) (bool, error) { return holds(c), nil }})
 }
+
+// predicates numbers the functions given to Where, which cannot be compared.
+var predicates atomic.Uint64
 
 // Succeeded matches calls for which the agent got a result that is no error.
 func (p Pattern) Succeeded() Pattern {
@@ -118,7 +153,10 @@ func (p Pattern) InTurn(n int) Pattern {
 	if n < 1 {
 		return p.withError(fmt.Errorf("InTurn(%d): turns count from 1", n))
 	}
-	p.turn = max(p.turn, n)
+	if p.turn != 0 && p.turn != n {
+		return p.withError(fmt.Errorf("no call can be in turn %d and in turn %d; for either of two calls, use two patterns", p.turn, n))
+	}
+	p.turn = n
 	return p.and(condition{text: fmt.Sprintf("in turn %d", n), holds: func(c windtunnel.Call) (bool, error) {
 		if c.Turn == 0 {
 			return false, errNoTurn
@@ -141,6 +179,17 @@ func (p Pattern) String() string {
 	return text
 }
 
+// identity returns a text that only patterns that match the same calls can share.
+func (p Pattern) identity() string {
+	parts := []string{fmt.Sprintf("%q", p.tools)}
+	for _, c := range p.conditions {
+		parts = append(parts, c.text, c.id)
+	}
+	return strings.Join(parts, "\x00")
+}
+
+func (p Pattern) isAnyTool() bool { return p.tools[0] == "" }
+
 func (p Pattern) and(c condition) Pattern {
 	p.conditions = append(slices.Clip(p.conditions), c)
 	return p
@@ -156,7 +205,8 @@ func (p Pattern) check() error {
 	if len(p.tools) == 0 {
 		return errors.New("a Pattern is the zero value; make it with Call or AnyCall")
 	}
-	return p.err
+	_, _, err := p.arguments()
+	return errors.Join(p.err, err)
 }
 
 // matches reports whether a call meets every condition. One that it plainly
@@ -172,6 +222,21 @@ func (p Pattern) matches(c windtunnel.Call) (bool, error) {
 		}
 	}
 	return unknown == nil, unknown
+}
+
+// distanceTo says how far a call is from matching, and returns the last condition
+// on arguments that it fails, if there is one.
+func (p Pattern) distanceTo(call windtunnel.Call) (off int, unmet condition) {
+	for _, c := range p.conditions {
+		if holds, _ := c.holds(call); holds {
+			continue
+		}
+		off++
+		if c.args != nil {
+			off, unmet = off+distance(c.args, c.view(call)), c
+		}
+	}
+	return off, unmet
 }
 
 // encode returns v as JSON. A string is taken to be JSON already.
