@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/schema"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -49,8 +49,7 @@ func checkNames(t *windtunnel.Trace, s *search, names []string) error {
 // resembles reports whether a name looks like a slip for a listed one. A name is
 // sought at any depth, so without this one open object would hide every slip.
 func resembles(name, listed string) bool {
-	name, listed = strings.ToLower(name), strings.ToLower(listed)
-	return strings.HasPrefix(listed, name) || levenshtein.ComputeDistance(name, listed) <= min(2, len(name)/3)
+	return strings.HasPrefix(strings.ToLower(listed), strings.ToLower(name)) || english.Slip(name, listed)
 }
 
 // sends reports whether the attempt has a string or a number under a name.

@@ -60,6 +60,9 @@ type underNotKey struct{}
 // the agent's pass. Doubt goes against the agent, so the check must then lean the other way.
 func underNot(ctx context.Context) bool { return ctx.Value(underNotKey{}) == true }
 
+// agentPasses reports whether the running check's result is in the agent's favour.
+func agentPasses(ctx context.Context, passed bool) bool { return passed != underNot(ctx) }
+
 // opposites has the kind that a check becomes under [Not], where that is another.
 var opposites = map[windtunnel.FindingKind]windtunnel.FindingKind{
 	windtunnel.KindRequiredFact: windtunnel.KindForbiddenFact, windtunnel.KindForbiddenFact: windtunnel.KindRequiredFact,

@@ -34,7 +34,7 @@ func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scor
 			return undecided("decoding %s into a %T: %w", where, v, err)
 		}
 		passed := holds(v)
-		if passed != underNot(ctx) {
+		if agentPasses(ctx, passed) {
 			if err := checkFields(v, raw); err != nil {
 				return undecided("decoding %s into a %T: %w", where, v, err)
 			}
@@ -82,7 +82,7 @@ func observe(source, path, want string, decide func(ctx context.Context, f findi
 		if v.Exists() {
 			r, err = decide(ctx, f, where, json.RawMessage(v.Raw))
 		}
-		if err == nil && r.Passed != underNot(ctx) {
+		if err == nil && agentPasses(ctx, r.Passed) {
 			if err := checkMembers(names, state); err != nil {
 				return undecided("reading %s: %w", where, err)
 			}

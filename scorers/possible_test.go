@@ -61,6 +61,8 @@ func TestAPatternThatNoToolCouldTakeIsAnError(t *testing.T) {
 		{"none of all is not", scorers.NotCalled(scorers.AnyCall().With(`{"account":"AC-7"}`)), crediting, invalid, noAccount},
 		{"a tool that does not exist takes nothing", scorers.NotCalled(scorers.AnyCall().With(`{"account":"AC-7"}`)), calling("invented"), invalid, noAccount},
 		{"an unserved tool might take it", scorers.NotCalled(scorers.Call("credit_account", "shell").With(`{"cmd":"rm"}`)), crediting, pass, ""},
+		{"a rejected attempt that matches does not make a limit sound", scorers.CalledAtMost(mistyped, 1), calling(`credit_account {"account_id":"AC-7","cents":"2500"}`, credit2500, credit2500), invalid, "cannot take"},
+		{"nor a prohibition by Not", scorers.Not(scorers.Called(mistyped)), calling(`credit_account {"account_id":"AC-7","cents":"2500"}`, credit2500), invalid, "cannot take"},
 		{"an attempt that matches is still forbidden", scorers.NotCalled(mistyped), calling(`credit_account {"account_id":"AC-7","cents":"2500"}`), fail, "rejected"},
 		{"Where may speak of any argument", scorers.NotCalled(credits.Where("it has an account", func(c windtunnel.Call) bool {
 			return strings.Contains(string(c.Args), `"account"`)

@@ -18,6 +18,8 @@ type search struct {
 	tried []attempt // those of them that match
 	made  []attempt // those of them that count as made
 	basis string    // what the finding rests on, unless that is a server
+	// impossible says why no tool could take a call that matches, if none could.
+	impossible error
 }
 
 // searchAll returns the search of each pattern. With an error, it returns any
@@ -60,9 +62,9 @@ func (p Pattern) search(index *argIndex, offered offer) (s *search, unclear []at
 			s.tried = append(s.tried, a)
 		}
 	}
-	if len(s.tried) == 0 { // an attempt that matches shows that one can, whatever the schema says
-		if err := s.checkSchemas(offered); err != nil {
-			return nil, nil, err
+	if len(s.made) == 0 { // a call that matches shows that one can, whatever the schema says
+		if s.impossible = s.checkSchemas(offered); s.impossible != nil && len(s.tried) == 0 {
+			return nil, nil, s.impossible
 		}
 	}
 	if offered.lacksToolOf(p) {
@@ -130,22 +132,27 @@ func overCalls(name string, patterns []Pattern, decide func(*windtunnel.Trace, [
 			return miswritten(name, err)
 		}
 	}
-	judge := func(t *windtunnel.Trace, patterns []Pattern) (windtunnel.Result, error) {
+	judge := func(ctx context.Context, t *windtunnel.Trace, patterns []Pattern) (windtunnel.Result, error) {
 		found, unclear, err := searchAll(t, patterns)
 		if err != nil {
 			return undecidedAt(err, unclear...)
 		}
-		return decide(t, found)
+		r, err := decide(t, found)
+		// A rejected attempt at an impossible pattern can fail the agent, but gives no ground to pass it.
+		if i := slices.IndexFunc(found, func(s *search) bool { return s.impossible != nil }); i >= 0 && err == nil && agentPasses(ctx, r.Passed) {
+			return windtunnel.Result{}, found[i].impossible
+		}
+		return r, err
 	}
 	patterns = slices.Clone(patterns)
 	wider, unset := withoutUnset(patterns)
-	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		r, err := judge(t, patterns)
-		if err != nil || !r.Passed || len(unset) == 0 {
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		r, err := judge(ctx, t, patterns)
+		if err != nil || !agentPasses(ctx, r.Passed) || len(unset) == 0 {
 			return r, err
 		}
-		if other, err := judge(t, wider); err != nil || !other.Passed {
-			return undecided("scorers.%s passes only because a struct given to With has zero for %q; "+
+		if other, err := judge(ctx, t, wider); err != nil || other.Passed != r.Passed {
+			return undecided("scorers.%s lets the agent pass only because a struct given to With has zero for %q; "+
 				"tag a field omitzero to leave it out, or make it a pointer to ask for zero", name, unset)
 		}
 		return r, nil
