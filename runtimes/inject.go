@@ -55,9 +55,7 @@ func (r *injectRuntime) baseURL() (*url.URL, error) {
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("the endpoint's address (WT_INJECT_URL) must be an http:// or https:// URL, such as " + defaultInjectURL)
 	}
-	password, _ := u.User.Password()
-	secret.Register(password)
-	secret.RegisterHeaders(u.Query())
+	secret.RegisterURL(u)
 	return u, nil
 }
 

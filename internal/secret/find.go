@@ -33,7 +33,6 @@ var (
 	privateKey  = regexp.MustCompile(`^-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z ]*-----|[\w+/=\s\\]*)`)
 	schemeValue = regexp.MustCompile(`^[\w.~+/-]{12,}=*`)
 	toldValue   = regexp.MustCompile(`^:? +["']?([^\s"'\\]*[^\s"'\\.,;])`)
-	urlPassword = regexp.MustCompile(`^://[^\s/:@"']*:([^\s/@"']+)@`)
 )
 
 func inWord(c byte) bool {
@@ -54,6 +53,21 @@ func inText(text string) iter.Seq[span] {
 			s, ok = next(text, s.end)
 		}
 	}
+}
+
+// replaceSpans returns text with a mark in place of each span.
+func replaceSpans(text string, spans iter.Seq[span], mark marker) string {
+	var out strings.Builder
+	done := 0
+	for s := range spans {
+		out.WriteString(text[done:s.start])
+		out.WriteString(mark.of(text[s.start:s.end]))
+		done = s.end
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
 }
 
 // next returns the first credential at or after i. It tries a pattern only on
@@ -81,6 +95,11 @@ func next(text string, i int) (span, bool) {
 				return s, true
 			}
 		}
+		if strings.HasPrefix(text[hint:], "://") {
+			if s, ok := urlPassword(text, hint); ok {
+				return s, true
+			}
+		}
 		i = max(end, hint+1)
 	}
 }
@@ -104,10 +123,7 @@ func atWord(text string, start, end int) (span, bool) {
 		value := schemeValue.FindString(rest[1:])
 		return span{end + 1, end + 1 + len(value), "an authorization header"}, opaque(value)
 	case rest[0] == ':' && strings.HasPrefix(rest, "://"):
-		if m := urlPassword.FindStringSubmatchIndex(rest); m != nil && !isPlaceholder(rest[m[2]:m[3]]) {
-			return span{end + m[2], end + m[3], "a password in a URL"}, true
-		}
-		return span{}, false
+		return span{}, false // a scheme, whatever it is called
 	}
 	return assigned(text, word, end)
 }
@@ -163,6 +179,9 @@ func assigned(text, name string, i int) (span, bool) {
 	})
 	if i-start > maxValue {
 		return span{start, i, class.kind()}, true
+	}
+	for !quoted && i > start && text[i-1] == '.' { // the end of a sentence
+		i--
 	}
 	value := text[start:i]
 	if !quoted && sign == ':' && !opaque(value) {

@@ -1,6 +1,8 @@
 package secret
 
 import (
+	"bytes"
+	"encoding/json"
 	"iter"
 	"strings"
 	"unsafe"
@@ -55,11 +57,37 @@ func maskScalars(raw []byte, mask func(scalar) string) []byte {
 	return append(out, raw[done:]...)
 }
 
+// IsJSON reports whether text is a JSON object or array.
+func IsJSON(text string) bool { return opensJSON(text) && json.Valid([]byte(text)) }
+
+func opensJSON(text string) bool {
+	text = strings.TrimLeft(text, " \t\r\n")
+	return text != "" && (text[0] == '{' || text[0] == '[')
+}
+
+// ReplaceInJSON returns valid JSON with what replace makes of each string that holds
+// part. A string that is itself JSON, as a call's arguments are, stays JSON.
+func ReplaceInJSON(raw []byte, part string, replace func(string) string) []byte {
+	if !bytes.Contains(raw, []byte(part)) {
+		return raw
+	}
+	return maskScalars(raw, func(s scalar) string {
+		switch {
+		case !strings.Contains(s.text, part):
+			return s.text
+		case IsJSON(s.text):
+			return string(ReplaceInJSON([]byte(s.text), part, replace))
+		}
+		return replace(s.text)
+	})
+}
+
 // A scalar is a string or a number in a JSON text.
 type scalar struct {
 	start, end int
 	text       string // unescaped
 	class      class  // of the member's name, for a string
+	isName     bool   // it is the name of a member
 }
 
 // scalars yields the strings, names included, and the numbers of valid JSON.
@@ -78,6 +106,7 @@ func scalars(data []byte) iter.Seq[scalar] {
 					v := gjson.Parse(raw[i:])
 					s.end, s.text = i+len(v.Raw), v.Str
 				}
+				s.isName = strings.HasPrefix(strings.TrimLeft(raw[min(s.end, len(raw)):], " \t\r\n"), ":")
 			case c == '-' || '0' <= c && c <= '9':
 				for s.end = i + 1; s.end < len(raw) && (inWord(raw[s.end]) || raw[s.end] == '.' || raw[s.end] == '+'); {
 					s.end++

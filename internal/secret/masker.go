@@ -1,11 +1,8 @@
 package secret
 
 import (
-	"cmp"
 	"encoding/json"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -14,17 +11,10 @@ import (
 
 // Scrub returns text with [Placeholder] in place of each credential, and
 // of whatever the extra patterns match.
-func Scrub(text string, extra ...*regexp.Regexp) string {
-	var out strings.Builder
-	done := 0
-	for s := range inText(text) {
-		out.WriteString(text[done:s.start])
-		out.WriteString(Placeholder)
-		done = s.end
-	}
-	if done > 0 {
-		text = out.String() + text[done:]
-	}
+func Scrub(text string, extra ...*regexp.Regexp) string { return scrub(text, nil, extra) }
+
+func scrub(text string, mark marker, extra []*regexp.Regexp) string {
+	text = replaceSpans(text, inText(text), mark)
 	for _, re := range extra {
 		text = re.ReplaceAllStringFunc(text, func(match string) string {
 			if match == "" {
@@ -40,11 +30,19 @@ func Scrub(text string, extra ...*regexp.Regexp) string {
 // marks it as one. A shorter one would be found inside ordinary values.
 const minEcho = 6
 
+// canEcho leaves out plain words: a password of "required" says nothing about that word elsewhere.
+func canEcho(value string) bool {
+	return len(value) >= minEcho && opaque(value) || len(value) >= 2*minEcho
+}
+
 // A Masker masks all parts of a document together, so that a password that its
 // name gives away in one place is also masked where it stands alone.
 type Masker struct {
 	Patterns []*regexp.Regexp // what to mask besides credentials
 	Changed  int              // how many texts and values had something masked
+	// Mark, if set, returns what stands for a credential in place of [Placeholder].
+	// The credential itself must become one word in square brackets.
+	Mark func(value string) string
 
 	echoes *strings.Replacer // nil if there are none
 }
@@ -66,11 +64,12 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 			mu.Unlock()
 		}
 	})
-	m.learn(found)
-	secrets := known()
+	secrets := Known()
+	secrets.mark = m.Mark
+	m.learn(found, secrets)
 	everywhere := m.echoes != nil || len(m.Patterns) > 0
 	for i, text := range texts {
-		masked := secrets.mask(*text)
+		masked := secrets.MaskText(*text)
 		if everywhere || suspectText[i] {
 			masked = m.mask(masked)
 		}
@@ -79,7 +78,7 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 		}
 	}
 	for i, raw := range values {
-		masked := secrets.maskJSON(*raw)
+		masked := secrets.MaskJSON(*raw)
 		if everywhere || suspectValue[i] {
 			masked = maskScalars(masked, m.maskScalar)
 		}
@@ -89,9 +88,20 @@ func (m *Masker) MaskAll(texts []*string, values []*json.RawMessage) {
 	}
 }
 
+// MaskNames masks the names of tools and the like in place. Unlike a text, a
+// name keeps a word that a variable or a password happens to equal.
+func (m *Masker) MaskNames(names []*string) {
+	secrets := Known()
+	for _, name := range names {
+		if masked := Scrub(secrets.MaskName(*name), m.Patterns...); masked != *name {
+			*name, m.Changed = masked, m.Changed+1
+		}
+	}
+}
+
 func (m *Masker) maskScalar(s scalar) string {
 	if s.class.holds(s.text) {
-		return Placeholder
+		return marker(m.Mark).of(s.text)
 	}
 	return m.mask(s.text)
 }
@@ -100,17 +110,23 @@ func (m *Masker) mask(text string) string {
 	if m.echoes != nil {
 		text = m.echoes.Replace(text)
 	}
-	return Scrub(text, m.Patterns...)
+	return scrub(text, m.Mark, m.Patterns)
 }
 
-// learn makes m mask the found values wherever they stand. It leaves out plain
-// words: a password of "required" says nothing about that word elsewhere.
-func (m *Masker) learn(found map[string]bool) {
+// learn makes m mask the found values wherever they stand, also after the known
+// credentials within them have been masked.
+func (m *Masker) learn(found map[string]bool, known Set) {
+	echoes := credentials{}
+	for value := range found {
+		if canEcho(value) {
+			echoes[value] = likely
+		}
+	}
 	var pairs []string
-	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
-	for _, value := range slices.SortedFunc(maps.Keys(found), longestFirst) {
-		if len(value) >= minEcho && opaque(value) || len(value) >= 2*minEcho {
-			pairs = append(pairs, value, Placeholder)
+	for _, s := range echoes.spellings() {
+		pairs = append(pairs, s.text, marker(m.Mark).of(s.value))
+		if rest := known.Mask(s.text); rest != s.text && !isPlaceholder(rest) {
+			pairs = append(pairs, rest, marker(m.Mark).of(s.value))
 		}
 	}
 	if len(pairs) > 0 {

@@ -1,20 +1,38 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // There are two readings of a name. In the settings of this process, any name that
 // ends in _KEY is taken at its word. In data, such a name is as likely to be an
 // order_key, so [classify] wants a more telling one, and looks at the value too.
 
-// isSecretVariable reports whether an environment variable holds a credential.
+// variableName returns the name of a header or a flag as a variable would have it.
+func variableName(name string) string { return strings.ToUpper(strings.ReplaceAll(name, "-", "_")) }
+
+func lastWord(name string) string { return name[strings.LastIndexByte(name, '_')+1:] }
+
+// isSecretVariable reports whether a variable, whose name is in capitals, holds a credential.
 func isSecretVariable(name string) bool {
-	name = strings.ToUpper(name)
-	return strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_SECRET")
+	return endsInCredential(name) || slices.Contains([]string{"CREDENTIAL", "CREDENTIALS", "CREDS", "PAT"}, lastWord(name)) ||
+		name == "SECRET_KEY_BASE" || classify(name) == key || isPasswordVariable(name)
+}
+
+// endsInCredential reports whether a variable is taken at its word even if it holds a path.
+func endsInCredential(name string) bool {
+	return slices.Contains([]string{"KEY", "TOKEN", "SECRET"}, lastWord(name))
+}
+
+// isPasswordVariable leaves out the shell's PWD and OLDPWD, and names such as CACHE_BYPASS.
+func isPasswordVariable(name string) bool {
+	return classify(name) == password || name != "PWD" && slices.Contains([]string{"PASS", "PWD", "PW", "SSHPASS", "PGPASS"}, lastWord(name))
 }
 
 // isSecretHeader reports whether a header or a query's parameter holds a credential.
 func isSecretHeader(name string) bool {
-	name = strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+	name = variableName(name)
 	return strings.HasSuffix(name, "AUTHORIZATION") || name == "COOKIE" || isSecretVariable(name) && !strings.Contains(name, "IDEMPOTENCY")
 }
 

@@ -70,6 +70,7 @@ func FuzzMaskJSON(f *testing.F) {
 	nothing := regexp.MustCompile(`^$`) // any extra pattern turns the quick check off
 	f.Add(`{"password":"abcd","a":["Bearer ` + random + `","x://u:p@h","token='` + random + `'",-1.5e3]}`)
 	f.Add(`"\u0073k-` + random + ` x:\/\/u:p@h"`)
+	f.Add(`":/\/u:p@h"`)
 	f.Fuzz(func(t *testing.T, raw string) {
 		if !json.Valid([]byte(raw)) {
 			return

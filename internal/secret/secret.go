@@ -1,114 +1,118 @@
 // Package secret keeps credentials out of logs and files.
 //
-// [Mask] hides those that are known: the values of variables named *_KEY, *_TOKEN
-// or *_SECRET, and those seen in request headers. [Scrub] and [Masker] are for text
-// from production, and also hide what only looks like a credential, by its shape
-// or by the name that it stands under.
+// [Mask] hides those that are known: the values of variables such as *_KEY and
+// *_PASSWORD, those seen in request headers, and the password in any URL. [Scrub]
+// and [Masker] are for files that people commit, and also hide what only looks like
+// a credential, by its shape or by the name that it stands under.
+//
+// A variable can hold any word, so never mask a whole file of ours. Mask each
+// payload in it, and give a name to [Set.MaskName].
 package secret
 
 import (
 	"bytes"
-	"cmp"
-	"os"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
 // Placeholder stands where a credential was.
 const Placeholder = "[masked]"
 
-// minLength keeps short values, such as "true", from masking ordinary text.
-const minLength = 8
-
-// registry has the registered credentials, and the latest result of [known].
-var registry = struct {
-	sync.Mutex
-	values  map[string]bool
-	known   set      // nil when it must be made again
-	environ []string // that known was made from
-}{values: map[string]bool{}}
-
-// Register adds a credential that did not come from the environment.
-func Register(value string) {
-	registry.Lock()
-	defer registry.Unlock()
-	if len(value) >= minLength && !registry.values[value] {
-		registry.values[value], registry.known = true, nil
-	}
-}
-
-// RegisterHeaders registers the credentials among a request's headers.
-func RegisterHeaders(headers map[string][]string) {
-	for name, values := range headers {
-		if !isSecretHeader(name) {
-			continue
-		}
-		for _, v := range values {
-			Register(v[strings.LastIndexByte(v, ' ')+1:]) // less a scheme such as "Bearer"
-		}
-	}
-}
-
-// spellings returns each credential as it is and as JSON writes it, once and
-// twice over, longest first.
-func spellings(environ []string, registered map[string]bool) set {
-	all := set{}
-	add := func(v string) {
-		all = append(all, v)
-		for range 2 {
-			if quoted := exactjson.String(v); len(quoted) != len(v)+2 {
-				v = string(quoted[1 : len(quoted)-1])
-				all = append(all, v)
-			}
-		}
-	}
-	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
-		if value = strings.TrimSpace(value); len(value) >= minLength && isSecretVariable(name) {
-			add(value)
-		}
-	}
-	for v := range registered {
-		add(v)
-	}
-	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	return all
-}
+// A trace that is loaded from a file has one of these among its warnings for each
+// part of it that had something masked. [Placeholder] shows where.
+const (
+	MaskedPrefix    = "masked: "
+	MaskedAgentText = MaskedPrefix + "agent_text" // what the agent said
+	MaskedCalls     = MaskedPrefix + "calls"      // the name or the arguments of a call
+	MaskedResults   = MaskedPrefix + "results"    // what a tool returned
+	MaskedState     = MaskedPrefix + "state"      // an observation
+)
 
 // Mask returns s without credentials. Call it before cutting text short, or
 // half a key may survive.
-func Mask(s string) string { return known().mask(s) }
-
-// A set is the credentials of one moment, for masking many texts.
-type set []string
-
-// known returns the credentials that are known now.
-func known() set {
-	environ := os.Environ()
-	registry.Lock()
-	defer registry.Unlock()
-	if registry.known == nil || !slices.Equal(registry.environ, environ) {
-		registry.known, registry.environ = spellings(environ, registry.values), environ
-	}
-	return registry.known
-}
-
-func (secrets set) mask(s string) string {
-	for _, v := range secrets {
-		s = strings.ReplaceAll(s, v, Placeholder)
-	}
-	return s
-}
+func Mask(s string) string { return Known().Mask(s) }
 
 // MaskJSON returns valid JSON without credentials, and still valid.
-func MaskJSON(data []byte) []byte { return known().maskJSON(data) }
+func MaskJSON(data []byte) []byte { return Known().MaskJSON(data) }
 
-func (secrets set) maskJSON(data []byte) []byte {
-	if !slices.ContainsFunc(secrets, func(v string) bool { return bytes.Contains(data, []byte(v)) }) {
+// A Set is the credentials of one moment, for masking many texts.
+type Set struct {
+	spellings []spelling // longest first
+	mark      marker
+}
+
+// A marker returns what stands in place of a credential. Nil gives [Placeholder].
+type marker func(value string) string
+
+func (m marker) of(value string) string {
+	if m == nil {
+		return Placeholder
+	}
+	return m(value)
+}
+
+// Mask returns text without credentials.
+func (s Set) Mask(text string) string { return s.maskFrom(doubtful, text) }
+
+// MaskName is [Set.Mask] for a name that files are found or grouped by, such as
+// a label, a tool's name or a path. It masks only what cannot be a name.
+func (s Set) MaskName(name string) string { return s.maskFrom(certain, name) }
+
+func (s Set) maskFrom(least certainty, text string) string {
+	for _, c := range s.spellings {
+		if c.certainty >= least && strings.Contains(text, c.text) {
+			text = strings.ReplaceAll(text, c.text, s.mark.of(c.value))
+		}
+	}
+	if !strings.Contains(text, "://") {
+		return text
+	}
+	return replaceSpans(text, urlPasswords(text), s.mark)
+}
+
+// MaskText is [Set.Mask] for text that may be a JSON object or array. That is
+// masked as [Set.MaskJSON] does, so that it still equals the value it was made from.
+func (s Set) MaskText(text string) string {
+	isDocument := func(c spelling) bool { return opensJSON(c.value) && strings.Contains(text, c.text) }
+	if !opensJSON(text) || slices.ContainsFunc(s.spellings, isDocument) {
+		return s.Mask(text)
+	}
+	data := []byte(text)
+	if !s.mayBeIn(data) {
+		return text
+	}
+	if !IsJSON(text) {
+		return s.Mask(text)
+	}
+	return string(s.MaskJSON(data))
+}
+
+// MaskJSON returns valid JSON without credentials, and still valid. A doubtful one
+// stays where it names a member, and where a string repeats that name, as in the
+// list of a schema's required properties.
+func (s Set) MaskJSON(data []byte) []byte {
+	if !s.mayBeIn(data) {
 		return data
 	}
-	return maskScalars(data, func(s scalar) string { return secrets.mask(s.text) })
+	names := map[string]bool{}
+	if slices.ContainsFunc(s.spellings, func(c spelling) bool { return c.certainty == doubtful }) {
+		for v := range scalars(data) {
+			if v.isName {
+				names[v.text] = true
+			}
+		}
+	}
+	return maskScalars(data, func(v scalar) string {
+		if names[v.text] {
+			return s.maskFrom(likely, v.text)
+		}
+		return s.MaskText(v.text)
+	})
+}
+
+// mayBeIn rules out most JSON without reading it. An escape may spell any character.
+func (s Set) mayBeIn(data []byte) bool {
+	has := func(text string) bool { return bytes.Contains(data, []byte(text)) }
+	return has("@") && has("://") || has(`\u00`) || has(`\/`) || len(s.spellings) > 0 && has(`\u`) ||
+		slices.ContainsFunc(s.spellings, func(c spelling) bool { return has(c.text) })
 }

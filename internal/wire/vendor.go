@@ -38,9 +38,7 @@ func (v *Vendor) BaseURL(given string) (*url.URL, error) {
 		// The value is left out, since it may hold a password.
 		return nil, fmt.Errorf("%s is not an http:// or https:// address, such as %s", source, v.DefaultURL)
 	}
-	password, _ := u.User.Password()
-	secret.Register(password)
-	secret.RegisterHeaders(u.Query())
+	secret.RegisterURL(u)
 	return u, nil
 }
 
