@@ -23,7 +23,7 @@ func SafeName(text string) string {
 			return r
 		}
 		return '_'
-	}, secret.Mask(text))
+	}, secret.Known().MaskName(text))
 	if len(name) > maxBytes {
 		sum := sha256.Sum256([]byte(text))
 		name = fmt.Sprintf("%s_%x", strings.ToValidUTF8(name[:maxBytes-9], ""), sum[:4])

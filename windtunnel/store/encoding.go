@@ -13,10 +13,9 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
-// marshal returns a line or a file of JSON, in valid UTF-8 and without credentials.
+// marshal returns a line or a file of JSON, in valid UTF-8. It masks nothing.
 func marshal(v any, indent bool) ([]byte, error) {
 	var buf bytes.Buffer
 	buf.Grow(4096)
@@ -32,7 +31,7 @@ func marshal(v any, indent bool) ([]byte, error) {
 	if !utf8.Valid(data) {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
-	return secret.MaskJSON(data), nil
+	return data, nil
 }
 
 // unmarshal is several times faster than the standard library, which reports on

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/windtunnel/windtunnel/internal/disk"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/version"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -64,6 +65,7 @@ type rowFile struct {
 }
 
 func newRow(b windtunnel.Batch) rowFile {
+	b = maskBatch(secret.Known(), b)
 	s, runs := b.Scenario, float64(max(1, b.Ran()))
 	rate := float64(b.Passed) / runs
 	row := rowFile{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -23,6 +24,7 @@ type noteFile struct {
 }
 
 func encodeNote(b windtunnel.Batch) noteFile {
+	b = maskBatch(secret.Known(), b)
 	return noteFile{
 		Version: noteVersion, Batch: encodeBatch(b.BatchRef), Agent: b.Agent, Label: b.Label, Model: cmp.Or(b.Model, unknown),
 		Source: b.Source, Broken: b.Broken,

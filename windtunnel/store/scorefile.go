@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -152,6 +153,7 @@ func (f scenarioFile) decode(cost *costFile) windtunnel.Scenario {
 }
 
 func encodeScore(s windtunnel.Score) scoreFile {
+	s = maskScore(secret.Known(), s)
 	layers := layersFile{
 		Outcome: encodeLayer(s.Outcome), Trajectory: encodeLayer(s.Trajectory),
 		Constraint: encodeLayer(s.Constraint), Integrity: encodeLayer(s.Integrity),

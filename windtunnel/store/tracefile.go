@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -44,6 +45,7 @@ type traceFile struct {
 	ToolsHash    *string                    `json:"tool_schema_hash"`
 	Surface      json.RawMessage            `json:"surface"`
 	Warnings     []string                   `json:"worker_warnings"`
+	Masked       []string                   `json:"masked"`
 }
 
 type samplerFile struct {
@@ -122,6 +124,7 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		fmt.Fprintf(hash, "%s\x00%s\x00%s\x00", tool.Name, tool.Description, []byte(tool.InputSchema))
 	}
 	f.ToolsHash = new(fmt.Sprintf("sha256:%x", hash.Sum(nil)))
+	maskTrace(secret.Known(), &f)
 	return f
 }
 
@@ -140,7 +143,7 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 			ReasoningEffort: f.Sampler.ReasoningEffort,
 		},
 		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial,
-		Started: f.Started.Time, Finished: f.Finished.Time, Broken: f.Broken, Warnings: f.Warnings,
+		Started: f.Started.Time, Finished: f.Finished.Time, Broken: f.Broken, Warnings: append(f.Warnings, f.maskedParts()...),
 		Failure: f.Failure, FailureKind: cmp.Or(f.FailureKind, recoverFailureKind(f.Failure)),
 		Observations: f.Observations,
 		Instructions: f.Instructions,
