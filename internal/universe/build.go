@@ -92,14 +92,16 @@ func FromTrace(t *windtunnel.Trace, m *secret.Masker) (u *Universe, leftOut int)
 
 func mask(m *secret.Masker, instructions *string, tools []Tool, calls []Recording) {
 	texts := []*string{instructions}
+	var names []*string
 	var values []*json.RawMessage
 	for i := range tools {
 		t := &tools[i]
-		texts, values = append(texts, &t.Name, &t.Description), append(values, &t.InputSchema, &t.ResultSchema)
+		names, texts, values = append(names, &t.Name), append(texts, &t.Description), append(values, &t.InputSchema, &t.ResultSchema)
 	}
 	for i := range calls {
 		c := &calls[i]
-		texts, values = append(texts, &c.Tool), append(values, &c.Args, &c.Result)
+		names, values = append(names, &c.Tool), append(values, &c.Args, &c.Result)
 	}
 	m.MaskAll(texts, values)
+	m.MaskNames(names)
 }

@@ -135,6 +135,7 @@ func (d *draft) noteLimits() {
 // mask masks all of e that an import writes, and other texts along with it.
 func (e *Envelope) mask(m *secret.Masker, texts ...*string) {
 	texts = append(texts, &e.Source.Ref, &e.Source.Format, &e.Session.Model, &e.Session.Provider, &e.Session.StartedAt)
+	var names []*string
 	var values []*json.RawMessage
 	for i := range e.Source.Notes {
 		texts = append(texts, &e.Source.Notes[i])
@@ -145,7 +146,7 @@ func (e *Envelope) mask(m *secret.Masker, texts ...*string) {
 			case TextPart:
 				texts = append(texts, &p.Content)
 			case CallPart:
-				texts, values = append(texts, &p.Name), append(values, &p.Arguments)
+				names, values = append(names, &p.Name), append(values, &p.Arguments)
 			case ResponsePart:
 				values = append(values, &p.Response)
 			}
@@ -153,11 +154,12 @@ func (e *Envelope) mask(m *secret.Masker, texts ...*string) {
 	}
 	for i := range e.ToolDefinitions {
 		t := &e.ToolDefinitions[i]
-		texts, values = append(texts, &t.Name, &t.Description), append(values, &t.InputSchema, &t.ResultSchema)
+		names, texts, values = append(names, &t.Name), append(texts, &t.Description), append(values, &t.InputSchema, &t.ResultSchema)
 	}
 	for i := range e.WitnessedCalls {
 		c := &e.WitnessedCalls[i]
-		texts, values = append(texts, &c.ToolName), append(values, &c.Args, &c.Result)
+		names, values = append(names, &c.ToolName), append(values, &c.Args, &c.Result)
 	}
 	m.MaskAll(texts, values)
+	m.MaskNames(names)
 }

@@ -167,3 +167,22 @@ func TestImportingAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestAVariableThatEqualsANameChangesNoImport(t *testing.T) {
+	trace := traceFile(t, `{"windtunnel_interchange":1,"source":{"ref":"incident-412"},"session":{"model":"example-model"},
+		"tool_definitions":[{"name":"order_find","input_schema":{"type":"object","properties":{"customer_id":{}},"required":["customer_id"]}}],"messages":[
+		{"role":"user","parts":[{"type":"text","content":"Where is it?"}]},
+		{"role":"assistant","parts":[{"type":"tool_call","id":"c","name":"order_find","arguments":{"customer_id":7}},`+responsePart("c", `"Here."`)+`,{"type":"text","content":"Here."}]}]}`)
+	want := imported(t, trace, interchange.ImportOptions{})
+	for _, value := range []string{"order_find", "customer_id", "properties"} {
+		t.Run(value, func(t *testing.T) {
+			t.Setenv("PARTITION_KEY", value)
+			got := imported(t, trace, interchange.ImportOptions{})
+			for _, name := range []string{"fixture.universe.json", "scenario_test.go", "scorer_test.go"} {
+				if diff := cmp.Diff(want[name], got[name]); diff != "" {
+					t.Errorf("%s (-without +with):\n%s", name, diff)
+				}
+			}
+		})
+	}
+}
