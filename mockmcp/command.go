@@ -14,6 +14,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/machine"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -25,12 +26,14 @@ import (
 // No process that it starts outlives the trial. One that dies makes the trial
 // INVALID, with the end of its standard error.
 func Command(name, line string, opts ...Option) windtunnel.ToolServer {
+	secret.RegisterCommand(line)
 	return windtunnel.NewToolServer(name, func(ctx context.Context) (windtunnel.Toolset, error) {
 		o, err := newOptions("Command", opts)
 		if err != nil {
 			return windtunnel.Toolset{}, err
 		}
 		p := startProcess(ctx, machine.Command{Line: line, Dir: o.dir, Env: append(os.Environ(), o.env...)})
+		p.given = o.env
 		set, err := openUpstream(ctx, p.transport, o)
 		if err != nil {
 			return set, p.explain(err)
@@ -57,8 +60,11 @@ func WithDir(dir string) Option {
 }
 
 // WithEnv adds "NAME=value" entries to the environment of a [Command] server,
-// which has this process's too.
+// which has this process's too. A credential among them is masked in logs and
+// files, as one in this process's environment is. In the server's standard error
+// every value is masked that is not short, a plain word or a path.
 func WithEnv(entries ...string) Option {
+	secret.RegisterEnv(entries)
 	return func(o *options) { o.env, o.only["WithEnv"] = append(o.env, entries...), "Command" }
 }
 
@@ -70,7 +76,8 @@ var errStopped = errors.New("it was stopped")
 // A process is a running server.
 type process struct {
 	transport mcp.Transport
-	stop      func() // returns once none of its processes is left
+	stop      func()   // returns once none of its processes is left
+	given     []string // the entries of WithEnv
 
 	// These may be read after stop.
 	exit   error
@@ -107,13 +114,18 @@ func (p *process) explain(err error) error {
 	if p.exit != nil && !errors.Is(p.exit, errStopped) {
 		err = fmt.Errorf("%w; the server ended with %w", err, p.exit)
 	}
-	if said := strings.TrimSpace(string(p.stderr)); said != "" {
-		err = fmt.Errorf("%w; its standard error ends:\n%s", err, display.Block(said, 2*keptStderr))
+	if said := strings.TrimSpace(secret.MaskGiven(string(p.stderr), p.given)); said != "" {
+		said = strings.ToValidUTF8(said[max(0, len(said)-shownStderr):], "")
+		err = fmt.Errorf("%w; its standard error ends:\n%s", err, display.Block(said, 2*shownStderr))
 	}
 	return err
 }
 
-const keptStderr = 2000
+// More is kept than is shown, so that the cut can come after masking and split no credential.
+const (
+	keptStderr  = 64 << 10
+	shownStderr = 2000
+)
 
 // lastBytes keeps the end of what is written to it.
 type lastBytes []byte

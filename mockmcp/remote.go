@@ -19,6 +19,9 @@ import (
 // has a new session, but nothing resets the server: a [windtunnel.Probe] can.
 // A server that cannot be reached makes the trial INVALID.
 func Remote(name, address string, opts ...Option) windtunnel.ToolServer {
+	if u, err := url.Parse(address); err == nil {
+		secret.RegisterURL(u)
+	}
 	return windtunnel.NewToolServer(name, func(ctx context.Context) (windtunnel.Toolset, error) {
 		o, err := newOptions("Remote", opts)
 		if err != nil {

@@ -45,6 +45,7 @@ const (
 // heard from the model, and otherwise makes the trial INVALID. More than 16 MiB
 // on stdout or on stderr in one turn is the agent's failure.
 func Command(line string, opts ...Option) windtunnel.Runtime {
+	secret.RegisterCommand(line)
 	caps := windtunnel.Capabilities{Name: "command", StandIn: true, OwnPrompt: !usesVariable(line, systemPromptVariable)}
 	return commandRuntime{declare(caps, opts), line}
 }

@@ -117,6 +117,8 @@ func TestCommandBlame(t *testing.T) {
 		{"death by a signal is an exit", "kill -s KILL $$", true, "killed", ""},
 		{"of a long stderr the end is kept", "yes é | head -n 50000 >&2; echo last words >&2; exit 1", true, "é\nlast words", ""},
 		{"a key in stderr is masked", `echo "key $EXAMPLE_API_KEY refused" >&2; exit 1`, false, "", "refused"},
+		{"so is one that the line sets", `SHOP_PASSWORD='fictional-key 5678' sh -c 'echo "$SHOP_PASSWORD refused" >&2; exit 1'`, false, "", "[masked] refused"},
+		{"or gives as a flag", `sh -c 'echo "$1 refused" >&2; exit 1' --api-key fictional-key-9012`, false, "", "[masked] refused"},
 		{"endless stdout meets the limit", "yes", false, "its stdout went past the limit of 16 MiB", ""},
 		{"endless stderr meets the limit", "yes >&2", true, "its stderr went past the limit of 16 MiB", ""},
 	} {
