@@ -19,7 +19,7 @@ import (
 )
 
 // A content is all of a request that can change the model's response. It has no
-// ids, headers or credentials, and does not say whether to stream.
+// ids or headers, and does not say whether to stream.
 type content struct {
 	Route    string           `json:"route"`
 	Model    string           `json:"model,omitempty"`
@@ -88,8 +88,8 @@ func contentOf(r *request) (content, error) {
 	if err != nil {
 		return content{}, err
 	}
-	var masked content
-	return masked, exactjson.Unmarshal(secret.MaskJSON(r.turn.hideSession(data)), &masked)
+	var steady content
+	return steady, exactjson.Unmarshal(r.turn.hideSession(data), &steady)
 }
 
 func contentToolOf(tool windtunnel.Tool) contentTool {
@@ -126,9 +126,12 @@ var (
 )
 
 // lines writes a content, except its model, as lines of text. Equal contents
-// have equal lines, and unequal ones differ only where they must.
+// have equal lines, and unequal ones differ only where they must. The known
+// credentials are masked wherever they stand, as older recordings have them.
 func (c content) lines(ignore []*regexp.Regexp) []string {
+	secrets := secret.Known()
 	steady := func(text string) string {
+		text = secrets.Mask(text)
 		for _, pattern := range ignore {
 			text = pattern.ReplaceAllLiteralString(text, "[ignored]")
 		}
@@ -140,14 +143,14 @@ func (c content) lines(ignore []*regexp.Regexp) []string {
 		}
 		return text
 	}
-	lines := []string{"route: " + c.Route}
+	lines := []string{"route: " + secrets.Mask(c.Route)}
 	for _, name := range slices.Sorted(maps.Keys(c.Settings)) {
 		value, _ := exactjson.Marshal(c.Settings[name]) // it was read from JSON
 		value, _ = exactjson.Canonical(value)
 		lines = append(lines, fmt.Sprintf("setting %s: %s", name, steady(string(value))))
 	}
 	// A recording may have a tool's name and schema as they were written, and a request as they are sent.
-	legal := c.legalNames()
+	legal := c.legalNames(secrets)
 	var addTools func(namespace string, tools []contentTool)
 	addTools = func(namespace string, tools []contentTool) {
 		byName := func(a, b contentTool) int { return cmp.Compare(legal(a.Name), legal(b.Name)) }
@@ -161,7 +164,7 @@ func (c content) lines(ignore []*regexp.Regexp) []string {
 	}
 	addTools("", c.Tools)
 	for _, m := range c.Messages {
-		who := m.Role
+		who := secrets.Mask(m.Role)
 		if m.IsError {
 			who = "error of call " + fmt.Sprint(m.Answers)
 		} else if m.Role == "tool" {
@@ -176,11 +179,14 @@ func (c content) lines(ignore []*regexp.Regexp) []string {
 }
 
 // legalNames returns a function that gives each tool in c the name under which providers know it.
-func (c content) legalNames() func(string) string {
+func (c content) legalNames(secrets secret.Set) func(string) string {
 	var names []string
 	for _, tool := range c.Tools {
-		names = append(names, tool.Name)
+		names = append(names, secrets.Mask(tool.Name))
 	}
 	renames := toolname.Renames(names)
-	return func(name string) string { return cmp.Or(renames[name], toolname.Legal(name)) }
+	return func(name string) string {
+		name = secrets.Mask(name)
+		return cmp.Or(renames[name], toolname.Legal(name))
+	}
 }

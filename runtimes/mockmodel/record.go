@@ -85,9 +85,13 @@ func (rec *recorder) add(r *request, answer response) error {
 	if err != nil {
 		return fmt.Errorf("recording a request: %w", err)
 	}
+	_, evident, err := markRequest(asked)
+	if err != nil {
+		return fmt.Errorf("masking a request: %w", err)
+	}
 	rec.mu.Lock()
 	defer rec.mu.Unlock()
-	rec.trials[r.turn.trial] = append(rec.trials[r.turn.trial], &exchange{Request: asked, Status: status, Response: r.turn.hideSession(body)})
+	rec.trials[r.turn.trial] = append(rec.trials[r.turn.trial], &exchange{Request: asked, Status: status, Response: r.turn.hideSession(body), evident: evident.marks})
 	return nil
 }
 

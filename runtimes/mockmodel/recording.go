@@ -12,7 +12,6 @@ import (
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
 )
 
@@ -35,14 +34,20 @@ type exchange struct {
 	Response json.RawMessage `json:"response"`
 
 	lines []string // of Request, as a replay compares them
+	// evident has, while recording, the mark of each credential that Request gives away by itself.
+	evident map[string]string
 }
 
 func (r recording) write(path string) error {
-	data, err := exactjson.Marshal(r)
+	masked, err := r.masked()
 	if err != nil {
 		return err
 	}
-	file := append(exactjson.Indent(secret.MaskJSON(data), ""), '\n')
+	data, err := exactjson.Marshal(masked)
+	if err != nil {
+		return err
+	}
+	file := append(exactjson.Indent(data, ""), '\n')
 	if len(file) > disk.MaxSize || disk.TooDeep(string(file)) {
 		return errors.New("it is too large or too deeply nested to be read again")
 	}

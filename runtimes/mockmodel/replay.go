@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
-	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -61,21 +62,22 @@ func (p *replay) answer(_ context.Context, r *request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	lines, trial := asked.lines(p.ignore), r.turn.trial
-	shorter := lines
-	if len(r.Namespaces) > 0 {
-		shorter = asked.withEmptyNamespaces().lines(p.ignore)
+	live, err := newLiveRequest(asked, len(r.Namespaces) > 0, p.ignore)
+	if err != nil {
+		return response{}, err
 	}
+	lines, trial := live.lines, r.turn.trial
 	own := max(trial.number-1, 0) % len(p.Trials)
 	// An agent's state, such as a cache, may last from one trial to another on
 	// the same worker, so a request may have been recorded in another trial.
 	trials := slices.Concat(p.Trials[own:], p.Trials[:own])
 	for _, recorded := range trials {
 		matches := slices.DeleteFunc(slices.Clone(recorded.Exchanges), func(e *exchange) bool {
-			return !sameModel(asked.Model, e.Request.Model) || !slices.Equal(lines, e.lines) && !slices.Equal(shorter, e.lines)
+			return !sameModel(asked.Model, e.Request.Model) || !live.matches(e)
 		})
 		if e := trial.take(matches); e != nil {
-			return response{status: e.Status, body: r.turn.showSession(exactjson.AppendCompact(nil, e.Response))}, nil
+			body, err := live.response(e)
+			return response{status: e.Status, body: r.turn.showSession(body)}, err
 		}
 	}
 	if r.format == nil {
@@ -84,8 +86,10 @@ func (p *replay) answer(_ context.Context, r *request) (response, error) {
 	return response{}, fmt.Errorf("this request is not in the recording %s; if the change is meant, record again with WT_MODEL_MODE=record%s", p.path, nearest(trials, asked.Model, lines))
 }
 
-// sameModel lets a client that names no model replay any.
-func sameModel(asked, recorded string) bool { return asked == recorded || asked == wire.AnyModel }
+// sameModel lets a client that names no model replay any. The recorded name may have been masked.
+func sameModel(asked, recorded string) bool {
+	return asked == recorded || asked == wire.AnyModel || strings.Contains(recorded, secret.Placeholder) && secret.Mask(asked) == recorded
+}
 
 // take returns the first of equal requests that the trial has not used, or else
 // the last. A refusal is served only if asking again did not get past it,
