@@ -13,6 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/windtunnel/windtunnel/internal/display"
 )
 
 // commands is in the order that the help lists them.
@@ -52,7 +54,7 @@ type usageError struct{ error }
 // usagef returns the error for a wrong command line.
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() { os.Exit(run(os.Args[1:], display.Inert(os.Stdout), display.Inert(os.Stderr))) }
 
 func run(args []string, stdout, stderr io.Writer) int {
 	if len(args) == 0 {

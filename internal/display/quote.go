@@ -7,13 +7,11 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
 // Cap returns s without credentials, cut to about limit bytes.
 func Cap(s string, limit int) string {
-	s = secret.Mask(s)
+	s = mask(s)
 	if len(s) <= limit {
 		return s
 	}
@@ -53,7 +51,9 @@ func escape(s, keep string) string {
 // wherever in a line it stands.
 var marker = regexp.MustCompile(`(---) (PASS|FAIL|SKIP|BENCH)|(===) (RUN|PAUSE|CONT|NAME|ATTR|ARTIFACTS)`)
 
+// defuse keeps s from passing for a test's result, or for a command to a CI server.
 func defuse(s string) string {
+	s = inert(s)
 	if !strings.Contains(s, "--- ") && !strings.Contains(s, "=== ") {
 		return s
 	}
