@@ -36,9 +36,9 @@ func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, reru
 		lines = append(lines, "triage: "+cause)
 	}
 	if trial.Path != "" {
-		lines = append(lines, "trace: "+disk.FromModule(trial.Path))
+		lines = append(lines, "trace: "+display.Name(disk.FromModule(trial.Path)))
 	}
-	return strings.Join(append(lines, "rerun: "+rerun), "\n")
+	return strings.Join(append(lines, "rerun: "+display.Name(rerun)), "\n")
 }
 
 // failedLayers has a line for each layer that found a fault, each after a line break.
@@ -116,7 +116,7 @@ func rerunLine(t *testing.T) string {
 	var words []string
 	for _, entry := range os.Environ() {
 		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "WT_") && value != "" {
-			words = append(words, name+"="+shellWord(value))
+			words = append(words, assignment(name, value))
 		}
 	}
 	slices.Sort(words)
@@ -133,6 +133,24 @@ func rerunLine(t *testing.T) string {
 		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
 	}
 	return strings.Join(append(words, shellWord(packagePath), "-run", shellWord(strings.Join(levels, "/"))), " ")
+}
+
+// namingVariables hold names and paths, in which an ordinary word is no credential.
+var namingVariables = []string{
+	"WT_RUNTIME", "WT_MODEL", "WT_LABEL", "WT_RESCORE", "WT_SCENARIO", "WT_TAG", "WT_PACK", "WT_OWNER", "WT_RUNS_DIR", "WT_SYSTEM_PROMPT_FILE",
+}
+
+// assignment sets a variable for the shell. If the value holds a credential, it
+// takes the value from the reader's own environment, and stops if that has none.
+func assignment(name, value string) string {
+	masked := secret.Mask(value)
+	if slices.Contains(namingVariables, name) {
+		masked = secret.Known().MaskName(value)
+	}
+	if masked != value {
+		return fmt.Sprintf(`%[1]s="${%[1]s:?}"`, name)
+	}
+	return name + "=" + shellWord(value)
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

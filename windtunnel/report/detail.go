@@ -128,6 +128,6 @@ func factsOf(trial windtunnel.Trial) [][2]string {
 		}
 	}
 	add("Test", t.Batch.Test)
-	add("Trace", trial.Path)
+	add("Trace", display.Name(trial.Path))
 	return facts
 }

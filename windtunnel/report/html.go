@@ -29,6 +29,7 @@ var (
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
+		"name":    func(s string) string { return display.Line(display.Name(s), 1000) },
 		"text":    func(s string) string { return display.Line(s, 1000) },
 		"percent": percent,
 	}).Parse(pageSource))
@@ -122,8 +123,8 @@ func (v *view) layOutGrid(history map[historyKey][]store.Row) {
 func (r *result) index() cellIndex {
 	s := r.batch.Scenario
 	c := cellIndex{
-		Title: shown(r.Title()), Label: shown(r.Label()), Verdict: r.Verdict, Owner: display.Line(r.Owner, 1000), Tags: []string{}, Trials: [][3]any{},
-		Text: shown(strings.Join(slices.Concat([]string{r.Title(), r.Label(), r.Test, r.Pack, r.Owner}, r.Tags, s.UserTurns, []string{s.Prompt}), " ")),
+		Title: shown(display.Name(r.Title())), Label: shown(display.Name(r.Label())), Verdict: r.Verdict, Owner: display.Line(r.Owner, 1000), Tags: []string{}, Trials: [][3]any{},
+		Text: shown(strings.Join(slices.Concat([]string{display.Name(r.Title()), display.Name(r.Label()), r.Test, r.Pack, r.Owner}, r.Tags, s.UserTurns, []string{s.Prompt}), " ")),
 	}
 	for _, tag := range r.Tags {
 		c.Tags = append(c.Tags, display.Line(tag, 1000))

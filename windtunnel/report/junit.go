@@ -41,9 +41,9 @@ func (s *summary) writeJUnit(w io.Writer) error {
 }
 
 func (r *result) suite(id int) junit.Testsuite {
-	suite := junit.Testsuite{Name: xmlLine(r.Label() + "/" + r.Title()), ID: id}
+	suite := junit.Testsuite{Name: xmlLine(display.Name(r.Label() + "/" + r.Title())), ID: id}
 	suite.SetTimestamp(r.Started)
-	suite.AddProperty("label", xmlLine(r.Label()))
+	suite.AddProperty("label", xmlLine(display.Name(r.Label())))
 	suite.AddProperty("verdict", string(r.Verdict))
 	suite.AddProperty("model_source", xmlLine(string(r.Source)))
 	var total time.Duration
@@ -91,7 +91,7 @@ func explain(t store.Summary) *junit.Result {
 		}
 	}
 	layer, detail := firstFault(score)
-	return &junit.Result{Type: string(t.Verdict), Message: xmlLine(string(layer) + ": " + detail), Data: xmlBlock(text.String()) + "trace: " + xmlLine(t.Path)}
+	return &junit.Result{Type: string(t.Verdict), Message: xmlLine(string(layer) + ": " + detail), Data: xmlBlock(text.String()) + "trace: " + xmlLine(display.Name(t.Path))}
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }

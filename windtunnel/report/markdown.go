@@ -19,7 +19,7 @@ func (s *summary) page(markdown bool) *page.Page {
 		p.Heading(2, "Not passed, by risk")
 		rows := [][]string{{"Scenario", "Label", "Verdict", "Passed", "Risk", "First finding"}}
 		for _, f := range s.Failures {
-			rows = append(rows, []string{f.result.Title(), f.Label, string(f.Verdict), f.result.Score(), fmt.Sprintf("%.3g", f.Risk), f.result.finding()})
+			rows = append(rows, []string{display.Name(f.result.Title()), display.Name(f.Label), string(f.Verdict), f.result.Score(), fmt.Sprintf("%.3g", f.Risk), f.result.finding()})
 		}
 		p.Table(rows)
 	}
@@ -31,7 +31,7 @@ func (s *summary) page(markdown bool) *page.Page {
 }
 
 func (l *label) describe(p *page.Page) {
-	p.Heading(2, "%s", l.Name)
+	p.Heading(2, "%s", display.Name(l.Name))
 	p.Item(0, "Trials passed: %s", l.Score())
 	if l.PassHatOver > 0 {
 		p.Item(0, "pass^k over %s: %s", display.Plural(l.PassHatOver, "scenario"), l.Curve())
@@ -45,7 +45,7 @@ func (l *label) describe(p *page.Page) {
 		rows[0] = append(rows[0], "Note")
 	}
 	for _, r := range l.Scenarios {
-		row := []string{r.Title(), string(r.Verdict), r.Score(), r.Range()}
+		row := []string{display.Name(r.Title()), string(r.Verdict), r.Score(), r.Range()}
 		for _, layer := range windtunnel.Layers() {
 			row = append(row, percent(r.Layers[layer]))
 		}
