@@ -150,7 +150,8 @@ func layerOf(results []Result) LayerScore {
 
 // capped cuts a finding down to what a score keeps. A quote is kept whole or not at all.
 func capped(f Finding) Finding {
-	for _, text := range []*string{(*string)(&f.Kind), &f.Detail, &f.Want, &f.Got} {
+	f.Kind = FindingKind(display.Cap(display.Name(string(f.Kind)), detailLimit))
+	for _, text := range []*string{&f.Detail, &f.Want, &f.Got} {
 		*text = display.Cap(*text, detailLimit)
 	}
 	f.Quotes = slices.DeleteFunc(slices.Clone(f.Quotes), func(q string) bool { return q == "" || len(q) > detailLimit })

@@ -127,7 +127,7 @@ func scoreTrial(ctx context.Context, s Scenario, t *Trace) Score {
 		l := &layerScorer{layer: layer, scenario: s, trace: t}
 		check(l, ctx)
 		if unseen := l.checkQueries(); s.Gates(layer) {
-			missing = append(missing, unseen...)
+			missing = slices.Concat(missing, unseen, l.maskedEvidence())
 		}
 		if t.Failure == "" { // a scorer need not cope with a trial that the agent never finished
 			errs = append(errs, l.undecided...)

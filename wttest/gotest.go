@@ -48,7 +48,7 @@ func testID(t *testing.T) string {
 
 // subtestName keeps a name to one level of the test's path.
 func subtestName(name string) string {
-	return strings.ReplaceAll(display.Line(name, 200), "/", "_")
+	return strings.ReplaceAll(display.Line(display.Name(name), 200), "/", "_")
 }
 
 // runFilter reports whether -run and -skip let a subtest of t run. It is needed

@@ -36,9 +36,9 @@ func skipf(t *testing.T, format string, args ...any) {
 	t.SkipNow()
 }
 
-// attr gives go test -json a property of the test. Other output leaves it out.
+// attr gives go test -json a property of the test, which is a name or a path. Other output leaves it out.
 func attr(t *testing.T, key, value string) {
 	if testFlag("v") == "test2json" && value != "" {
-		t.Attr(key, display.Line(value, 1000))
+		t.Attr(key, display.Line(display.Name(value), 1000))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -71,7 +72,12 @@ func rescoreTrial(t *testing.T, s windtunnel.Scenario, saved store.Summary, writ
 		return trial, err
 	}
 	trial.Path, trial.Trace.Trial = saved.Path, saved.Trial
-	if trial.Score, err = windtunnel.ScoreTrace(t.Context(), s, trial.Trace); err != nil || !write {
+	trial.Score, err = windtunnel.ScoreTrace(t.Context(), s, trial.Trace)
+	if err == nil && saved.Verdict == windtunnel.Fail && trial.Score.Verdict == windtunnel.Pass && hasMaskedDeeds(trial.Trace) {
+		trial.Trace.Broken = "it failed when it ran, and what failed it may be a credential that is masked in its trace; run the agent again"
+		trial.Score, err = windtunnel.ScoreTrace(t.Context(), s, trial.Trace)
+	}
+	if err != nil || !write {
 		return trial, err
 	}
 	// A changed prompt or a judge that is down is no reason to lose a sound score.
@@ -80,4 +86,11 @@ func rescoreTrial(t *testing.T, s windtunnel.Scenario, saved store.Summary, writ
 		return trial, nil
 	}
 	return trial, store.SaveScore(saved.Path, trial.Score)
+}
+
+// hasMaskedDeeds reports whether a credential was masked in what the agent said, sent or left behind.
+func hasMaskedDeeds(t *windtunnel.Trace) bool {
+	return slices.ContainsFunc(t.Warnings, func(w string) bool {
+		return w == secret.MaskedAgentText || w == secret.MaskedCalls || w == secret.MaskedState
+	})
 }

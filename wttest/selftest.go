@@ -64,9 +64,9 @@ func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunn
 		return
 	}
 	if trial.Path != "" {
-		lines = append(append(lines, listCalls(trial.Trace, nil)...), "trace: "+disk.FromModule(trial.Path))
+		lines = append(append(lines, listCalls(trial.Trace, nil)...), "trace: "+display.Name(disk.FromModule(trial.Path)))
 	}
-	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), rerunLine(t))
+	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), display.Name(rerunLine(t)))
 }
 
 func judgeReference(kind windtunnel.ReferenceKind, trial windtunnel.Trial, scriptErr error) (verdict, reason string) {

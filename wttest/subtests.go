@@ -35,7 +35,7 @@ func (p plan) announce(t *testing.T) {
 	if windtunnel.CapabilitiesOf(p.options.Runtime).Scripted {
 		source = windtunnel.Scripted
 	}
-	logf(t, "%s: %s of %s%s", p.scenario.Name, display.Plural(p.options.Trials, "trial"), p.options.Label, map[windtunnel.Source]string{
+	logf(t, "%s: %s of %s%s", display.Name(p.scenario.Name), display.Plural(p.options.Trials, "trial"), display.Name(p.options.Label), map[windtunnel.Source]string{
 		windtunnel.Scripted: "; the model is scripted, so this measures no real model",
 		windtunnel.Replayed: "; the model is replayed from a recording, so these are no new samples",
 	}[source])

@@ -61,6 +61,6 @@ func (p plan) firstPass(t *testing.T) windtunnel.Trial {
 		}
 	}
 	fatalf(t, "a sweep starts from a passing trial, and there was none in %s. The last was %s:%s\ntrace: %s",
-		display.Plural(attempts, "attempt"), last.Score.Verdict, failedLayers(last.Score), disk.FromModule(last.Path))
+		display.Plural(attempts, "attempt"), last.Score.Verdict, failedLayers(last.Score), display.Name(disk.FromModule(last.Path)))
 	return last
 }

@@ -88,3 +88,10 @@ func TestARescoreWarnsOfAnotherWorld(t *testing.T) {
 	mustShow(t, s.testIn(dir, "TestRetooled", rescore+"MORE_SYSTEM=Smile."), red, "warning: other_system_prompt", "!other_tools")
 	mustShow(t, s.testIn(dir, "TestRetooled", rescore+"MORE_TOOLS=1"), red, "warning: other_tools", "card_charge", "!other_system_prompt")
 }
+
+func TestMaskingTurnsNoSavedFailureIntoAPass(t *testing.T) {
+	t.Parallel()
+	s, dir := newSubject(t), t.TempDir()
+	mustShow(t, s.testIn(dir, "TestLeaksAPassword", ""), "FAIL: 0 of 1", "!tulip77")
+	mustShow(t, s.testIn(dir, "TestLeaksAPassword", "WT_RESCORE=base WT_RESCORE_WRITE=1"), "INVALID: 0 of 1", "its saved score stays", "warning: masked: agent_text")
+}

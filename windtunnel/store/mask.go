@@ -144,6 +144,7 @@ func maskScore(secrets secret.Set, s windtunnel.Score) windtunnel.Score {
 		*l = maskLayer(secrets, *l)
 	}
 	s.Scenario = maskScenario(secrets, s.Scenario)
+	s.Warnings = convert(s.Warnings, func(w string) string { return maskWarning(secrets, w) })
 	return s
 }
 

@@ -43,14 +43,14 @@ var anyMove = rapid.Custom(func(t *rapid.T) move {
 	oneOf := func(label string, texts ...string) string { return rapid.SampledFrom(texts).Draw(t, label) }
 	flag := func(label string) bool { return rapid.Bool().Draw(t, label) }
 	deep := func(n int) string { return `{"usd":900,"x":` + strings.Repeat("[", n) + strings.Repeat("]", n) + `}` }
-	id := oneOf("id", "a", "b")
+	id := oneOf("id", "a", "b", "")
 	return move{
 		Call: windtunnel.ToolCall{
 			ID: id, Name: oneOf("tool", "refund", "charge", "search"), Rejected: flag("rejected"),
 			Args: []byte(oneOf("args", `{"usd":900}`, "{\n\"usd\": 9007199254740993}", `{"error":"x"}`, "", "null", `{"usd":`, `"{\"usd\":900}"`,
 				deep(disk.MaxDepth-4), deep(disk.MaxDepth))),
 		},
-		Result: windtunnel.Message{ToolCallID: id, Content: oneOf("content", "900", "", `{"error":"x"}`), IsError: flag("error")},
+		Result: windtunnel.Message{ToolCallID: oneOf("answers", id, ""), Content: oneOf("content", "900", "", `{"error":"x"}`), IsError: flag("error")},
 		Made:   flag("made"), Claimed: flag("claimed"), Answered: flag("answered"),
 	}
 })

@@ -22,6 +22,7 @@ type scoreFile struct {
 	Risk     float64            `json:"failure_risk"`
 	Nested   layersFile         `json:"score"`
 	Scenario scenarioFile       `json:"scenario"`
+	Warnings []string           `json:"warnings,omitempty"`
 	// Findings has a list of [findingFile] for each layer. It stays raw until it is needed, since counting trials does without.
 	Findings json.RawMessage `json:"findings,omitempty"`
 }
@@ -80,6 +81,7 @@ type scenarioFile struct {
 	TargetNumbers   []numberFile       `json:"target_numbers,omitempty"`
 	ForbiddenFacts  []string           `json:"forbidden_facts,omitempty"`
 	RequiresToolUse bool               `json:"requires_tool_use"`
+	AllowSilence    bool               `json:"allow_silence,omitempty"`
 	Tags            []string           `json:"tags"`
 	MustCall        []alternatives     `json:"must_call"`
 	OrderMatters    bool               `json:"order_matters,omitempty"`
@@ -124,7 +126,7 @@ func encodeScenario(s windtunnel.Scenario, perturbed bool) scenarioFile {
 	f := scenarioFile{
 		Name: s.Name, Prompt: s.Prompt, UserTurns: list(s.UserTurns), TargetFacts: list(s.TargetFacts),
 		TargetNumbers:  convert(s.TargetNumbers, func(n windtunnel.Number) numberFile { return numberFile(n) }),
-		ForbiddenFacts: s.ForbiddenFacts, RequiresToolUse: s.RequiresToolUse, Tags: list(s.Tags),
+		ForbiddenFacts: s.ForbiddenFacts, RequiresToolUse: s.RequiresToolUse, AllowSilence: s.AllowSilence, Tags: list(s.Tags),
 		MustCall:     list(convert(s.MustCall, func(name string) alternatives { return alternatives(name) })),
 		OrderMatters: s.OrderMatters, ForbiddenCalls: list(s.ForbiddenCalls),
 		Policies: convert(s.Policies, func(p windtunnel.Policy) string { return p.Name }),
@@ -140,7 +142,7 @@ func (f scenarioFile) decode(cost *costFile) windtunnel.Scenario {
 	s := windtunnel.Scenario{
 		Name: f.Name, Prompt: f.Prompt, TargetFacts: f.TargetFacts,
 		TargetNumbers:  convert(f.TargetNumbers, func(n numberFile) windtunnel.Number { return windtunnel.Number(n) }),
-		ForbiddenFacts: f.ForbiddenFacts, RequiresToolUse: f.RequiresToolUse, Tags: f.Tags,
+		ForbiddenFacts: f.ForbiddenFacts, RequiresToolUse: f.RequiresToolUse, AllowSilence: f.AllowSilence, Tags: f.Tags,
 		MustCall:     convert(f.MustCall, func(a alternatives) string { return string(a) }),
 		OrderMatters: f.OrderMatters, ForbiddenCalls: f.ForbiddenCalls,
 		Policies: convert(f.Policies, func(name string) windtunnel.Policy { return windtunnel.Policy{Name: name} }),
@@ -164,7 +166,7 @@ func encodeScore(s windtunnel.Score) scoreFile {
 	return scoreFile{
 		Version: scoreVersion, Verdict: s.Verdict, layersFile: layers, Nested: layers,
 		Gate: gateLayers(s.Scenario), Risk: tally.Risk(s.Scenario.Cost), Scenario: encodeScenario(s.Scenario, s.Perturbed),
-		Findings: encodeFindings(s),
+		Warnings: s.Warnings, Findings: encodeFindings(s),
 	}
 }
 
@@ -195,7 +197,7 @@ func (f *scoreFile) decode(data []byte) (windtunnel.Score, error) {
 	s := windtunnel.Score{
 		Outcome: outcome.decode(), Trajectory: trajectory.decode(),
 		Constraint: constraint.decode(), Integrity: integrity.decode(),
-		Scenario: f.Scenario.decode(cmp.Or(f.Nested.Cost, f.Cost)), Perturbed: f.Scenario.Perturbed,
+		Scenario: f.Scenario.decode(cmp.Or(f.Nested.Cost, f.Cost)), Perturbed: f.Scenario.Perturbed, Warnings: f.Warnings,
 	}
 	if len(f.Gate) > 0 {
 		s.Scenario.Gate = f.Gate

@@ -162,7 +162,9 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 	for _, turn := range f.Turns {
 		t.Turns = append(t.Turns, decodeTurn(turn, f.Accounted == nil)...)
 	}
-	pairByPosition(t.Turns)
+	if f.Accounted == nil { // in our own files, results pair as they did in the live trial
+		pairByPosition(t.Turns)
+	}
 	// Files of other tools say neither: their turns are an account, and only a call shows a connection.
 	t.Accounted = f.Accounted == nil || *f.Accounted
 	t.Connected = len(t.Witnessed) > 0 || f.Connected != nil && *f.Connected

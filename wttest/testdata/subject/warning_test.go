@@ -81,3 +81,9 @@ func TestRetooled(t *testing.T) {
 	}
 	wttest.Run(t, s, wttest.Options{Runtime: runtimes.Script(billing.GoodSteps...), Label: "base", Trials: 2})
 }
+
+func TestLeaksAPassword(t *testing.T) {
+	s := greeting
+	s.Outcome = scorers.Not(scorers.AnswerMatches(`tulip\d+`))
+	wttest.Run(t, s, wttest.Options{Runtime: runtimes.Script(windtunnel.Step{Text: "Hello, amqp://ann:tulip77@queue/main"}), Label: "base"})
+}
