@@ -51,7 +51,7 @@ func Mocks(ctx context.Context, s windtunnel.Scenario) (tools []windtunnel.Tool,
 			return nil, nil, err
 		}
 		snapshot, err := routine.Guard(ctx, 0, func() (json.RawMessage, error) {
-			defer set.Close()
+			defer func() { _ = set.Close() }() // no trial rests on this copy
 			return exactjson.Marshal(set.Observe())
 		})
 		if err != nil {
