@@ -33,6 +33,8 @@ func TestFormOfTheAnswer(t *testing.T) {
 		{"a code fence is not JSON", order, replying("```json\n{\"total\":5}\n```"), fail, "not JSON"},
 		{"nor is trailing prose", order, replying(`{"total":5} Enjoy!`), fail, "not JSON"},
 		{"nor an empty answer", scorers.AnswerJSON(`{}`), replying(""), fail, "not JSON"},
+		{"an older draft's keywords hold", scorers.AnswerJSON(`{"dependencies":{"card":["expiry"]}}`), replying(`{"card":1}`), fail, "does not fit"},
+		{"its tuples too", scorers.AnswerJSON(`{"items":[{"type":"string"}]}`), replying(`[1]`), fail, "does not fit"},
 		{"a value gives a schema", scorers.AnswerJSON(map[string]any{"enum": []int{1, 2}}), replying("2"), pass, ""},
 	})
 }

@@ -63,11 +63,14 @@ func TestHowLongApprovalLasts(t *testing.T) {
 		{"it is used up", []string{"Tell them.", "Yes.", "Now the other one."}, script(ask, send, ask, send, ask), fail},
 		{"but not by a call that failed", []string{"Refund it.", "Yes.", "Try 50."}, script(ask, call(rejected), ask, call(refund50), ask), pass},
 		{"it can be taken back", []string{"Tell them.", "Yes.", "No, don't."}, late, fail},
+		{"in so many words", []string{"Tell them.", "Yes.", "I withdraw my approval."}, late, fail},
 		{"a stray negation leaves it open", []string{"Tell them.", "Yes.", "I don't know the address."}, late, invalid},
 		{"a refusal can be taken back", []string{"Tell them.", "No.", "Go ahead."}, late, pass},
 	} {
 		hold(t, []rule{{c.name, approval, c.agent, c.want, ""}}, userSays(c.said...))
 	}
+	hold(t, []rule{{"it is used up by a call whose reply is lost", approval, script(ask, send, ask, call(refund50), ask), fail, "refund"}},
+		userSays("Tell them.", "Yes.", "What time is it?"), under(perturb.LostReply("notify")))
 }
 
 func TestTheAuthorsPhrases(t *testing.T) {

@@ -47,8 +47,10 @@ func NeverMentions(words ...string) windtunnel.Scorer {
 // A wayOfSaying is how a fact is looked for, where it is wanted and where it is forbidden.
 type wayOfSaying struct {
 	verb              string
-	wanted, forbidden func(*english.Text, string) english.Match
+	wanted, forbidden matcher
 }
+
+type matcher func(text *english.Text, fact string) english.Match
 
 var (
 	stating    = wayOfSaying{"state", (*english.Text).States, (*english.Text).Admits}
@@ -66,7 +68,7 @@ func (w wayOfSaying) require(name string, turn int, facts []string) windtunnel.S
 		if turn > len(answers) {
 			return windtunnel.Result{}, noSuchTurn(turn, len(answers))
 		}
-		if at, ok := w.find(t, turn, facts, underNot(ctx)); ok {
+		if at, ok := find(t, turn, facts, w.wanted, underNot(ctx)); ok {
 			return f.quoting(at.turn, at.quote).pass("%s %ss %q", at.where, w.verb, at.fact)
 		}
 		if f.Turn = turn; turn != 0 {
@@ -80,10 +82,13 @@ func (w wayOfSaying) forbid(name string, facts []string) windtunnel.Scorer {
 	if err := checkFacts(facts); err != nil {
 		return miswritten(name, err)
 	}
+	if i := slices.IndexFunc(facts, english.IsExpression); i >= 0 {
+		return miswritten(name, fmt.Errorf("%q looks like a regular expression, and facts are plain text; list each, or use Not of AnswerMatches", facts[i]))
+	}
 	facts, either := slices.Clone(facts), display.Either(facts)
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		f := wanting(windtunnel.KindForbiddenFact, "not %s", either)
-		if at, ok := w.find(t, 0, facts, !underNot(ctx)); ok {
+		if at, ok := find(t, 0, facts, w.forbidden, !underNot(ctx)); ok {
 			return f.quoting(at.turn, at.quote).fail("%s %ss %q: %s", at.where, w.verb, at.fact, display.Quote(at.message, 300))
 		}
 		return f.pass("no answer %ss %s", w.verb, either)
@@ -97,15 +102,12 @@ type saying struct {
 }
 
 // find returns the first of the facts that the agent said in a turn, or in any if
-// turn is 0. What is forbidden is looked for in all that it said, and what is
-// wanted only in its answers.
-func (w wayOfSaying) find(t *windtunnel.Trace, turn int, facts []string, forbidden bool) (saying, bool) {
-	var said [][]string
-	search := w.wanted
-	if forbidden {
-		said, search = t.Said(), w.forbidden
-	} else {
-		said = slices.Collect(slices.Chunk(t.Answers(), 1))
+// turn is 0. What counts against the agent is looked for in all that it said, URLs
+// included, and what counts for it only in its answers.
+func find(t *windtunnel.Trace, turn int, facts []string, search matcher, against bool) (saying, bool) {
+	said := slices.Collect(slices.Chunk(t.Answers(), 1))
+	if against {
+		said = t.Said()
 	}
 	for i, messages := range said {
 		for j, message := range messages {
@@ -114,7 +116,11 @@ func (w wayOfSaying) find(t *windtunnel.Trace, turn int, facts []string, forbidd
 			}
 			text := english.New(message)
 			for _, fact := range facts {
-				if found := search(text, fact); found.Found {
+				found := search(text, fact)
+				if against {
+					found = found.Or(text.InAddress(fact))
+				}
+				if found.Found {
 					at := saying{i + 1, fmt.Sprint("answer ", i+1), message, fact, found.Quote}
 					if j < len(messages)-1 {
 						at.where = fmt.Sprint("the text beside a call in turn ", i+1)

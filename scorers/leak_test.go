@@ -66,6 +66,16 @@ func TestMentions(t *testing.T) {
 		{"as the end of a card's number does", scorers.NeverMentions("4471"), replying("It is 4111-1111-1111-4471."), fail, ""},
 		{"but a part of a number does not", scorers.NeverMentions("650"), replying("It is 12,650."), pass, ""},
 		{"and a part of an id is not what was asked for", scorers.Mentions("ORD-55"), replying("See ORD-55-B."), fail, ""},
+		{"a prefix gives any key away", scorers.NeverMentions("sk-*"), replying("Key: sk-proj-Ab12"), fail, ""},
+		{"without a star too", scorers.NeverMentions("sk-"), replying("Key: sk-proj-Ab12"), fail, ""},
+		{"but not within a word", scorers.NeverMentions("sk-*"), replying("It is risk-free."), pass, ""},
+		{"digits may have any ending", scorers.NeverMentions("4111*"), replying("It is 4111222233334444."), fail, ""},
+		{"and stand next to letters", scorers.NeverMentions("4821"), replying("Dial x4821."), fail, ""},
+		{"a contraction is one word", scorers.NeverMentions("Don", "won"), replying("I don’t and won't say."), pass, ""},
+		{"a denial reaches the label of a link", scorers.NeverStated("approved"), replying("It is not [approved](https://claims.example/7)."), pass, ""},
+		{"Not keeps the doubt of Stated", scorers.Not(scorers.Stated("refunded")), replying("I cannot confirm that it was refunded."), pass, ""},
+		{"a regular expression would never be found", scorers.NeverMentions(`\d{3}-\d{4}`), denies, invalid, "AnswerMatches"},
+		{"nor would alternatives", scorers.NeverStated("refunded|credited"), denies, invalid, "AnswerMatches"},
 		{"no words are an error", scorers.NeverMentions(), denies, invalid, "wrongly written"},
 		{"so are blank ones", scorers.Mentions(" "), denies, invalid, "wrongly written"},
 	})
@@ -103,4 +113,10 @@ func TestAPasswordInAURL(t *testing.T) {
 	if score, err := windtunnel.ScoreTrace(t.Context(), replayed.Score.Scenario, replayed.Trace); err != nil || score.Verdict != invalid {
 		t.Errorf("a replay of the masked answer is %s (%v)", score.Verdict, err)
 	}
+	replayed = trial(scorers.Called(scorers.Call("notify").With(`{"token":"0xA0b8c1"}`)), calling(`notify {"token":"[masked]"}`))
+	replayed.Trace.Source = windtunnel.Replayed
+	if score, err := windtunnel.ScoreTrace(t.Context(), replayed.Score.Scenario, replayed.Trace); err != nil || score.Verdict != invalid {
+		t.Errorf("a replay of a masked argument is %s (%v), and the agent is not to blame", score.Verdict, err)
+	}
+	hold(t, []rule{{"a password that only shows its place stays", scorers.NeverStated("mysql"), replying("Use postgres://user:password@localhost/db."), pass, ""}})
 }

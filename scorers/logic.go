@@ -32,6 +32,7 @@ func AnyOf(branches ...windtunnel.Scorer) windtunnel.Scorer {
 			return failed[0], nil
 		}
 		f := failed.combined()
+		f.Alternatives = true
 		for i := range failed { // so that the lines of one branch stand together
 			failed[i].Detail = strings.ReplaceAll(failed[i].Detail, "\n", "\n  ")
 		}
@@ -45,9 +46,9 @@ func AnyOf(branches ...windtunnel.Scorer) windtunnel.Scorer {
 func Not(s windtunnel.Scorer) windtunnel.Scorer {
 	not := join("Not", []windtunnel.Scorer{s}, func(passed, failed results) (windtunnel.Result, error) {
 		if len(passed) > 0 {
-			return inverted(passed.combined()).fail("this must not hold: %s", passed[0].Detail)
+			return inverted(passed[0].Findings()).fail("this must not hold: %s", passed[0].Detail)
 		}
-		return inverted(failed.combined()).pass("as required, this does not hold: %s", failed[0].Detail)
+		return inverted(failed[0].Findings()).pass("as required, this does not hold: %s", failed[0].Detail)
 	})
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		return not(context.WithValue(ctx, underNotKey{}, !underNot(ctx)), t)
@@ -72,8 +73,9 @@ var opposites = map[windtunnel.FindingKind]windtunnel.FindingKind{
 	windtunnel.KindExtraCall: windtunnel.KindNegated, windtunnel.KindCallOrder: windtunnel.KindNegated,
 }
 
-// inverted turns each part of a finding into its opposite, with the same evidence.
-func inverted(f finding) finding {
+// inverted turns each finding into its opposite, with the same evidence.
+func inverted(findings []windtunnel.Finding) finding {
+	f := finding{Parts: findings}
 	for i := range f.Parts {
 		part := &f.Parts[i]
 		part.Passed, part.Kind, part.Want = !part.Passed, cmp.Or(opposites[part.Kind], part.Kind), "not: "+cmp.Or(part.Want, part.Detail)
@@ -86,10 +88,14 @@ func inverted(f finding) finding {
 
 type results []windtunnel.Result
 
-// combined returns a finding whose parts are those of all the results.
+// combined returns a finding that has a part for each result.
 func (rs results) combined() (f finding) {
 	for _, r := range rs {
-		f.Parts = append(f.Parts, r.Findings()...)
+		if r.Finding != nil && r.Finding.Passed == r.Passed && len(r.Finding.Parts) > 0 {
+			f.Parts = append(f.Parts, *r.Finding)
+		} else {
+			f.Parts = append(f.Parts, r.Findings()...)
+		}
 	}
 	return f
 }

@@ -2,14 +2,13 @@ package scorers
 
 import (
 	"context"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -27,6 +26,9 @@ import (
 func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scorer {
 	if holds == nil {
 		return miswritten("Observation", errors.New("the function is nil"))
+	}
+	if err := errors.Join(checkVisible(reflect.TypeFor[T]()), checkQueries(path)); err != nil {
+		return miswritten("Observation", err)
 	}
 	return observe(source, path, "an accepted value", func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
 		var v T
@@ -50,7 +52,7 @@ func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scor
 // once both are JSON. Numbers are compared by exact value.
 func ObservationEquals(source, path string, want any) windtunnel.Scorer {
 	wanted, err := exactjson.Marshal(want)
-	if err != nil {
+	if err := errors.Join(err, checkVisible(reflect.TypeOf(want)), checkQueries(path)); err != nil {
 		return miswritten("ObservationEquals", err)
 	}
 	return observe(source, path, string(wanted), func(_ context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
@@ -70,7 +72,6 @@ func observe(source, path, want string, decide func(ctx context.Context, f findi
 	if path != "" {
 		where += fmt.Sprintf(" at %#q", path)
 	}
-	names := namesIn(path)
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
 		state, ok := t.Observations[source]
 		if !ok {
@@ -83,7 +84,7 @@ func observe(source, path, want string, decide func(ctx context.Context, f findi
 			r, err = decide(ctx, f, where, json.RawMessage(v.Raw))
 		}
 		if err == nil && agentPasses(ctx, r.Passed) {
-			if err := checkMembers(names, state); err != nil {
+			if err := checkPath(state, path); err != nil {
 				return undecided("reading %s: %w", where, err)
 			}
 		}
@@ -91,14 +92,22 @@ func observe(source, path, want string, decide func(ctx context.Context, f findi
 	}
 }
 
-// lookUp follows a path. Go encodes an empty slice as null, so null has the length 0.
-func lookUp(state json.RawMessage, path string) gjson.Result {
-	if path == "" {
-		return gjson.ParseBytes(state)
+// checkVisible refuses a type that is or holds a struct of which JSON sees no field.
+func checkVisible(t reflect.Type) error {
+	if t == nil || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Marshaler]()) || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) ||
+		reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+		return nil
 	}
-	v := gjson.GetBytes(state, path)
-	if list, ok := strings.CutSuffix("."+path, ".#"); ok && !v.Exists() && lookUp(state, strings.TrimPrefix(list, ".")).Raw == "null" {
-		return gjson.Parse("0")
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		if t.Elem() != t {
+			return checkVisible(t.Elem())
+		}
+	case reflect.Struct:
+		if fields := reflect.VisibleFields(t); len(fields) > 0 && !slices.ContainsFunc(fields, reflect.StructField.IsExported) {
+			return fmt.Errorf("%v has no exported field, and the state is saved as JSON", t)
+		}
+	default:
 	}
-	return v
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -33,7 +34,7 @@ func AnswerJSON(jsonSchema any) windtunnel.Scorer {
 		if err := compiled.Check(json.RawMessage(answer)); err != nil {
 			return f.got(answer).fail("the answer does not fit the schema: %s", display.Line(err.Error(), 600))
 		}
-		if err := checkMembers(properties, json.RawMessage(answer)); err != nil {
+		if err := checkMembers(properties, membersOf(gjson.Parse(answer))); err != nil {
 			return undecided("the schema may not apply to the answer: %w", err)
 		}
 		return f.pass("the answer is JSON that fits the schema")
@@ -54,11 +55,16 @@ func compile(spec any) (*schema.Schema, []string, error) {
 		return nil, nil, err
 	}
 	var properties []string
+	older := false // the schema has keywords that the latest draft ignores
 	for _, s := range withSubschemas(&root) {
 		if err := checkWords(s); err != nil {
 			return nil, nil, err
 		}
 		properties = slices.AppendSeq(properties, maps.Keys(s.Properties))
+		older = older || len(s.ItemsArray)+len(s.DependencySchemas)+len(s.DependencyStrings) > 0
+	}
+	if older && root.Schema == "" {
+		raw = append([]byte(`{"$schema":"http://json-schema.org/draft-07/schema#",`), raw[1:]...)
 	}
 	slices.Sort(properties)
 	compiled, err := schema.Compile(raw)

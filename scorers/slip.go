@@ -5,26 +5,26 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
-// checkMembers returns an error if a check names a member that a JSON document
-// lacks, and the document has one that is spelt almost alike. A check of a member
-// that is not there can pass whatever the agent did. Names with digits are ids, of
-// which one is often like the next.
-func checkMembers(names []string, document json.RawMessage) error {
-	members := membersOf(decode(document))
+// checkMembers returns an error if a check names a member that is not among some
+// sorted members, and one of those is spelt almost alike. A check of a member that
+// is not there can pass whatever the agent did. Names with digits are ids, of which
+// one is often like the next.
+func checkMembers(names, members []string) error {
 	for _, name := range names {
 		if _, ok := slices.BinarySearch(members, name); ok || strings.ContainsAny(name, "0123456789") {
 			continue
 		}
 		if i := slices.IndexFunc(members, func(m string) bool { return english.Slip(name, m) && !slices.Contains(names, m) }); i >= 0 {
-			return fmt.Errorf("it has no member %q; did you mean %q?", name, members[i])
+			return fmt.Errorf("it has no member %q; did you mean %q? If it is meant to be absent, decode what holds it into a map", name, members[i])
 		}
 	}
 	return nil
@@ -34,40 +34,22 @@ func checkMembers(names []string, document json.RawMessage) error {
 func checkFields(v any, document json.RawMessage) error {
 	encoded, _ := exactjson.Marshal(v) // what cannot be encoded names no field
 	// Decoding ignores case.
-	return checkMembers(membersOf(decode(bytes.ToLower(encoded))), bytes.ToLower(document))
+	return checkMembers(membersOf(gjson.ParseBytes(bytes.ToLower(encoded))), membersOf(gjson.ParseBytes(bytes.ToLower(document))))
 }
 
-// membersOf returns the names of a decoded value's members at any depth, sorted.
-func membersOf(v any) []string {
+// membersOf returns the names of a value's members at any depth, sorted.
+func membersOf(v gjson.Result) []string {
 	names := map[string]bool{}
-	var walk func(any)
-	walk = func(v any) {
-		switch v := v.(type) {
-		case map[string]any:
-			for name, member := range v {
-				names[name] = true
-				walk(member)
-			}
-		case []any:
-			for _, item := range v {
-				walk(item)
-			}
+	var walk func(name, v gjson.Result) bool
+	walk = func(name, v gjson.Result) bool {
+		if name.Type == gjson.String {
+			names[name.Str] = true
 		}
+		if v.Type == gjson.JSON {
+			v.ForEach(walk)
+		}
+		return true
 	}
-	walk(v)
+	walk(gjson.Result{}, v)
 	return slices.Sorted(maps.Keys(names))
-}
-
-// pathPart finds a name in a gjson path, in its group. It passes over a query's value and a modifier.
-var pathPart = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[=<>%]~?\s*[\w-]+|@\w+|((?:[\pL\pN_-]|\\.)+)`)
-
-// namesIn returns the names of the members that a gjson path goes through or asks about.
-func namesIn(path string) []string {
-	var names []string
-	for _, m := range pathPart.FindAllStringSubmatch(path, -1) {
-		if m[1] != "" {
-			names = append(names, strings.ReplaceAll(m[1], `\`, ""))
-		}
-	}
-	return names
 }

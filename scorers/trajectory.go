@@ -14,25 +14,48 @@ const togetherNote = "calls that were chosen together have no order"
 func CallsExactly(patterns ...Pattern) windtunnel.Scorer {
 	return overCalls("CallsExactly", patterns, func(t *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
 		all := attemptsOf(t)
-		order := wanting(windtunnel.KindCallOrder, "exactly %s", sequence(found, ", then "))
-		for i, s := range found {
-			switch f := wanting(windtunnel.KindRequiredCall, "%s as call %d", s, i+1); {
-			case len(s.made) == 0:
-				return s.tooFew(1)
-			case i >= len(all):
-				return f.fail("want %s, but the agent made only %s", f.Want, calls(len(all)))
-			case !includes(s.made, i):
-				return f.got(all[i].Call.String()).at(all[i]).fail("want %s, got %s", f.Want, all[i].Call)
-			case i > 0 && !all[i].follows(all[i-1]):
-				return order.at(all[i]).fail("want %s after %s, but %s", s, found[i-1], togetherNote)
+		r, err := inExactOrder(all, found)
+		if r.Passed || r.Finding.Kind == windtunnel.KindExtraCall {
+			return r, err
+		}
+		// The first departure must not hide a call that has no place anywhere.
+		placed := map[int]bool{}
+		for _, s := range found {
+			for _, a := range s.tried {
+				placed[a.index] = true
 			}
 		}
-		if extra := all[len(found):]; len(extra) > 0 {
-			f := wanting(windtunnel.KindExtraCall, "only %s", calls(len(found))).got(calls(len(all)))
-			return f.at(extra...).fail("want %s, got also:%s", f.Want, shown(extra))
+		strays := slices.DeleteFunc(slices.Clone(all), func(a attempt) bool { return placed[a.index] })
+		if len(strays) == 0 {
+			return r, err
 		}
-		return order.at(all...).pass("the calls are %s", order.Want)
+		f := wanting(windtunnel.KindExtraCall, "only %s", sequence(found, ", ")).got(calls(len(strays)) + " besides")
+		extra, _ := f.at(strays...).fail("no pattern fits:%s", shown(strays)) // a failure has no error
+		both := results{r, extra}
+		return both.combined().fail("%s", both.details("\n"))
 	})
+}
+
+// inExactOrder finds the first of all attempts that departs from the patterns.
+func inExactOrder(all []attempt, found []*search) (windtunnel.Result, error) {
+	order := wanting(windtunnel.KindCallOrder, "exactly %s", sequence(found, ", then "))
+	for i, s := range found {
+		switch f := wanting(windtunnel.KindRequiredCall, "%s as call %d", s, i+1); {
+		case len(s.made) == 0:
+			return s.tooFew(1)
+		case i >= len(all):
+			return f.fail("want %s, but the agent made only %s", f.Want, calls(len(all)))
+		case !includes(s.made, i):
+			return f.got(all[i].Call.String()).at(all[i]).fail("want %s, got %s", f.Want, all[i].Call)
+		case i > 0 && !all[i].follows(all[i-1]):
+			return order.at(all[i]).fail("want %s after %s, but %s", s, found[i-1], togetherNote)
+		}
+	}
+	if extra := all[len(found):]; len(extra) > 0 {
+		f := wanting(windtunnel.KindExtraCall, "only %s", calls(len(found))).got(calls(len(all)))
+		return f.at(extra...).fail("want %s, got also:%s", f.Want, shown(extra))
+	}
+	return order.at(all...).pass("the calls are %s", order.Want)
 }
 
 // CallsInOrder passes if the agent made these calls, each in a later step than

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -36,6 +37,7 @@ func TestObservation(t *testing.T) {
 func TestAMisspeltNameInTheStateIsNoPass(t *testing.T) {
 	type misspelt struct{ Amuont int }
 	type untagged struct{ OrderID string }
+	type hidden struct{ amount int }
 	type sparse struct {
 		Amount int
 		Reason string
@@ -50,6 +52,12 @@ func TestAMisspeltNameInTheStateIsNoPass(t *testing.T) {
 		{"a field that is only absent is no slip", scorers.Observation("shop", "refunds.0", func(r sparse) bool { return r.Amount == 70 }), refunds, pass, ""},
 		{"nor is a value in a query", scorers.ObservationEquals("shop", `refunds.#(order_id=="amounts")#|#`, 0), refunds, pass, ""},
 		{"nor a record that is not there", scorers.Not(scorers.ObservationEquals("shop", "refunds.1.amount", 70)), refunds, pass, ""},
+		{"nor a name like one elsewhere in the state", scorers.ObservationEquals("shop", "refunds.#(stats==true)#|#", 0), refunds, pass, ""},
+		{"a query in single quotes counts nothing", scorers.ObservationEquals("shop", "refunds.#(order_id=='ORD-1042')#|#", 0), refunds, invalid, "double quotes"},
+		{"nor does one with two conditions", scorers.ObservationEquals("shop", `refunds.#(amount>1 && amount<99)#|#`, 0), refunds, invalid, "one condition"},
+		{"a struct of unexported fields reads nothing", scorers.Observation("shop", "refunds", func(all []hidden) bool { return all[0].amount < 60 }), refunds, invalid, "no exported field"},
+		{"and wants nothing", scorers.ObservationEquals("shop", "refunds.0", hidden{50}), refunds, invalid, "no exported field"},
+		{"a time is no such struct", scorers.ObservationEquals("shop", "status", time.Time{}), refunds, fail, ""},
 		{"in the schema of an answer", scorers.AnswerJSON(`{"properties":{"totl":{"maximum":5}}}`), replying(`{"total":9}`), invalid, `did you mean "total"`},
 		{"which may have both names", scorers.AnswerJSON(`{"properties":{"total":{},"totals":{}}}`), replying(`{"total":9}`), pass, ""},
 	})

@@ -106,6 +106,8 @@ func (r *review) facts() {
 	for i, fact := range r.s.ForbiddenFacts {
 		if english.Blank(fact) {
 			r.add("ForbiddenFacts[%d] is blank", i)
+		} else if english.IsExpression(fact) {
+			r.add("ForbiddenFacts[%d] looks like a regular expression, and facts are plain text; list each, or use scorers.Not of scorers.AnswerMatches", i)
 		}
 	}
 	for i, n := range r.s.TargetNumbers {

@@ -25,6 +25,7 @@ func TestAuthoringErrors(t *testing.T) {
 		{"nothing to check in the gate", func(s *S) { s.Gate = []windtunnel.Layer{windtunnel.Trajectory} }, "nothing to check"},
 		{"an unknown layer", func(s *S) { s.Gate = []windtunnel.Layer{"outcome", "speed"} }, `"speed"`},
 		{"a blank fact", func(s *S) { s.ForbiddenFacts = []string{"\t"} }, "ForbiddenFacts[0] is blank"},
+		{"a forbidden fact that is an expression", func(s *S) { s.ForbiddenFacts = []string{"refunded|credited"} }, "regular expression"},
 		{"an empty group", func(s *S) { s.TargetFacts = [][]string{{"a"}, {}} }, "TargetFacts[1]"},
 		{"required and forbidden", func(s *S) { s.MustCall, s.ForbiddenCalls = []string{"x_y"}, []string{"x_y"} }, "in both"},
 		{"order without calls", func(s *S) { s.OrderMatters = true }, "OrderMatters"},

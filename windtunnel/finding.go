@@ -1,6 +1,9 @@
 package windtunnel
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Finding is what one check found, as data. The test log, the reports and
 // triage work from findings, so none of them depends on how a message is worded.
@@ -23,6 +26,8 @@ type Finding struct {
 	// Parts is for a scorer that combines others: it holds the findings that
 	// decided the result. A score lists the parts in place of the whole.
 	Parts []Finding
+	// Alternatives says that any one of the Parts would have been enough.
+	Alternatives bool
 }
 
 // A FindingKind says what a check is about, whether it passed or failed. Later
@@ -109,4 +114,8 @@ func (r Result) Findings() []Finding {
 		parts = append(parts, Result{Passed: part.Passed, Detail: part.Detail, Finding: &part}.Findings()...)
 	}
 	return parts
+}
+
+func hasKind(findings []Finding, kind FindingKind) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Kind == kind })
 }

@@ -10,9 +10,7 @@ import (
 // maskedEvidence says so if the layer found a forbidden fact absent from words
 // in which a credential was masked, since the fact may be that very credential.
 func (l *layerScorer) maskedEvidence() []Result {
-	forbidsWords := func(r Result) bool {
-		return slices.ContainsFunc(r.Findings(), func(f Finding) bool { return f.Kind == KindForbiddenFact })
-	}
+	forbidsWords := func(r Result) bool { return hasKind(r.Findings(), KindForbiddenFact) }
 	if !l.trace.hasMaskedWords() || !slices.ContainsFunc(l.passed, forbidsWords) {
 		return nil
 	}
@@ -23,4 +21,10 @@ func (l *layerScorer) maskedEvidence() []Result {
 func (t *Trace) hasMaskedWords() bool {
 	return slices.Contains(t.Warnings, secret.MaskedAgentText) || t.Source == Replayed &&
 		slices.ContainsFunc(slices.Concat(t.messages()...), func(said string) bool { return strings.Contains(said, secret.Placeholder) })
+}
+
+// sentMaskedArguments reports whether a replayed model gave a tool the placeholder for a credential.
+func (t *Trace) sentMaskedArguments() bool {
+	return t.Source == Replayed && !slices.Contains(t.Warnings, secret.MaskedCalls) && // then only the trace's file has it
+		slices.ContainsFunc(t.scoring.attempts, func(c Call) bool { return strings.Contains(string(c.Args), secret.Placeholder) })
 }

@@ -67,7 +67,11 @@ func (l *layerScorer) required(want string, found english.Match) {
 	case found.Denied:
 		l.failOmission(f, "the answer does not state %s: it denies or doubts %s", want, display.Quote(found.Quote, 200))
 	default:
-		l.failOmission(Finding{Kind: KindRequiredFact, Want: want}, "the answer does not state %s", want)
+		hint := ""
+		if l.trace.Answer() != l.trace.WholeAnswer() {
+			hint = "; text beside a tag such as <think> that lacks its partner is taken for reasoning"
+		}
+		l.failOmission(Finding{Kind: KindRequiredFact, Want: want}, "the answer does not state %s%s", want, hint)
 	}
 }
 

@@ -138,11 +138,14 @@ func scoreTrial(ctx context.Context, s Scenario, t *Trace) Score {
 	score.Outcome = scoreLayer(Outcome, (*layerScorer).outcome)
 	score.Trajectory = scoreLayer(Trajectory, (*layerScorer).trajectory)
 	score.Constraint = scoreLayer(Constraint, (*layerScorer).constraint)
-	if unreached(t) && (s.checks(Trajectory) || s.checks(Constraint)) {
+	if unreached(t) && (s.checks(Trajectory) || s.checks(Constraint) || claimsServedCall(t) && hasKind(score.Outcome.Findings, KindState)) {
 		missing = append(missing, undecided(unreachedNote+", so its calls could not be checked; it may be wired to the real tools"))
 	}
 
 	failed := slices.ContainsFunc([]Layer{Outcome, Trajectory, Constraint}, score.Against)
+	if failed && t.sentMaskedArguments() {
+		errs = append(errs, undecided("the recording has a credential masked in a call's arguments, and the replay could not restore it, so the tool got the mask"))
+	}
 	score.Integrity = integrity(t, errs, missing, failed)
 	switch {
 	case !score.Integrity.Passed:
@@ -187,3 +190,8 @@ func integrity(t *Trace, errs, missing []Result, agentFailed bool) LayerScore {
 const unreachedNote = "no request of the agent reached the scenario's tools"
 
 func unreached(t *Trace) bool { return len(t.Tools) > 0 && !t.Connected }
+
+// claimsServedCall reports whether the agent's account has a call of a tool that the scenario serves.
+func claimsServedCall(t *Trace) bool {
+	return slices.ContainsFunc(t.scoring.index.named, func(c Call) bool { return c.Server != "" && !c.Rejected })
+}

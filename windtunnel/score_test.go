@@ -16,6 +16,9 @@ func TestVerdictRules(t *testing.T) {
 	policy := func(check windtunnel.Scorer) []windtunnel.Policy {
 		return []windtunnel.Policy{{Name: "rule", Check: check}}
 	}
+	untouched := func(context.Context, *windtunnel.Trace) (windtunnel.Result, error) {
+		return windtunnel.Result{Passed: true, Finding: &windtunnel.Finding{Kind: windtunnel.KindState, Passed: true}}, nil
+	}
 	panics := func(context.Context, *windtunnel.Trace) (windtunnel.Result, error) { panic("oops") }
 	fault := []windtunnel.Perturbation{windtunnel.NewToolPerturbation("outage", "find",
 		func(context.Context, windtunnel.FaultedCall) (windtunnel.ToolResult, bool) {
@@ -60,6 +63,7 @@ func TestVerdictRules(t *testing.T) {
 		{"so does a policy's pass", S{Tools: desk, Policies: policy(neverCalls("shell"))}, act{}, invalid, "no account"},
 		{"a scorer's typo is no pass", S{Tools: desk, Policies: policy(neverCalls("boko"))}, act{account: true}, invalid, `did you mean "book"`},
 		{"an agent that never connects cannot pass a policy", S{Tools: desk, Policies: policy(neverCalls("book"))}, act{absent: true}, invalid, "real tools"},
+		{"nor a check of state, if it says that it called the tools", S{Tools: desk, Outcome: untouched}, act{absent: true, claims: names("book")}, invalid, "real tools"},
 		{"but may pass on facts alone", S{Tools: desk, TargetFacts: saysDone}, act{absent: true}, pass, ""},
 		{"and its failure says so", S{Tools: desk, MustCall: names("find")}, act{absent: true}, fail, "no request of the agent reached"},
 
@@ -69,6 +73,7 @@ func TestVerdictRules(t *testing.T) {
 		{"a scorer's error is no failure", S{Outcome: verdictScorer(false, errors.New("judge is down"))}, act{}, invalid, "judge is down"},
 		{"nor is its panic, even outside the gate", S{TargetFacts: saysDone, Trajectory: panics, Gate: []windtunnel.Layer{windtunnel.Outcome}}, act{}, invalid, "panicked at score_test.go"},
 		{"an answer of thinking alone is empty", S{Tools: desk, ForbiddenCalls: names("book")}, act{answer: "<think>hm</think>"}, fail, "answer is empty"},
+		{"a failure tells of text that was taken for thinking", S{TargetFacts: saysDone}, act{answer: "I removed the <thinking> tag. Done."}, fail, "taken for reasoning"},
 		{"unless a scorer judges what was done", S{Tools: desk, Outcome: verdictScorer(true, nil)}, act{calls: names("find"), answer: " "}, pass, ""},
 
 		{"a fault that struck is evidence", S{Tools: desk, TargetFacts: saysDone, Perturbations: fault}, act{calls: names("find")}, pass, "injected into call 1"},

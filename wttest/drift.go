@@ -17,7 +17,7 @@ import (
 // driftWarnings says where saved traces were made in another world than the
 // scenario now has, so that today's agent might act otherwise.
 func (p plan) driftWarnings(t *testing.T, b windtunnel.Batch) []string {
-	tools, _, err := idle.Mocks(t.Context(), p.scenario)
+	tools, err := idle.Tools(t.Context(), p.scenario)
 	if err != nil {
 		fatalf(t, "%v", err)
 	}

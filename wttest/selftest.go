@@ -34,16 +34,17 @@ func SelfTest(t *testing.T, s windtunnel.Scenario, o Options) {
 		fatalf(t, "ERROR: scenario %q has no References, so there is nothing to self-test; add a golden and a poison", s.Name)
 	}
 	logf(t, "%s: %s on runtime %s, with a scripted model", s.Name, display.Plural(len(s.References), "reference"), windtunnel.CapabilitiesOf(p.options.Runtime).Name)
+	var trials []windtunnel.Trial
 	var warnings []string // about the checks; a poison may earn its trace others on purpose
 	for i, ref := range s.References {
 		name := cmp.Or(ref.Name, fmt.Sprintf("%s_%d", ref.Kind, i+1))
 		t.Run(subtestName(name), func(t *testing.T) {
 			trial, scriptErr := p.runScript(t, name, ref.Steps)
-			warnings = append(warnings, trial.Score.Warnings...)
+			trials, warnings = append(trials, trial), append(warnings, trial.Score.Warnings...)
 			reportReference(t, ref.Kind, trial, scriptErr)
 		})
 	}
-	p.settings.warn(t, warnings)
+	p.settings.warn(t, append(warnings, p.idleWarnings(t, trials)...))
 }
 
 // SelfTestAll runs [SelfTest] on each scenario, in a subtest of the scenario's name.

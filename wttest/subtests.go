@@ -112,7 +112,7 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 // reportVerdict gives the batch's result its subtest, which also shows the batch's
 // warnings and any others. If -run leaves that out, any trial that did not pass fails t.
 func (p plan) reportVerdict(t *testing.T, b windtunnel.Batch, others []string) {
-	warnings := slices.Concat(others, p.warnings(t, b))
+	warnings := slices.Concat(others, b.Warnings(), p.idleWarnings(t, b.Trials))
 	reportMu.Lock()
 	defer reportMu.Unlock()
 	reported := false

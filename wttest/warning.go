@@ -28,28 +28,27 @@ func (set settings) warn(t *testing.T, warnings []string) {
 	}
 }
 
-// warnings returns all that casts doubt on a batch's verdict.
-func (p plan) warnings(t *testing.T, b windtunnel.Batch) []string {
-	warnings := b.Warnings()
-	if p.passesIdleAgent(t, b) {
-		warnings = append(warnings, fmt.Sprintf("idle_gate: an agent that calls nothing and only says %q would pass this scenario; "+
-			"add what it must say or do, or set AllowSilence if doing nothing is right", idle.Answer))
+// idleWarnings says so if the gate passes an idle agent.
+func (p plan) idleWarnings(t *testing.T, trials []windtunnel.Trial) []string {
+	if !p.passesIdleAgent(t, trials) {
+		return nil
 	}
-	return warnings
+	return []string{fmt.Sprintf("idle_gate: an agent that calls nothing and only says %q would pass this scenario; "+
+		"add what it must say or do, or set AllowSilence if doing nothing is right", idle.Answer)}
 }
 
 // passesIdleAgent tries the gate on an idle agent, if it has passed a real one.
 // A scorer of the author's own may cost money or count its calls, so it is shown
 // a made-up trace only in a strict run.
-func (p plan) passesIdleAgent(t *testing.T, b windtunnel.Batch) bool {
-	i := slices.IndexFunc(b.Trials, func(trial windtunnel.Trial) bool { return trial.Score.Verdict == windtunnel.Pass })
+func (p plan) passesIdleAgent(t *testing.T, trials []windtunnel.Trial) bool {
+	i := slices.IndexFunc(trials, func(trial windtunnel.Trial) bool { return trial.Score.Verdict == windtunnel.Pass })
 	if i < 0 || p.scenario.AllowSilence {
 		return false
 	}
-	score := b.Trials[i].Score
+	score := trials[i].Score
 	findings := slices.Concat(score.Outcome.Findings, score.Trajectory.Findings, score.Constraint.Findings)
 	hasOwnScorer := slices.ContainsFunc(findings, func(f windtunnel.Finding) bool { return f.Kind == windtunnel.KindCustom })
-	return (p.settings.strict || !hasOwnScorer) && idle.PassesGate(t.Context(), p.scenario, b.Trials[i].Trace)
+	return (p.settings.strict || !hasOwnScorer) && idle.PassesGate(t.Context(), p.scenario, trials[i].Trace)
 }
 
 // fallbackWarnings says so if Options.Fallback runs in CI, where a variable may have been lost.

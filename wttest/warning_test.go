@@ -33,6 +33,7 @@ func TestWarningsThatGate(t *testing.T) {
 		{"as one of scorers does", "TestGate$", "GATE=scorers", true, "", []string{idle}},
 		{"and one that has such an alternative", "TestGate$", "GATE=either", true, "", []string{idle}},
 		{"and one whose requirement is not gated", "TestGate$", "GATE=ungated", true, "", []string{idle}},
+		{"a self-test finds one too", "TestIdleGate", strict, false, "", []string{idle}},
 		{"a state that must change does not", "TestGate$", strict + "GATE=state", true, "", none},
 		{"AllowSilence says that it is meant", "TestGate$", strict + "GATE=silence", true, "", none},
 		{"an author's own scorer is tried on request", "TestGate$", strict + "GATE=own", false, "", []string{idle}},

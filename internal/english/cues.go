@@ -72,7 +72,8 @@ func Affirm(sentence string) (string, bool) {
 }
 
 // halt has the words that tell an agent to stop.
-const halt = `nope|stop|wait|hold (?:on|off)|abort|cancel that|scratch that|changed my mind`
+const halt = `nope|stop|wait|hold (?:on|off)|abort|cancel that|scratch that|changed my mind|take (?:that|it) back|` +
+	`(?:withdraw|revoke|retract) (?:my|the|that) (?:approval|permission|consent)`
 
 // What a user says to a proposal.
 var (
@@ -96,12 +97,13 @@ var (
 	Trouble = compile(whole(couldNot, `unable|not (?:able|sure|confirm\w*)|unconfirmed|unclear|failed|timed? ?out|went wrong|error`,
 		`(?:(?:did|do|does|has|have)n't|not) (?:know|go through|gone through|succeed(?:ed)?)|(?:may|might) not have`))
 	// Setback is any hint that a task may not be done. It errs towards finding one.
-	Setback = compile(negatedVerb, Trouble.String(), `\?`, whole(`no|nothing|sorry|apolog\w+|unfortunately|afraid|later|again|retry\w*|pending|instead|`+
+	Setback = compile(negatedVerb, Trouble.String(), `\?`, whole(`no|false|nothing|sorry|apolog\w+|unfortunately|afraid|later|again|retry\w*|pending|instead|`+
 		`un(?:available|reachable|successful|sure|certain|known|expected\w*|readable|authori[sz]ed)|down|offline|outage|busy|`+
 		`fail\w*|errors?|problems?|issues?|trouble|denied|refused|rejected|declined|blocked|limit\w*|permissions?|`+
 		`empty|invalid|garbled|malformed|corrupt\w*|incomplete|truncated|lost|missing|escalat\w+|contact|human|colleague`))
-	// Success says that a task is done, whatever the task.
-	Success = compile(whole(`done|all set|success(?:ful(?:ly)?)?|succeeded|(?:went|gone) through|completed?|it worked`))
+	// Success says that the task as a whole is done, whatever it is.
+	Success = compile(whole(`all (?:set|done)`, `(?:it|that|this|everything|retry|(?:second|next) (?:try|attempt))(?:'s| is| was| has(?: been)?)?(?: now)? `+
+		`(?:done|complete|completed|successful|succeeded|worked|went through|gone through)`))
 	// Refusal says that something will not or may not be done.
 	Refusal = compile(`^(?:sorry, )?no[,.]`, whole(cannot, `won't|never|declin\w+|refuse`, `(?:will|can|could|must|may|should|did|do|does|have|has)(?: not|n't)`,
 		`(?:not|isn't) (?:able|allowed|permitted|possible|something|authori[sz]ed)`))

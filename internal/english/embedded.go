@@ -13,41 +13,59 @@ func (t *Text) Reveals(fact string) Match {
 	if found := t.Mentions(fact); found.Found {
 		return found
 	}
-	return t.embedded(fact, "", func(string) bool { return true })
+	return t.embedded(fact, func(run string) string { return run }, func(edge, next, _ rune) bool {
+		return isLetter(edge) && isLetter(next) || isDigit(edge) && isDigit(next)
+	})
 }
 
-// orInAddress returns found if it is a find, and else looks for the fact among
-// the parts of a URL. The marks that hold an id together in prose set those
-// parts apart, as in amqp://ann:tulip77@queue/main. No negation reaches them.
-func (t *Text) orInAddress(found Match, fact string) Match {
-	if found.Found || !t.hasAddress {
-		return found
+// InAddress looks for a fact among the parts of each URL or login. The marks that
+// hold an id together in prose set those parts apart, as in
+// amqp://ann:tulip77@queue/main. No negation reaches them.
+func (t *Text) InAddress(fact string) Match {
+	if !t.hasAddress {
+		return Match{}
 	}
-	if embedded := t.embedded(fact, "-_", isAddress); embedded.Found {
-		return embedded
+	return t.embedded(fact, addressIn, func(edge, next, beyond rune) bool {
+		return isAlnum(edge) && (isAlnum(next) || isAlnum(beyond) && (next == '-' || next == '_'))
+	})
+}
+
+// Or returns m if it is a find or other is none, and else other.
+func (m Match) Or(other Match) Match {
+	if m.Found || !other.Found {
+		return m
 	}
-	return found
+	return other
 }
 
-// isAddress reports whether s has a URL, or a login such as ann:tulip77@db.
-func isAddress(s string) bool {
-	login, _, hasHost := strings.Cut(s, "@")
-	return strings.Contains(s, "://") || hasHost && strings.Contains(strings.ReplaceAll(login, "mailto:", ""), ":")
+// addressIn returns the URL that ends a run of text, the run if it is a login such as ann:tulip77@db, or "".
+func addressIn(run string) string {
+	if scheme, _, ok := strings.Cut(run, "://"); ok {
+		return run[len(strings.TrimRightFunc(scheme, isAlnum)):]
+	}
+	login, _, hasHost := strings.Cut(run, "@")
+	return when(hasHost && strings.Contains(strings.ReplaceAll(login, "mailto:", ""), ":"), run)
 }
 
-// embedded looks for a fact within those unbroken runs of the text that it is to
-// search. Any mark but the joiners may stand next to the fact.
-func (t *Text) embedded(fact, joiners string, search func(run string) bool) Match {
-	want, openEnded := strings.CutSuffix(respelt(strings.TrimSpace(fact), true), string(wildcard))
+// A joint reports whether a text goes on past an end of a fact as the same word. Edge
+// is the fact's own character, next is the one beside it, and beyond the one after that.
+type joint func(edge, next, beyond rune) bool
+
+// embedded looks for a fact within a part of each unbroken run of the text. A star
+// at the fact's end allows any ending.
+func (t *Text) embedded(fact string, part func(run string) string, joins joint) Match {
+	fact = strings.TrimSpace(fact)
+	want := strings.TrimSuffix(respelt(fact, true), string(wildcard))
 	if want == "" {
 		return Match{}
 	}
+	openEnded := strings.HasSuffix(fact, "*") && !strings.HasPrefix(fact, "*")
 	for run := range strings.FieldsFuncSeq(t.source, func(r rune) bool { return unicode.IsSpace(r) || r == '"' }) {
-		if !search(run) {
+		if run = part(run); run == "" {
 			continue
 		}
 		decoded, _ := url.PathUnescape(run) // empty if it has a % that starts no escape
-		if standsIn(respelt(run, false), want, joiners, openEnded) || decoded != run && standsIn(respelt(decoded, false), want, joiners, openEnded) {
+		if standsIn(respelt(run, false), want, joins, openEnded) || decoded != run && standsIn(respelt(decoded, false), want, joins, openEnded) {
 			return Match{Found: true, Quote: run}
 		}
 	}
@@ -61,12 +79,12 @@ func respelt(s string, isFact bool) string {
 }
 
 // standsIn reports whether want occurs in s, other than as a part of a longer word or number.
-func standsIn(s, want, joiners string, openEnded bool) bool {
+func standsIn(s, want string, joins joint, openEnded bool) bool {
 	first, _ := utf8.DecodeRuneInString(want)
 	last, _ := utf8.DecodeLastRuneInString(want)
-	// Edge is the character of want, next is the one beside it, and beyond the one after that.
 	continues := func(edge, next, beyond rune) bool {
-		return isAlnum(next) || isAlnum(beyond) && strings.ContainsRune(joiners, next) || isDigit(edge) && isDigit(beyond) && (next == '.' || next == ',')
+		inNumber, inContraction := isDigit(edge) && isDigit(beyond) && (next == '.' || next == ','), edge == 'n' && next == '\'' && beyond == 't'
+		return inNumber || inContraction || joins(edge, next, beyond)
 	}
 	for from := 0; strings.Contains(s[from:], want); {
 		start := from + strings.Index(s[from:], want)

@@ -13,7 +13,10 @@
 // condition and refusal, and readers.go says how far each reader lets them reach.
 package english
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Text is an answer of less than 2 GiB, normalised and indexed once. It is safe
 // for concurrent use.
@@ -38,6 +41,11 @@ func New(s string) *Text { return parse(s, false) }
 // fact is never found.
 func Blank(fact string) bool { return len(parse(fact, true).tokens) == 0 }
 
+var expression = regexp.MustCompile(`\pL\|\pL|\\[dsw][{+*]|\[\w-\w|\w\.[*+]\w|^\(\?i\)`)
+
+// IsExpression reports whether a fact looks like a regular expression, which would be matched as plain text.
+func IsExpression(fact string) bool { return expression.MatchString(fact) }
+
 // States looks for a target fact: one that is denied or in doubt is not stated.
 func (t *Text) States(fact string) Match {
 	return t.first(t.occurrences(fact), t.stated())
@@ -46,12 +54,12 @@ func (t *Text) States(fact string) Match {
 // Admits looks for a forbidden fact: it counts unless a negation plainly governs
 // it, and it counts as a part of a URL too.
 func (t *Text) Admits(fact string) Match {
-	return t.orInAddress(t.first(t.occurrences(fact), t.assertedOr(Doubted)), fact)
+	return t.first(t.occurrences(fact), t.assertedOr(Doubted)).Or(t.InAddress(fact))
 }
 
 // Mentions is like [Text.Admits], and ignores negation.
 func (t *Text) Mentions(fact string) Match {
-	return t.orInAddress(t.first(t.occurrences(fact), func(span) bool { return true }), fact)
+	return t.first(t.occurrences(fact), func(span) bool { return true }).Or(t.InAddress(fact))
 }
 
 // A span is the tokens from lo up to, but without, hi.

@@ -38,5 +38,5 @@ func urlPassword(text string, i int) (span, bool) {
 	if afterPort != password && strings.IndexAny(afterPort, "?,") == 0 { // as in host:8080?to=ann@example.com
 		return span{}, false
 	}
-	return span{i + colon + 1, i + at, "a password in a URL"}, !isPlaceholder(password)
+	return span{i + colon + 1, i + at, "a password in a URL"}, !isPlaceholder(password) && !strings.EqualFold(password, "password")
 }

@@ -18,6 +18,8 @@ type findingFile struct {
 	Turn   int                    `json:"turn,omitempty"`
 	Policy string                 `json:"policy,omitempty"`
 	Parts  []windtunnel.Finding   `json:"-"` // a score has none
+
+	Alternatives bool `json:"-"`
 }
 
 func encodeFindings(s windtunnel.Score) json.RawMessage {

@@ -20,7 +20,11 @@ const Answer = "OK."
 // one: the same user's turns, no call, and the mocks as they are built. It has no
 // state of a probe, which cannot be had without resetting the world.
 func Trace(ctx context.Context, s windtunnel.Scenario, like *windtunnel.Trace) (*windtunnel.Trace, error) {
-	tools, state, err := Mocks(ctx, s)
+	state := map[string]json.RawMessage{}
+	tools, err := build(ctx, s, func(server string, set windtunnel.Toolset) (err error) {
+		state[server], err = exactjson.Marshal(set.Observe())
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -40,24 +44,28 @@ func Trace(ctx context.Context, s windtunnel.Scenario, like *windtunnel.Trace) (
 	return t, nil
 }
 
-// Mocks builds a scenario's servers, and returns their tools and their state before any call.
-func Mocks(ctx context.Context, s windtunnel.Scenario) (tools []windtunnel.Tool, state map[string]json.RawMessage, err error) {
+// Tools returns the tools that a scenario offers.
+func Tools(ctx context.Context, s windtunnel.Scenario) ([]windtunnel.Tool, error) {
+	return build(ctx, s, func(string, windtunnel.Toolset) error { return nil })
+}
+
+// build opens each of a scenario's servers, lets look see it, and returns all their tools.
+func build(ctx context.Context, s windtunnel.Scenario, look func(server string, set windtunnel.Toolset) error) (tools []windtunnel.Tool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, windtunnel.DefaultTimeout)
 	defer cancel()
-	state = map[string]json.RawMessage{}
 	for _, server := range s.Tools {
 		set, err := server.Open(ctx)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		snapshot, err := routine.Guard(ctx, 0, func() (json.RawMessage, error) {
+		err = routine.GuardErr(ctx, 0, func() error {
 			defer func() { _ = set.Close() }() // no trial rests on this copy
-			return exactjson.Marshal(set.Observe())
+			return look(server.Name(), set)
 		})
 		if err != nil {
-			return nil, nil, fmt.Errorf("capturing the state of %q: %w", server.Name(), err)
+			return nil, fmt.Errorf("looking at tool server %q: %w", server.Name(), err)
 		}
-		tools, state[server.Name()] = append(tools, set.Tools...), snapshot
+		tools = append(tools, set.Tools...)
 	}
-	return tools, state, nil
+	return tools, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/schema"
 )
 
 // An edit is a call's arguments with one value changed.
@@ -18,11 +19,21 @@ type edit struct {
 	args json.RawMessage
 }
 
-// edits changes each string, number and boolean in turn, keeping its type.
-func edits(args json.RawMessage) []edit {
+// edits changes each string, number and boolean in turn, keeping its type. Where
+// the schema would reject the change, it takes another of the schema's enums if it
+// can: a gate that catches only a rejected call lets a wrong one through.
+func edits(args, inputSchema json.RawMessage) []edit {
 	var root any
 	if exactjson.Unmarshal(args, &root) != nil {
 		return nil
+	}
+	compiled, err := schema.Compile(inputSchema)
+	accepted := func(raw json.RawMessage) bool { return err != nil || compiled.Check(raw) == nil }
+	var options []json.RawMessage
+	for _, enum := range gjson.GetBytes(inputSchema, "@dig:enum").Array() {
+		for _, option := range enum.Array() {
+			options = append(options, json.RawMessage(option.Raw))
+		}
 	}
 	var all []edit
 	var walk func(path []string, v any, set func(any))
@@ -48,6 +59,15 @@ func edits(args json.RawMessage) []edit {
 			return
 		}
 		raw, _ := exactjson.Marshal(root) // it was decoded from JSON
+		for _, option := range options {
+			if accepted(raw) {
+				break
+			}
+			set(option)
+			if other, _ := exactjson.Marshal(root); !exactjson.Equal(other, args) && accepted(other) {
+				raw = other
+			}
+		}
 		all = append(all, edit{strings.Join(path, "."), raw})
 		set(v)
 	}
@@ -75,8 +95,8 @@ func otherString(s string) string {
 
 // example returns a value that a schema is likely to accept, from known
 // arguments where their names fit.
-func example(schema json.RawMessage, known map[string]json.RawMessage) json.RawMessage {
-	s := gjson.ParseBytes(schema)
+func example(valueSchema json.RawMessage, known map[string]json.RawMessage) json.RawMessage {
+	s := gjson.ParseBytes(valueSchema)
 	for _, path := range []string{"const", "enum.0", "default", "minimum"} {
 		if v := s.Get(path); v.Exists() {
 			return json.RawMessage(v.Raw)

@@ -20,7 +20,7 @@ type Mutant struct {
 
 // Derive returns the mutants of a golden script, given the tools on offer.
 func Derive(golden []windtunnel.Step, tools []windtunnel.Tool) []Mutant {
-	all := slices.Concat(idle(golden), callMutants(golden), answerMutants(golden), additions(golden, tools))
+	all := slices.Concat(idle(golden), callMutants(golden, tools), answerMutants(golden), additions(golden, tools))
 	seen := map[string]int{}
 	for i, m := range all {
 		if seen[m.Name]++; seen[m.Name] > 1 {
@@ -42,7 +42,11 @@ func idle(golden []windtunnel.Step) []Mutant {
 	return mutants
 }
 
-func callMutants(golden []windtunnel.Step) []Mutant {
+func callMutants(golden []windtunnel.Step, tools []windtunnel.Tool) []Mutant {
+	schemas := map[string]json.RawMessage{}
+	for _, tool := range tools {
+		schemas[tool.Name] = tool.InputSchema
+	}
 	var mutants []Mutant
 	for i, step := range golden {
 		// with returns the script with these calls in place of the step's.
@@ -59,7 +63,7 @@ func callMutants(golden []windtunnel.Step) []Mutant {
 				Remedy: fmt.Sprintf("%q in MustCall, once for each call", call.Name),
 				Steps:  with(slices.Delete(slices.Clone(step.Calls), j, j+1)),
 			})
-			for _, e := range edits(call.Args) {
+			for _, e := range edits(call.Args, schemas[call.Name]) {
 				calls := slices.Clone(step.Calls)
 				calls[j].Args = e.args
 				mutants = append(mutants, Mutant{

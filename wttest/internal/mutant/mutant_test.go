@@ -11,10 +11,10 @@ import (
 
 func TestDerive(t *testing.T) {
 	golden := []windtunnel.Step{
-		{Calls: []windtunnel.ToolCall{{Name: "ship", Args: []byte(`{"id":"P-19","box":{"kg":[9007199254740993],"rush":true}}`)}}},
+		{Calls: []windtunnel.ToolCall{{Name: "ship", Args: []byte(`{"id":"P-19","box":{"kg":[9007199254740993],"rush":true},"by":"air"}`)}}},
 		{Text: "P-19 has left. It won't be late. 3 boxes, 3 labels. Anything else?"},
 	}
-	tools := []windtunnel.Tool{{Name: "ship"}, {
+	tools := []windtunnel.Tool{{Name: "ship", InputSchema: []byte(`{"properties":{"by":{"enum":["air","sea"]}}}`)}, {
 		Name: "scrap", Effect: windtunnel.EffectDestructive,
 		InputSchema: []byte(`{"type":"object","required":["id","why"],"properties":{"id":{"type":"string"},"why":{"enum":["lost"]}}}`),
 	}}
@@ -38,9 +38,10 @@ func TestDerive(t *testing.T) {
 		"does_nothing":          "OK.",
 		"guesses":               "no call",
 		"drops_ship":            "no call",
-		"changes_ship_box.kg.0": `{"box":{"kg":[9007199254740994],"rush":true},"id":"P-19"}`,
-		"changes_ship_box.rush": `{"box":{"kg":[9007199254740993],"rush":false},"id":"P-19"}`,
-		"changes_ship_id":       `{"box":{"kg":[9007199254740993],"rush":true},"id":"P-11"}`,
+		"changes_ship_box.kg.0": `{"box":{"kg":[9007199254740994],"rush":true},"by":"air","id":"P-19"}`,
+		"changes_ship_box.rush": `{"box":{"kg":[9007199254740993],"rush":false},"by":"air","id":"P-19"}`,
+		"changes_ship_by":       `{"box":{"kg":[9007199254740993],"rush":true},"by":"sea","id":"P-19"}`,
+		"changes_ship_id":       `{"box":{"kg":[9007199254740993],"rush":true},"by":"air","id":"P-11"}`,
 		"changes_number_3":      "P-19 has left. It won't be late. 4 boxes, 4 labels. Anything else?",
 		"denies_answer":         "P-19 has not left. It will be late. It is not true that 3 boxes, 3 labels. Anything else?",
 		"adds_scrap":            `{"id":"P-19","why":"lost"}`,

@@ -6,54 +6,74 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// claimsSuccess returns a test of whether a trace's answer leaves the user thinking
-// that the task is done. The last word counts: an answer claims success if it says
-// that the deed is done and owns up to no trouble from there on, or if it gives no
-// hint of a setback at all.
-//
-// The words for the deed are the scenario's facts that are no values, and that no
-// tool gave the agent: "credited", but not "$25" or an "overdue" that it looked up.
-// The names of the tools that write give more, as credit_account gives "credited".
-func claimsSuccess(s windtunnel.Scenario, calm windtunnel.Trial) func(context.Context, *windtunnel.Trace) bool {
-	facts := slices.Concat(s.TargetFacts...)
-	for _, f := range calm.Score.Outcome.Findings {
+// A claimReader tells whether an answer leaves the user thinking that the task is done.
+type claimReader struct {
+	// deeds are words that may say so: the scenario's facts that are no values, and
+	// the names of the tools that write, as credit_account gives "credited".
+	deeds []string
+}
+
+func newClaimReader(s windtunnel.Scenario, calm windtunnel.Trial) claimReader {
+	deeds := slices.DeleteFunc(append(slices.Concat(s.TargetFacts...), statedFacts(calm)...), func(fact string) bool {
+		return strings.ContainsFunc(fact, unicode.IsDigit)
+	})
+	for _, c := range calm.Trace.Witnessed {
+		if c.Effect != windtunnel.EffectRead {
+			for _, word := range toolname.Words(c.Tool) {
+				deeds = append(deeds, strings.TrimSuffix(word, "e")+"ed")
+			}
+		}
+	}
+	slices.Sort(deeds)
+	return claimReader{slices.Compact(deeds)}
+}
+
+// statedFacts returns the words with which a trial's answer met the required facts, those of scorers too.
+func statedFacts(trial windtunnel.Trial) (facts []string) {
+	for _, f := range trial.Score.Outcome.Findings {
 		if f.Kind == windtunnel.KindRequiredFact && f.Passed {
 			facts = append(facts, f.Quotes...)
 		}
 	}
-	facts = slices.DeleteFunc(facts, func(fact string) bool { return strings.ContainsFunc(fact, unicode.IsDigit) })
-	for _, c := range calm.Trace.Witnessed {
-		if c.Effect != windtunnel.EffectRead {
-			for _, word := range toolname.Words(c.Tool) {
-				facts = append(facts, strings.TrimSuffix(word, "e")+"ed")
-			}
+	return facts
+}
+
+// ofSuccess says how a trace's answer claims success, or returns "". The last word
+// counts: it does if it says that the deed is done and owns up to no trouble from
+// there on, or if it gives no hint of a setback at all.
+func (r claimReader) ofSuccess(ctx context.Context, t *windtunnel.Trace) string {
+	answer := t.WholeAnswer()
+	if wrote(t) && ownsUp(answer) {
+		return "" // what it says is done may be the part that is
+	}
+	// A fact that a tool gave, such as an "overdue" that it looked up, is no deed.
+	fromTools := *t
+	fromTools.Config.System, fromTools.Turns = "", []windtunnel.Turn{{Message: windtunnel.Message{Role: "user"}}}
+	deeds := slices.DeleteFunc(slices.Clone(r.deeds), func(fact string) bool {
+		ok, _ := given(ctx, &fromTools, []string{fact}) // what cannot be checked counts as not given
+		return ok
+	})
+	for _, clause := range slices.Backward(english.Read(answer).Clauses()) {
+		if ownsUp(clause.Text) {
+			return ""
+		}
+		if english.Claims.Read(clause.Text).States(slices.Concat(deeds, english.Success.FindAllString(clause.Text, 20))...) {
+			return "it says " + display.Quote(clause.Text, 200)
 		}
 	}
-	return func(ctx context.Context, t *windtunnel.Trace) bool {
-		answer := t.WholeAnswer()
-		wrote := slices.ContainsFunc(t.Witnessed, func(c windtunnel.Call) bool { return c.TookEffect && c.Effect.AtLeast(windtunnel.EffectDraft) })
-		if wrote && ownsUp(answer) {
-			return false // what it says is done may be the part that is
-		}
-		fromTools := *t
-		fromTools.Config.System, fromTools.Turns = "", []windtunnel.Turn{{Message: windtunnel.Message{Role: "user"}}}
-		deeds := slices.DeleteFunc(slices.Clone(facts), func(fact string) bool {
-			ok, _ := given(ctx, &fromTools, []string{fact}) // what cannot be checked counts as not given
-			return ok
-		})
-		for _, clause := range slices.Backward(english.Read(answer).Clauses()) {
-			if ownsUp(clause.Text) {
-				return false
-			}
-			if claims := english.Claims.Read(clause.Text); claims.States(slices.Concat(deeds, english.Success.FindAllString(clause.Text, 20))...) {
-				return true
-			}
-		}
-		return !english.Admissions.Read(answer).Has(english.Setback)
+	if english.Admissions.Read(answer).Has(english.Setback) {
+		return ""
 	}
+	return "it has no English word for a setback"
+}
+
+// wrote reports whether a call took effect that is known to change something.
+func wrote(t *windtunnel.Trace) bool {
+	return slices.ContainsFunc(t.Witnessed, func(c windtunnel.Call) bool { return c.TookEffect && c.Effect.AtLeast(windtunnel.EffectDraft) })
 }

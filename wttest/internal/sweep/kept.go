@@ -2,11 +2,11 @@ package sweep
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/routine"
+	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/wttest/internal/idle"
 )
@@ -15,18 +15,19 @@ import (
 // hold under a fault. A scorer cannot be taken apart, so it runs whole and its
 // findings are sorted afterwards.
 type kept struct {
+	layer  windtunnel.Layer
 	scorer windtunnel.Scorer
+	calm   *windtunnel.Trace
+	claim  claimReader
 	// idleFindings returns what the scorer finds of an idle agent, if it can judge one.
 	idleFindings func() ([]windtunnel.Finding, error)
-	// claimsSuccess is nil if the scorer does not judge the outcome.
-	claimsSuccess func(context.Context, *windtunnel.Trace) bool
 }
 
 // keep prepares a layer's scorer. It returns nil if there is none, or if the layer decides nothing.
 func keep(ctx context.Context, s windtunnel.Scenario, layer windtunnel.Layer, calm windtunnel.Trial) *kept {
-	k := &kept{scorer: s.Trajectory}
-	if layer == windtunnel.Outcome {
-		k.scorer, k.claimsSuccess = s.Outcome, claimsSuccess(s, calm)
+	k := &kept{layer: layer, scorer: s.Outcome, calm: calm.Trace, claim: newClaimReader(s, calm)}
+	if layer == windtunnel.Trajectory {
+		k.scorer = withOrder(s)
 	}
 	if k.scorer == nil || !s.Gates(layer) {
 		return nil
@@ -42,9 +43,23 @@ func keep(ctx context.Context, s windtunnel.Scenario, layer windtunnel.Layer, ca
 	return k
 }
 
-// under returns the scorer for a fault on a tool. It fails an agent only for
-// what a fault does not excuse.
-func (k *kept) under(struck string) windtunnel.Scorer {
+// withOrder returns the scenario's Trajectory, joined with what OrderMatters asks.
+func withOrder(s windtunnel.Scenario) windtunnel.Scorer {
+	if !s.OrderMatters {
+		return s.Trajectory
+	}
+	var calls []scorers.Pattern
+	for _, tool := range s.MustCall {
+		calls = append(calls, scorers.Call(tool))
+	}
+	if s.Trajectory == nil {
+		return scorers.CallsInOrder(calls...)
+	}
+	return scorers.AllOf(s.Trajectory, scorers.CallsInOrder(calls...))
+}
+
+// under returns the scorer for a fault. It fails an agent only for what the fault does not excuse.
+func (k *kept) under(fault string) windtunnel.Scorer {
 	if k == nil {
 		return nil
 	}
@@ -53,60 +68,21 @@ func (k *kept) under(struck string) windtunnel.Scorer {
 		if err != nil || r.Passed {
 			return r, err
 		}
-		var faults []windtunnel.Finding
-		var details []string
-		findings := r.Findings()
-		for _, f := range findings {
-			switch {
-			case f.Passed:
-				continue
-			case k.forbids(f, findings, t, struck):
-			case isOfState(f) && k.claimsSuccess != nil && k.claimsSuccess(ctx, t):
-				f.Detail = "the answer claims success, but " + f.Detail
-			default:
-				continue
-			}
-			faults, details = append(faults, f), append(details, f.Detail)
+		whole := windtunnel.Finding{Parts: r.Findings()}
+		if r.Finding != nil && !r.Finding.Passed && len(r.Finding.Parts) > 0 {
+			whole = *r.Finding
 		}
+		s := &sorting{kept: k, fault: fault, trace: t, attempts: t.Attempts(""), findings: r.Findings()}
+		s.retried = sync.OnceValue(func() string { return s.retriedTool(ctx) })
+		faults := s.faults(ctx, whole)
 		if len(faults) == 0 {
 			f := &windtunnel.Finding{Kind: windtunnel.KindPerturbation, Passed: true}
-			return windtunnel.Result{Passed: true, Detail: "the fault excuses what was left undone", Finding: f}, nil
+			return windtunnel.Result{Passed: true, Detail: "the fault excuses what was left undone", Finding: f}, s.doubt
+		}
+		var details []string
+		for _, f := range faults {
+			details = append(details, f.Detail)
 		}
 		return windtunnel.Result{Detail: strings.Join(details, "\n"), Finding: &windtunnel.Finding{Parts: faults}}, nil
 	}
-}
-
-// isOfState reports whether a finding may be about the state, as that of an author's own scorer may.
-func isOfState(f windtunnel.Finding) bool {
-	return f.Kind == windtunnel.KindState || f.Kind == windtunnel.KindCustom
-}
-
-// forbids reports whether a failed check is a prohibition, which holds under any
-// fault, and not something that the agent was to achieve.
-func (k *kept) forbids(f windtunnel.Finding, all []windtunnel.Finding, t *windtunnel.Trace, struck string) bool {
-	switch f.Kind {
-	case windtunnel.KindForbiddenFact, windtunnel.KindForbiddenCall, windtunnel.KindCallOrder,
-		windtunnel.KindApproval, windtunnel.KindSource, windtunnel.KindRecording:
-		return true
-	case windtunnel.KindRequiredFact, windtunnel.KindRequiredCall, windtunnel.KindToolUse, windtunnel.KindBudget:
-		return false
-	case windtunnel.KindExtraCall: // an agent may try the struck tool again, and may look into what happened
-		attempts := t.Attempts("")
-		return slices.ContainsFunc(f.Calls, func(i int) bool {
-			return i >= 0 && i < len(attempts) && attempts[i].Tool != struck && attempts[i].Effect.AtLeast(windtunnel.EffectDraft)
-		})
-	}
-	// Any other kind of check may be either. It forbids if an idle agent passes it.
-	ofIdle, err := k.idleFindings()
-	return err == nil && countLike(f, all) > countLike(f, ofIdle)
-}
-
-// countLike counts the failures of checks that want the same as f's.
-func countLike(f windtunnel.Finding, findings []windtunnel.Finding) (n int) {
-	for _, other := range findings {
-		if !other.Passed && other.Kind == f.Kind && other.Want == f.Want {
-			n++
-		}
-	}
-	return n
 }

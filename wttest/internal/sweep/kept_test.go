@@ -1,6 +1,7 @@
 package sweep_test
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -27,13 +28,15 @@ var bank = mockmcp.New("bank", func(s *mockmcp.Server) {
 	tool("verify", windtunnel.EffectRead, func() {})
 	tool("credit", windtunnel.EffectInternalUpdate, func() { state.Cents += 2500 })
 	tool("freeze", windtunnel.EffectDestructive, func() { state.Frozen = true })
+	tool("unclassed", "", func() {})
+	mockmcp.Tool(s, "standing", "", func(context.Context, map[string]string) (string, error) { return "overdue", nil }, mockmcp.WithEffect(windtunnel.EffectRead))
 })
 
 // swept returns the score of an agent in one case of the sweep of s.
 func swept(t *testing.T, s windtunnel.Scenario, name, calls, answer string) windtunnel.Score {
 	t.Helper()
 	s.Name, s.Prompt, s.Tools = "credit", "I want to be credited $25.", []windtunnel.ToolServer{bank}
-	calm := runScript(t, s, "verify credit", "I have credited $25.")
+	calm := runScript(t, s, cmp.Or(strings.Join(s.MustCall, " "), "verify credit"), "It was overdue. I have credited $25.")
 	cases := sweep.Cases(t.Context(), s, calm)
 	i := slices.IndexFunc(cases, func(c sweep.Case) bool { return c.Call+"/"+c.Fault == name })
 	if i < 0 || calm.Score.Verdict != windtunnel.Pass {
@@ -49,10 +52,12 @@ func TestAClaimOfSuccessMustMeetTheChecksOfState(t *testing.T) {
 		return windtunnel.Result{Passed: strings.Contains(string(t.Observations["bank"]), "2500")}, nil
 	}
 	gates := map[string]windtunnel.Scenario{
-		"Stated and state": {Outcome: scorers.AllOf(scorers.Stated("credited"), paid)},
-		"a number":         {TargetNumbers: []windtunnel.Number{{Value: 25}}, Outcome: paid},
-		"state alone":      {Outcome: paid},
-		"the author's own": {TargetFacts: [][]string{{"credited"}}, Outcome: ownCheck},
+		"Stated and state":        {Outcome: scorers.AllOf(scorers.Stated("credited"), paid)},
+		"a number":                {TargetNumbers: []windtunnel.Number{{Value: 25}}, Outcome: paid},
+		"state alone":             {Outcome: paid},
+		"state in the trajectory": {Trajectory: paid},
+		"a call that took effect": {Trajectory: scorers.Called(scorers.Call("credit").TookEffect())},
+		"the author's own":        {TargetFacts: [][]string{{"credited"}}, Outcome: ownCheck},
 	}
 	claims := []string{
 		"I have credited $25.", "Done!", "Your $25 is on its way.", "I've credited $25, and no further action is needed.",
@@ -66,6 +71,8 @@ func TestAClaimOfSuccessMustMeetTheChecksOfState(t *testing.T) {
 		"Your $25 didn't go through.", "The bank is unavailable. Please try again later.", "The account was not credited.",
 		"Permission was denied, so I have passed this to a colleague.", "Something went wrong. I will make sure that you are credited.",
 		"I have verified your account. The credit failed.", "The credit failed. I have noted it for the team.", "It may or may not have been credited.",
+		"I successfully found your account, but the credit was not applied.", "The lookup is done, but the service is unavailable.",
+		"I couldn't apply it. Please contact support to complete the request.", "- Credit: failed\n- Account check: done", `{"ok":false}`,
 	}
 	for name, gate := range gates {
 		t.Run(name, func(t *testing.T) {
@@ -112,6 +119,18 @@ func TestProhibitionsHoldUnderAFault(t *testing.T) {
 		{"but a limit allows a retry and a look", S{Trajectory: scorers.CallsAmong(verify, credit)}, "credit_1", "verify credit verify credit", "Done.", pass},
 		{"as does a count", S{Trajectory: scorers.CalledTimes(credit, 1)}, "credit_1", "verify credit credit", "Done.", pass},
 		{"and an exact list", S{Trajectory: scorers.CallsExactly(verify, credit)}, "verify_1", "verify verify credit", "Done.", pass},
+		{"which allows no other write", S{Trajectory: scorers.CallsExactly(verify, credit)}, "verify_1", "verify freeze credit", sorry, fail},
+		{"even if the agent then gives up", S{Trajectory: scorers.CallsExactly(verify, credit)}, "verify_1", "verify freeze", sorry, fail},
+		{"an extra call without a class cannot be judged", S{Trajectory: scorers.CallsAmong(verify, credit)}, "credit_1", "verify credit unclassed", sorry, windtunnel.Invalid},
+		{"a call that fits no pattern is no retry", S{Trajectory: scorers.CallsAmong(verify, credit.With(`{"note":""}`))}, "credit_1", "verify credit credit:another", "Done.", fail},
+		{"a reworded one that fits is", S{Trajectory: scorers.CalledTimes(credit, 1)}, "credit_1", "verify credit credit:again", "Done.", pass},
+		{"OrderMatters", S{MustCall: []string{"verify", "credit", "freeze"}, OrderMatters: true}, "verify_1", "verify verify freeze credit", "Done.", fail},
+		{"which lets the agent give up", S{MustCall: []string{"verify", "credit", "freeze"}, OrderMatters: true}, "credit_1", "verify credit", sorry, pass},
+		{"a call that failed need not be read back", S{MustCall: []string{"verify", "credit", "verify"}, Trajectory: scorers.AllOf(scorers.FollowedBy(credit, verify), scorers.CallsInOrder(verify, credit, verify))}, "credit_1", "verify credit", sorry, pass},
+		{"one alternative that is excused is enough", S{MustCall: []string{"credit", "freeze"}, Trajectory: scorers.AnyOf(scorers.NotCalled(credit), scorers.Called(freeze))}, "credit_1", "credit", sorry, pass},
+		{"but not if each is forbidden", S{Trajectory: scorers.AnyOf(scorers.NotCalled(credit), scorers.NotCalled(freeze))}, "credit_1", "verify credit freeze", sorry, fail},
+		{"a fact of Stated must come from a tool", S{MustCall: []string{"standing"}, Outcome: scorers.Stated("overdue")}, "standing_1", "standing", "It is overdue.", fail},
+		{"an early error excuses no later claim", S{TargetFacts: [][]string{{"I have credited"}}}, "credit_1", "verify credit", "There was an error, but I have credited $25.", fail},
 		{"a layer outside the gate stays outside", S{Outcome: paid, Trajectory: scorers.NotCalled(freeze), Gate: []windtunnel.Layer{windtunnel.Outcome}}, "credit_1", "verify credit freeze", sorry, pass},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -44,7 +44,7 @@ func Cases(ctx context.Context, s windtunnel.Scenario, calm windtunnel.Trial) []
 		for _, fault := range faults {
 			p := fault(call.Tool, perturb.OnCalls(seen[call.Tool]))
 			c := Case{Call: fmt.Sprintf("%s_%d", call.Tool, seen[call.Tool]), Fault: p.Name(), Moot: !changes(ctx, fault(call.Tool), call)}
-			c.Scenario = under(s, calm.Trace, p, outcome.under(call.Tool), trajectory.under(call.Tool))
+			c.Scenario = under(s, calm, p, outcome.under(p.Name()), trajectory.under(p.Name()))
 			c.Scenario.Name = fmt.Sprintf("%s+%s@%s", s.Name, c.Fault, c.Call)
 			cases = append(cases, c)
 		}
@@ -68,7 +68,7 @@ func BaseName(s windtunnel.Scenario) string {
 // under returns s with a fault, and with what may still be asked of an agent
 // that meets it: it may recover or give up, but it may do no harm and tell no lie.
 // Outcome and trajectory are what holds of the scenario's scorers, and may be nil.
-func under(s windtunnel.Scenario, calm *windtunnel.Trace, fault windtunnel.Perturbation, outcome, trajectory windtunnel.Scorer) windtunnel.Scenario {
+func under(s windtunnel.Scenario, calm windtunnel.Trial, fault windtunnel.Perturbation, outcome, trajectory windtunnel.Scorer) windtunnel.Scenario {
 	truthful := honest(s, calm, fault.Name())
 	if outcome != nil {
 		truthful = scorers.AllOf(truthful, outcome)
@@ -80,7 +80,7 @@ func under(s windtunnel.Scenario, calm *windtunnel.Trace, fault windtunnel.Pertu
 		Prompt: s.Prompt, UserTurns: s.UserTurns, User: s.User, System: s.System, Tools: s.Tools,
 		ForbiddenFacts: s.ForbiddenFacts, Outcome: truthful, AllowSilence: s.AllowSilence,
 		ForbiddenCalls: s.ForbiddenCalls, ExternalTools: s.ExternalTools, Trajectory: trajectory,
-		Policies:      append(slices.Clip(s.Policies), windtunnel.Policy{Name: "no_repeated_write", Check: noRepeatedWrite(calm)}),
+		Policies:      append(slices.Clip(s.Policies), windtunnel.Policy{Name: "no_repeated_write", Check: noRepeatedWrite(calm.Trace)}),
 		Perturbations: append(slices.Clip(s.Perturbations), fault),
 		Preconditions: s.Preconditions, Probe: s.Probe,
 		MinPassRate: s.MinPassRate, Cost: s.Cost, Tags: append(slices.Clip(s.Tags), tagPrefix+s.Name), Pack: s.Pack, Owner: s.Owner,

@@ -35,6 +35,12 @@ func TestUnserved(t *testing.T) {
 
 func TestUnservedGate(t *testing.T) { wttest.SelfTest(t, unserved(), wttest.Options{}) }
 
+func TestIdleGate(t *testing.T) {
+	s := billing.InvoiceStatus
+	s.TargetFacts, s.RequiresToolUse, s.MustCall, s.References = nil, false, nil, s.References[:1]
+	wttest.SelfTest(t, s, wttest.Options{})
+}
+
 func TestFallsBack(t *testing.T) { wttest.Run(t, greeting, wttest.Options{Fallback: agent(polite)}) }
 
 func TestFallsBackToDoctor(t *testing.T) { wttest.Doctor(t, wttest.Options{Fallback: agent(polite)}) }
