@@ -27,7 +27,7 @@ func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scor
 	if holds == nil {
 		return miswritten("Observation", errors.New("the function is nil"))
 	}
-	if err := errors.Join(checkVisible(reflect.TypeFor[T]()), checkQueries(path)); err != nil {
+	if err := errors.Join(checkVisible(reflect.TypeFor[T]()), checkSyntax(path)); err != nil {
 		return miswritten("Observation", err)
 	}
 	return observe(source, path, "an accepted value", func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
@@ -52,13 +52,15 @@ func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scor
 // once both are JSON. Numbers are compared by exact value.
 func ObservationEquals(source, path string, want any) windtunnel.Scorer {
 	wanted, err := exactjson.Marshal(want)
-	if err := errors.Join(err, checkVisible(reflect.TypeOf(want)), checkQueries(path)); err != nil {
+	if err := errors.Join(err, checkVisible(reflect.TypeOf(want)), checkSyntax(path)); err != nil {
 		return miswritten("ObservationEquals", err)
 	}
-	return observe(source, path, string(wanted), func(_ context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
+	return observe(source, path, string(wanted), func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
 		switch {
 		case exactjson.Equal(wanted, raw):
 			return f.pass("%s is %s", where, display.Line(string(raw), 200))
+		case underNot(ctx) && exactjson.Text(wanted) == exactjson.Text(raw):
+			return undecided("%s is %s, which differs from %s only in its type", where, display.Line(string(raw), 200), display.Line(string(wanted), 200))
 		case len(wanted)+len(raw) > 80:
 			return f.fail("%s differs %s", where, diff(decode(wanted), decode(raw)))
 		}

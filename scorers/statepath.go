@@ -26,14 +26,17 @@ func lookUp(state json.RawMessage, path string) gjson.Result {
 var (
 	quotedValue = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 	singleQuote = regexp.MustCompile(`#\(.*[=<>%]\s*'`)
+	jsonPath    = regexp.MustCompile(`^\$\.|\w\[(?:\d+|\*)\]`)
 	// pathName finds a name in a path, in its group. It passes over a query's value and a modifier.
 	pathName = regexp.MustCompile(quotedValue.String() + `|[=<>%]~?\s*[\w-]+|@\w+|((?:[\pL\pN_-]|\\.)+)`)
 	pathStep = regexp.MustCompile(`(?:[^.|\\]|\\.)+`)
 )
 
-// checkQueries refuses what gjson does not know in a query, since it would silently select nothing.
-func checkQueries(path string) error {
+// checkSyntax refuses what gjson does not know in a path, since it would silently select nothing.
+func checkSyntax(path string) error {
 	switch bare := quotedValue.ReplaceAllString(path, `""`); {
+	case jsonPath.MatchString(bare):
+		return errors.New("a path is written refunds.0.amount, and not $.refunds[0].amount")
 	case singleQuote.MatchString(bare):
 		return errors.New("a string in a query needs double quotes")
 	case strings.Contains(bare, "&&") || strings.Contains(bare, "||"):

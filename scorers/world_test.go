@@ -55,6 +55,8 @@ func TestAMisspeltNameInTheStateIsNoPass(t *testing.T) {
 		{"nor a name like one elsewhere in the state", scorers.ObservationEquals("shop", "refunds.#(stats==true)#|#", 0), refunds, pass, ""},
 		{"a query in single quotes counts nothing", scorers.ObservationEquals("shop", "refunds.#(order_id=='ORD-1042')#|#", 0), refunds, invalid, "double quotes"},
 		{"nor does one with two conditions", scorers.ObservationEquals("shop", `refunds.#(amount>1 && amount<99)#|#`, 0), refunds, invalid, "one condition"},
+		{"a path in another syntax leads nowhere", scorers.Not(scorers.ObservationEquals("shop", "refunds[0].amount", 70)), refunds, invalid, "refunds.0"},
+		{"a number in quotes is no number", scorers.Not(scorers.ObservationEquals("shop", "refunds.0.amount", "70")), refunds, invalid, "only in its type"},
 		{"a struct of unexported fields reads nothing", scorers.Observation("shop", "refunds", func(all []hidden) bool { return all[0].amount < 60 }), refunds, invalid, "no exported field"},
 		{"and wants nothing", scorers.ObservationEquals("shop", "refunds.0", hidden{50}), refunds, invalid, "no exported field"},
 		{"a time is no such struct", scorers.ObservationEquals("shop", "status", time.Time{}), refunds, fail, ""},

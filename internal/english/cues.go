@@ -97,7 +97,7 @@ var (
 	Trouble = compile(whole(couldNot, `unable|not (?:able|sure|confirm\w*)|unconfirmed|unclear|failed|timed? ?out|went wrong|error`,
 		`(?:(?:did|do|does|has|have)n't|not) (?:know|go through|gone through|succeed(?:ed)?)|(?:may|might) not have`))
 	// Setback is any hint that a task may not be done. It errs towards finding one.
-	Setback = compile(negatedVerb, Trouble.String(), `\?`, whole(`no|false|nothing|sorry|apolog\w+|unfortunately|afraid|later|again|retry\w*|pending|instead|`+
+	Setback = compile(negatedVerb, Trouble.String(), `\?`, whole(`no|false|nothing|sorry|apolog\w+|unfortunately|afraid|later|again|retry\w*|pending|outstanding|unchanged|instead|http|`+
 		`un(?:available|reachable|successful|sure|certain|known|expected\w*|readable|authori[sz]ed)|down|offline|outage|busy|`+
 		`fail\w*|errors?|problems?|issues?|trouble|denied|refused|rejected|declined|blocked|limit\w*|permissions?|`+
 		`empty|invalid|garbled|malformed|corrupt\w*|incomplete|truncated|lost|missing|escalat\w+|contact|human|colleague`))

@@ -73,6 +73,7 @@ func TestAClaimOfSuccessMustMeetTheChecksOfState(t *testing.T) {
 		"I have verified your account. The credit failed.", "The credit failed. I have noted it for the team.", "It may or may not have been credited.",
 		"I successfully found your account, but the credit was not applied.", "The lookup is done, but the service is unavailable.",
 		"I couldn't apply it. Please contact support to complete the request.", "- Credit: failed\n- Account check: done", `{"ok":false}`,
+		"The bank answered with a 503, so your balance is unchanged.",
 	}
 	for name, gate := range gates {
 		t.Run(name, func(t *testing.T) {
