@@ -81,9 +81,12 @@ func observe(source, path, want string, decide func(ctx context.Context, f findi
 		}
 		v := lookUp(state, path)
 		f := wanting(windtunnel.KindState, "%s in %s", want, where).got(v.Raw)
-		r, err := f.fail("there is nothing in %s; the state is %s", where, display.Line(string(state), 500))
+		var r windtunnel.Result
+		var err error
 		if v.Exists() {
 			r, err = decide(ctx, f, where, json.RawMessage(v.Raw))
+		} else {
+			r, err = f.fail("there is nothing in %s; the state is %s", where, display.Line(string(state), 500))
 		}
 		if err == nil && agentPasses(ctx, r.Passed) {
 			if err := checkPath(state, path); err != nil {
@@ -96,20 +99,17 @@ func observe(source, path, want string, decide func(ctx context.Context, f findi
 
 // checkVisible refuses a type that is or holds a struct of which JSON sees no field.
 func checkVisible(t reflect.Type) error {
-	if t == nil || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Marshaler]()) || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) ||
-		reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+	encoders := []reflect.Type{reflect.TypeFor[json.Marshaler](), reflect.TypeFor[json.Unmarshaler](), reflect.TypeFor[encoding.TextMarshaler]()}
+	containers := []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}
+	seen := map[reflect.Type]bool{} // a list may hold its own type
+	for t != nil && !seen[t] && slices.Contains(containers, t.Kind()) {
+		seen[t], t = true, t.Elem()
+	}
+	if t == nil || t.Kind() != reflect.Struct || slices.ContainsFunc(encoders, reflect.PointerTo(t).Implements) {
 		return nil
 	}
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		if t.Elem() != t {
-			return checkVisible(t.Elem())
-		}
-	case reflect.Struct:
-		if fields := reflect.VisibleFields(t); len(fields) > 0 && !slices.ContainsFunc(fields, reflect.StructField.IsExported) {
-			return fmt.Errorf("%v has no exported field, and the state is saved as JSON", t)
-		}
-	default:
+	if fields := reflect.VisibleFields(t); len(fields) > 0 && !slices.ContainsFunc(fields, reflect.StructField.IsExported) {
+		return fmt.Errorf("%v has no exported field, and the state is saved as JSON", t)
 	}
 	return nil
 }
