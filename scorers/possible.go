@@ -30,7 +30,7 @@ func (s *search) checkSchemas(offered offer) error {
 	if p.isAnyTool() {
 		advice += ", and Call for a tool that no server offers"
 	}
-	return fmt.Errorf("no call can match %s (%s):\n  %s", p, advice, listed(reasons, "\n  "))
+	return fmt.Errorf("no call can match %s: %s\n%s", p, listed(reasons, "\n  "), advice)
 }
 
 // arguments returns all that the pattern asks of a call's arguments, or nil if it

@@ -1,6 +1,7 @@
 package wttest_test
 
 import (
+	"os"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/examples/billing"
@@ -60,4 +61,11 @@ func ExampleModelMode() {
 func ExampleRegister() {
 	// In an init function or TestMain. WT_RUNTIME=desk then chooses it.
 	wttest.Register("desk", runtimes.Command("python3 desk.py"))
+}
+
+func ExampleMain() {
+	_ = func(m *testing.M) { // func TestMain(m *testing.M)
+		// With WT_STRICT=1, a filter that selects no scenario now fails the run.
+		os.Exit(wttest.Main(m))
+	}
 }

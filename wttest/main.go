@@ -26,6 +26,7 @@ func Main(m *testing.M) int {
 	if len(warnings) == 0 || testFlag("list") != "" {
 		return code
 	}
+	defeatCache() // or a strict run would get this one's result
 	for _, w := range warnings {
 		fmt.Println("warning:", display.Line(w, 1000))
 	}

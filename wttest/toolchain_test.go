@@ -24,6 +24,15 @@ func TestAResultIsNeverCached(t *testing.T) {
 	mustShow(t, s.saved(), "6 traces")
 }
 
+func TestNorIsARunThatSelectedNothing(t *testing.T) {
+	t.Parallel()
+	s := newSubject(t, "MAIN=1")
+	s.exec("go", "test", subjectPackage, "-run", "TestLsit")
+	s.env = append(s.env, "WT_STRICT=1")
+	out, _ := s.exec("go", "test", subjectPackage, "-run", "TestLsit")
+	mustShow(t, out, "nothing_selected", "FAIL")
+}
+
 // gotestsum runs the subject under gotestsum, and returns its JUnit file too.
 func (s subject) gotestsum(args ...string) (suites junit.Testsuites, out string, green bool) {
 	file := filepath.Join(s.t.TempDir(), "junit.xml")

@@ -21,6 +21,7 @@ func TestFindingsComeBackAsTheyWereSaved(t *testing.T) {
 	trial.Score.Constraint.Findings = []windtunnel.Finding{{
 		Kind: "of_a_later_release", Policy: "p", Detail: testkit.Hostile, Want: "w", Got: "g", Calls: []int{1, 0}, Quotes: []string{"q"}, Turn: 2,
 	}}
+	trial.Score.Warnings, trial.Score.Scenario.AllowSilence = []string{"unserved_tool: wipe_disk"}, true
 	folder, err := store.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -37,6 +38,9 @@ func TestFindingsComeBackAsTheyWereSaved(t *testing.T) {
 		if diff := cmp.Diff(trial.Score.Layer(l), got.Layer(l)); diff != "" {
 			t.Errorf("%s (-saved +loaded):\n%s", l, diff)
 		}
+	}
+	if !cmp.Equal(got.Warnings, trial.Score.Warnings) || !got.Scenario.AllowSilence {
+		t.Errorf("loaded the warnings %q, and AllowSilence %v", got.Warnings, got.Scenario.AllowSilence)
 	}
 }
 
