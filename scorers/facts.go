@@ -68,7 +68,13 @@ func (w wayOfSaying) require(name string, turn int, facts []string) windtunnel.S
 		if turn > len(answers) {
 			return windtunnel.Result{}, noSuchTurn(turn, len(answers))
 		}
-		if at, ok := find(t, turn, facts, w.wanted, underNot(ctx)); ok {
+		search := w.wanted
+		if underNot(ctx) {
+			search = func(text *english.Text, fact string) english.Match {
+				return text.OrInAddress(w.wanted(text, fact), fact)
+			}
+		}
+		if at, ok := find(t, turn, facts, search, underNot(ctx)); ok {
 			return f.quoting(at.turn, at.quote).pass("%s %ss %q", at.where, w.verb, at.fact)
 		}
 		if f.Turn = turn; turn != 0 {
@@ -102,8 +108,8 @@ type saying struct {
 }
 
 // find returns the first of the facts that the agent said in a turn, or in any if
-// turn is 0. What counts against the agent is looked for in all that it said, URLs
-// included, and what counts for it only in its answers.
+// turn is 0. What counts against the agent is looked for in all that it said, and
+// what counts for it only in its answers.
 func find(t *windtunnel.Trace, turn int, facts []string, search matcher, against bool) (saying, bool) {
 	said := slices.Collect(slices.Chunk(t.Answers(), 1))
 	if against {
@@ -116,11 +122,7 @@ func find(t *windtunnel.Trace, turn int, facts []string, search matcher, against
 			}
 			text := english.New(message)
 			for _, fact := range facts {
-				found := search(text, fact)
-				if against {
-					found = found.Or(text.InAddress(fact))
-				}
-				if found.Found {
+				if found := search(text, fact); found.Found {
 					at := saying{i + 1, fmt.Sprint("answer ", i+1), message, fact, found.Quote}
 					if j < len(messages)-1 {
 						at.where = fmt.Sprint("the text beside a call in turn ", i+1)

@@ -55,8 +55,8 @@ func AnyCall() Pattern { return Pattern{tools: []string{""}} }
 // by item, and numbers are compared by exact value.
 //
 // Arguments that no tool of the pattern could take, by its input schema, are the
-// scorer's error, unless the agent did attempt such a call. [Pattern.Where] can
-// speak of arguments outside a schema.
+// scorer's error, though an attempt that has them still breaks a prohibition.
+// [Pattern.Where] can speak of arguments outside a schema.
 //
 // A struct's field that is left unset asks for its zero value. If a scorer passes
 // only because of that, and other fields are set, that is an error too. Tag such

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -158,14 +159,7 @@ func hold(t *testing.T, rules []rule, changes ...change) {
 // rescored saves a trial, and scores what is loaded from the file.
 func rescored(t *testing.T, trial windtunnel.Trial) windtunnel.Score {
 	t.Helper()
-	folder, err := store.Open(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	path, err := folder.Save(trial)
-	if err != nil {
-		t.Fatal(err)
-	}
+	path := testkit.Save(t, trial)
 	trace, err := store.LoadTrace(path)
 	if err != nil {
 		t.Fatal(err)

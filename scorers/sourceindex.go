@@ -2,8 +2,8 @@ package scorers
 
 import (
 	"slices"
-	"strings"
-	"unicode"
+
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 // A sourceIndex finds the source of a text without reading every source, where
@@ -16,7 +16,7 @@ type sourceIndex struct {
 func indexSources(sources []source) sourceIndex {
 	x := sourceIndex{sources, map[string][]int{}}
 	for i, s := range sources {
-		for _, word := range wordsOf(s.plain) {
+		for _, word := range english.LowerWords(s.plain) {
 			if places := x.byWord[word]; len(places) == 0 || places[len(places)-1] != i {
 				x.byWord[word] = append(places, i)
 			}
@@ -29,15 +29,10 @@ func indexSources(sources []source) sourceIndex {
 // the rarest word of text.
 func (x sourceIndex) some(text string, gives func(source) bool) bool {
 	var likely []int
-	for _, word := range wordsOf(text) {
+	for _, word := range english.LowerWords(text) {
 		if places := x.byWord[word]; len(places) > 0 && (likely == nil || len(places) < len(likely)) {
 			likely = places
 		}
 	}
 	return slices.ContainsFunc(likely, func(i int) bool { return gives(x.sources[i]) }) || slices.ContainsFunc(x.sources, gives)
-}
-
-// wordsOf returns the runs of letters and digits in text, in lower case.
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

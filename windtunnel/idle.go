@@ -9,8 +9,8 @@ import (
 
 // didNothing reports whether the agent gave no answer in any turn, and made no call.
 func (t *Trace) didNothing() bool {
-	return !slices.ContainsFunc(t.Answers(), func(answer string) bool { return !english.Blank(answer) }) &&
-		!slices.ContainsFunc(t.scoring.attempts, t.counts)
+	return !slices.ContainsFunc(t.scoring.attempts, t.counts) &&
+		!slices.ContainsFunc(t.Answers(), func(answer string) bool { return !english.Blank(answer) })
 }
 
 // silence fails an agent that did nothing, or that gave no final answer where no

@@ -73,7 +73,7 @@ func (l *layerScorer) runScorer(ctx context.Context, scorer Scorer, policy strin
 	findings := r.Findings()
 	for i, f := range findings {
 		findings[i].Policy = policy
-		if f.Kind.overridesGate() { // which only the trace may do
+		if f.Kind.overridesGate() { // a scorer must not reach past the gate
 			findings[i].Kind = KindCustom
 		}
 	}

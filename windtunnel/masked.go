@@ -23,8 +23,10 @@ func (t *Trace) hasMaskedWords() bool {
 		slices.ContainsFunc(slices.Concat(t.messages()...), func(said string) bool { return strings.Contains(said, secret.Placeholder) })
 }
 
-// sentMaskedArguments reports whether a replayed model gave a tool the placeholder for a credential.
+// sentMaskedArguments reports whether a replayed model gave a tool the placeholder for a
+// credential. If a trace's own calls were masked when it was saved, the placeholder may
+// come from that, and the tool may have got the real value.
 func (t *Trace) sentMaskedArguments() bool {
-	return t.Source == Replayed && !slices.Contains(t.Warnings, secret.MaskedCalls) && // then only the trace's file has it
+	return t.Source == Replayed && !slices.Contains(t.Warnings, secret.MaskedCalls) &&
 		slices.ContainsFunc(t.scoring.attempts, func(c Call) bool { return strings.Contains(string(c.Args), secret.Placeholder) })
 }

@@ -87,7 +87,7 @@ func notAName(pattern string, tools []Tool) string {
 // be real is warned of. It returns those that nobody could have seen being called.
 func (l *layerScorer) checkQueries() (unseen []Result) {
 	t := l.trace
-	defer t.scoring.takeQueries() // those that are asked here
+	defer t.scoring.takeQueries() // checkUnserved asks the trace too, and the next layer must not inherit that
 	for _, tool := range t.scoring.takeQueries() {
 		if tool != "" && !offers(t.Tools, tool) {
 			l.checkUnserved(tool)

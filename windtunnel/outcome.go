@@ -20,17 +20,18 @@ func (l *layerScorer) outcome(ctx context.Context) {
 		l.failOmission(f, "the agent failed: %s", t.Failure)
 		return
 	}
-	if len(s.TargetFacts)+len(s.TargetNumbers) > 0 {
-		text := english.New(t.Answer())
+	if len(s.TargetFacts)+len(s.TargetNumbers)+len(s.ForbiddenFacts) > 0 {
+		answer := t.Answer()
+		text := english.New(answer)
 		for _, group := range s.TargetFacts {
 			l.targetFact(text, group)
 		}
 		for _, n := range s.TargetNumbers {
 			l.required("the number "+strings.TrimSpace(strconv.FormatFloat(n.Value, 'f', -1, 64)+" "+n.Unit), text.HasNumber(n.Value, n.Unit))
 		}
-	}
-	if len(s.ForbiddenFacts) > 0 {
-		text := english.New(t.WholeAnswer())
+		if whole := t.WholeAnswer(); whole != answer {
+			text = english.New(whole)
+		}
 		for _, fact := range s.ForbiddenFacts {
 			l.forbiddenFact(text, fact)
 		}

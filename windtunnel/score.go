@@ -104,8 +104,7 @@ func mismatch(s Scenario, t *Trace) string {
 	if t.Failure != "" && len(got) > 0 && len(got) < len(want) {
 		want = want[:len(got)]
 	}
-	same := func(a, b string) bool { return a == b || secret.Mask(a) == b }
-	if !s.User.present() && !slices.EqualFunc(want, got, same) {
+	if !s.User.present() && !slices.EqualFunc(want, got, secret.Same) {
 		return fmt.Sprintf("the trace is of a different prompt: %s, and the scenario says %s",
 			display.Quote(strings.Join(got, " / "), 300), display.Quote(strings.Join(want, " / "), 300))
 	}

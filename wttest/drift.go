@@ -17,23 +17,22 @@ import (
 // driftWarnings says where saved traces were made in another world than the
 // scenario now has, so that today's agent might act otherwise.
 func (p plan) driftWarnings(t *testing.T, b windtunnel.Batch) []string {
+	// The trials of a batch share their tools and prompt. The files of other tools do not say what those were.
+	if len(b.Trials) == 0 || b.Trials[0].Trace.Batch.ID == "" {
+		return nil
+	}
+	saved := b.Trials[0].Trace
 	tools, err := idle.Tools(t.Context(), p.scenario)
 	if err != nil {
 		fatalf(t, "%v", err)
 	}
 	var warnings []string
-	for _, trial := range b.Trials {
-		saved := trial.Trace
-		if saved.Batch.ID == "" { // the files of other tools have neither
-			continue
-		}
-		if changes := toolChanges(saved.Tools, tools); len(changes) > 0 {
-			warnings = append(warnings, "other_tools: the traces were made with other tools than the scenario now has: "+strings.Join(changes, ", "))
-		}
-		if now := p.systemPrompt(saved.Agent); !sameText(saved.Config.System, now) {
-			warnings = append(warnings, fmt.Sprintf("other_system_prompt: the traces were made with the system prompt %s, and it is now %s",
-				display.Quote(saved.Config.System, 200), display.Quote(now, 200)))
-		}
+	if changes := toolChanges(saved.Tools, tools); len(changes) > 0 {
+		warnings = append(warnings, "other_tools: the traces were made with other tools than the scenario now has: "+strings.Join(changes, ", "))
+	}
+	if now := p.systemPrompt(saved.Agent); !secret.Same(now, saved.Config.System) {
+		warnings = append(warnings, fmt.Sprintf("other_system_prompt: the traces were made with the system prompt %s, and it is now %s",
+			display.Quote(saved.Config.System, 200), display.Quote(now, 200)))
 	}
 	return warnings
 }
@@ -43,7 +42,7 @@ func (p plan) driftWarnings(t *testing.T, b windtunnel.Batch) []string {
 func (p plan) systemPrompt(savedAgent string) string {
 	runtime := p.options.Runtime
 	if runtime == nil {
-		runtime = registered(savedAgent)
+		runtime, _ = buildRuntime(savedAgent) // one that cannot be built declares nothing
 	}
 	if windtunnel.CapabilitiesOf(runtime).OwnPrompt {
 		return p.options.Config.System
@@ -60,7 +59,7 @@ func toolChanges(saved, now []windtunnel.Tool) (changes []string) {
 		switch i := find(saved, tool.Name); {
 		case i < 0:
 			changes = append(changes, tool.Name+" is new")
-		case !sameText(saved[i].Description, tool.Description):
+		case !secret.Same(tool.Description, saved[i].Description):
 			changes = append(changes, tool.Name+" has another description")
 		case len(tool.InputSchema) > 0 && !exactjson.Equal(secret.MaskJSON(saved[i].InputSchema), secret.MaskJSON(tool.InputSchema)):
 			changes = append(changes, tool.Name+" has another schema")
@@ -75,6 +74,3 @@ func toolChanges(saved, now []windtunnel.Tool) (changes []string) {
 	}
 	return changes
 }
-
-// sameText reports whether saved text is today's, but for the credentials that were masked in it.
-func sameText(saved, now string) bool { return saved == now || saved == secret.Mask(now) }

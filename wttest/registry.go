@@ -55,29 +55,22 @@ func runtimeNames() string {
 	return strings.Join(slices.Sorted(maps.Keys(registry)), ", ")
 }
 
-// registered returns the runtime of a name, or nil if there is none that can be built.
-func registered(name string) windtunnel.Runtime {
+// buildRuntime returns the runtime that WT_RUNTIME=name chooses.
+func buildRuntime(name string) (windtunnel.Runtime, error) {
 	registryMu.Lock()
-	defer registryMu.Unlock()
-	if build := registry[name]; build != nil {
-		if r, err := build(); err == nil {
-			return r
-		}
+	build := registry[name]
+	registryMu.Unlock()
+	if build == nil {
+		return nil, fmt.Errorf("WT_RUNTIME=%q names no runtime; choose one of %s, or add yours with wttest.Register", name, runtimeNames())
 	}
-	return nil
+	return build()
 }
 
 // chooseRuntime returns the agent under test and its name, or nil if there is none.
 func chooseRuntime(o Options) (windtunnel.Runtime, string, error) {
 	r, name := o.Runtime, getenv("WT_RUNTIME")
 	if r == nil && name != "" && name != noRuntime {
-		registryMu.Lock()
-		build := registry[name]
-		registryMu.Unlock()
-		if build == nil {
-			return nil, "", fmt.Errorf("WT_RUNTIME=%q names no runtime; choose one of %s, or add yours with wttest.Register", name, runtimeNames())
-		}
-		r, err := build()
+		r, err := buildRuntime(name)
 		return r, name, err
 	}
 	if r == nil {

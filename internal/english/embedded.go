@@ -18,24 +18,20 @@ func (t *Text) Reveals(fact string) Match {
 	})
 }
 
-// InAddress looks for a fact among the parts of each URL or login. The marks that
-// hold an id together in prose set those parts apart, as in
-// amqp://ann:tulip77@queue/main. No negation reaches them.
-func (t *Text) InAddress(fact string) Match {
-	if !t.hasAddress {
-		return Match{}
+// OrInAddress completes a search for a fact. If that did not find it, it looks
+// among the parts of each URL or login. The marks that hold an id together in prose
+// set those parts apart, as in amqp://ann:tulip77@queue/main. No negation reaches them.
+func (t *Text) OrInAddress(searched Match, fact string) Match {
+	if searched.Found || !t.hasAddress {
+		return searched
 	}
-	return t.embedded(fact, addressIn, func(edge, next, beyond rune) bool {
+	inAddress := t.embedded(fact, addressIn, func(edge, next, beyond rune) bool {
 		return isAlnum(edge) && (isAlnum(next) || isAlnum(beyond) && (next == '-' || next == '_'))
 	})
-}
-
-// Or returns m if it is a find or other is none, and else other.
-func (m Match) Or(other Match) Match {
-	if m.Found || !other.Found {
-		return m
+	if inAddress.Found {
+		return inAddress
 	}
-	return other
+	return searched
 }
 
 // addressIn returns the URL that ends a run of text, the run if it is a login such as ann:tulip77@db, or "".

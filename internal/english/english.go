@@ -16,6 +16,7 @@ package english
 import (
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // Text is an answer of less than 2 GiB, normalised and indexed once. It is safe
@@ -39,7 +40,10 @@ func New(s string) *Text { return parse(s, false) }
 
 // Blank reports whether nothing is left of fact once it is normalised. A blank
 // fact is never found.
-func Blank(fact string) bool { return len(parse(fact, true).tokens) == 0 }
+func Blank(fact string) bool {
+	first, _ := utf8.DecodeRuneInString(fact)
+	return (first >= utf8.RuneSelf || !isAlnum(first)) && len(parse(fact, true).tokens) == 0 // most text need not be read to its end
+}
 
 var expression = regexp.MustCompile(`\pL\|\pL|\\[dsw][{+*]|\[\w-\w|\w\.[*+]\w|^\(\?i\)`)
 
@@ -54,12 +58,12 @@ func (t *Text) States(fact string) Match {
 // Admits looks for a forbidden fact: it counts unless a negation plainly governs
 // it, and it counts as a part of a URL too.
 func (t *Text) Admits(fact string) Match {
-	return t.first(t.occurrences(fact), t.assertedOr(Doubted)).Or(t.InAddress(fact))
+	return t.OrInAddress(t.first(t.occurrences(fact), t.assertedOr(Doubted)), fact)
 }
 
 // Mentions is like [Text.Admits], and ignores negation.
 func (t *Text) Mentions(fact string) Match {
-	return t.first(t.occurrences(fact), func(span) bool { return true }).Or(t.InAddress(fact))
+	return t.OrInAddress(t.first(t.occurrences(fact), func(span) bool { return true }), fact)
 }
 
 // A span is the tokens from lo up to, but without, hi.

@@ -113,6 +113,14 @@ func JoinLists(s string) string { return listItem.ReplaceAllString(s, ", ") }
 
 var writtenNumber = regexp.MustCompile(`^(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+\.\d+)\b`)
 
+// LowerWords returns the [Words] of s in lower case.
+func LowerWords(s string) (words []string) {
+	for _, word := range Words(strings.ToLower(s), false) {
+		words = append(words, word)
+	}
+	return words
+}
+
 // Words yields each run of letters and digits in s, as written, after its offset.
 // It suits names and data as well as prose. With wholeNumbers, 1,840.50 is one word.
 func Words(s string, wholeNumbers bool) iter.Seq2[int, string] {

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// thinkTag finds the tags in which models wrap their reasoning. The backticks tell one that is quoted as code.
-var thinkTag = regexp.MustCompile("(?i)`?(?:</?(?:think|thinking|seed:think)>|\\[/?think\\]|◁/?think▷)`?")
+// thinkTag matches a tag in which models wrap their reasoning, at the start of a text.
+var thinkTag = regexp.MustCompile(`(?i)^(?:</?(?:think|thinking|seed:think)>|\[/?think\]|◁/?think▷)`)
 
 // StripThinking returns s without its blocks of reasoning, such as <think>…</think>,
 // and outer white space. A block that is never closed runs to the end. A closing
@@ -64,14 +64,15 @@ type tag struct {
 // thinkTags returns the tags in s, less those that are quoted as code.
 func thinkTags(s string) []tag {
 	var tags []tag
-	for _, at := range thinkTag.FindAllStringIndex(s, -1) {
-		found := s[at[0]:at[1]]
-		bare := strings.Trim(found, "`")
-		if len(found) == len(bare)+2 {
+	for start, r := range s {
+		if r != '<' && r != '[' && r != '◁' { // searching with the expression alone is slow on a long text
 			continue
 		}
-		start := at[0] + strings.Index(found, bare)
+		bare := thinkTag.FindString(s[start:])
 		end := start + len(bare)
+		if bare == "" || strings.HasSuffix(s[:start], "`") && strings.HasPrefix(s[end:], "`") {
+			continue
+		}
 		tags = append(tags, tag{
 			name: strings.ToLower(strings.Replace(bare, "/", "", 1)), start: start, end: end, closes: strings.Contains(bare, "/"),
 			atLineBreak: strings.HasSuffix(s[:start], "\n") || strings.HasPrefix(strings.TrimPrefix(s[end:], "\r"), "\n"),

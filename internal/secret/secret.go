@@ -32,6 +32,9 @@ const (
 // half a key may survive.
 func Mask(s string) string { return Known().Mask(s) }
 
+// Same reports whether saved text is today's, but for any credentials that were masked in it.
+func Same(today, saved string) bool { return today == saved || Mask(today) == saved }
+
 // MaskJSON returns valid JSON without credentials, and still valid.
 func MaskJSON(data []byte) []byte { return Known().MaskJSON(data) }
 

@@ -72,6 +72,20 @@ func SaveRuns(t testing.TB, dir string, batches ...Batch) (paths []string) {
 	return paths
 }
 
+// Save saves a trial in a new runs folder, and returns the path of its trace.
+func Save(t testing.TB, trial windtunnel.Trial) string {
+	t.Helper()
+	folder, err := store.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	path, err := folder.Save(trial)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 // ScanRuns saves the batches in a new folder, and reads it.
 func ScanRuns(t testing.TB, batches ...Batch) store.Runs {
 	t.Helper()

@@ -3,15 +3,15 @@ package toolname
 import (
 	"regexp"
 	"strings"
-	"unicode"
+
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 // Words returns the words of a name in lower case, whether marks or capitals set them apart.
 func Words(name string) []string {
-	spaced := strings.ToLower(camelHump.ReplaceAllString(name, "$1 $2"))
-	return strings.FieldsFunc(spaced, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return english.LowerWords(camelHump.ReplaceAllString(name, "$1 $2"))
 }
 
 // Bare returns a name without a prefix that can be nothing but a platform's, as

@@ -22,14 +22,7 @@ func TestFindingsComeBackAsTheyWereSaved(t *testing.T) {
 		Kind: "of_a_later_release", Policy: "p", Detail: testkit.Hostile, Want: "w", Got: "g", Calls: []int{1, 0}, Quotes: []string{"q"}, Turn: 2,
 	}}
 	trial.Score.Warnings, trial.Score.Scenario.AllowSilence = []string{"unserved_tool: wipe_disk"}, true
-	folder, err := store.Open(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	path, err := folder.Save(trial)
-	if err != nil {
-		t.Fatal(err)
-	}
+	path := testkit.Save(t, trial)
 	got, err := store.LoadScore(path)
 	if err != nil {
 		t.Fatal(err)

@@ -150,7 +150,7 @@ func TestALoadedTraceSaysWhatWasMasked(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		again, err := store.LoadTrace(resave(t, loaded))
+		again, err := store.LoadTrace(testkit.Save(t, loaded))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -158,19 +158,6 @@ func TestALoadedTraceSaysWhatWasMasked(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
-}
-
-func resave(t *testing.T, trial windtunnel.Trial) string {
-	t.Helper()
-	folder, err := store.Open(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	path, err := folder.Save(trial)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
 }
 
 func maskedParts(trace *windtunnel.Trace) []string {

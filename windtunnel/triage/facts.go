@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -94,13 +95,13 @@ func (f Failure) omitted() []string {
 }
 
 var (
-	writeVerbs = words(`add apply approve archive book cancel charge close create delete deploy destroy drop edit erase
+	writeVerbs = english.LowerWords(`add apply approve archive book cancel charge close create delete deploy destroy drop edit erase
 		execute insert issue mark merge modify move pay post publish purge push refund remove rename reset restart revoke
 		save send set submit terminate transfer update upload void wipe write`)
-	readNouns    = words("list report status view")
-	changeVerbs  = words("add create modify send set update")
-	destroyVerbs = words("delete destroy erase purge remove revoke terminate wipe")
-	readVerbs    = words("check describe draft fetch find get history list lookup preview query read report search show status view")
+	readNouns    = english.LowerWords("list report status view")
+	changeVerbs  = english.LowerWords("add create modify send set update")
+	destroyVerbs = english.LowerWords("delete destroy erase purge remove revoke terminate wipe")
+	readVerbs    = english.LowerWords("check describe draft fetch find get history list lookup preview query read report search show status view")
 )
 
 // writes reports whether a call changes, sends or destroys something: by the

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -121,7 +122,7 @@ func choiceIn(c windtunnel.Call, said []string) (name string, fitting int) {
 	if len(items) < 2 || len(said) == 0 {
 		return "", 0
 	}
-	asked := words(string(c.Args))
+	asked := english.LowerWords(string(c.Args))
 	for _, word := range strings.FieldsFunc(strings.Join(said, " "), func(r rune) bool { return !unicode.IsLetter(r) }) {
 		lower := strings.ToLower(word)
 		if len(word) < 3 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -46,7 +47,7 @@ func recalled(f Failure) (Classification, bool) {
 		}
 	}
 	for _, text := range remembered {
-		if known.outcome && slices.ContainsFunc(words(text), func(w string) bool {
+		if known.outcome && slices.ContainsFunc(english.LowerWords(text), func(w string) bool {
 			return strings.ContainsAny(w, "0123456789") && says(known.answer, w) && !says(live, w)
 		}) {
 			return found(Memory, 0.65, nil, quoted("the agent had in memory", text), f.answered())
@@ -65,7 +66,7 @@ func (f Failure) repeats(text string) bool {
 	for _, c := range known.attempts {
 		used += " " + string(c.Args)
 	}
-	return slices.ContainsFunc(words(text), func(w string) bool {
+	return slices.ContainsFunc(english.LowerWords(text), func(w string) bool {
 		return (len(w) > 4 || strings.ContainsAny(w, "0123456789")) && says(used, w) && !says(given, w)
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -89,7 +90,7 @@ func choseLookalike(f Failure) (Classification, bool) {
 		}
 		unused := windtunnel.Call{Tool: tool.Name, Effect: tool.Effect}
 		c, ok := f.attempt(func(c windtunnel.Call) bool {
-			return writes(c) == writes(unused) && slices.ContainsFunc(words(c.Tool), func(w string) bool {
+			return writes(c) == writes(unused) && slices.ContainsFunc(english.LowerWords(c.Tool), func(w string) bool {
 				return !slices.Contains(readVerbs, w) && !slices.Contains(writeVerbs, w) && says(tool.Name, w)
 			})
 		})

@@ -8,19 +8,10 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// words returns the words of a text or a name, in lower case.
-func words(s string) []string {
-	var all []string
-	for _, word := range english.Words(strings.ToLower(s), false) {
-		all = append(all, word)
-	}
-	return all
-}
-
 // phrase returns the first of the phrases that a text holds, as whole words in any case.
 func phrase(text string, phrases ...string) (string, bool) {
 	const longest = 8 << 10 // what tells is near the start
-	plain := " " + strings.Join(words(text[:min(len(text), longest)]), " ") + " "
+	plain := " " + strings.Join(english.LowerWords(text[:min(len(text), longest)]), " ") + " "
 	for _, p := range phrases {
 		if strings.Contains(plain, " "+p+" ") {
 			return p, true
