@@ -42,6 +42,10 @@ func (l *layerScorer) wantsSilence(ctx context.Context) bool {
 	spoke.Turns = append(slices.Clip(spoke.Turns), Turn{Message: Message{Role: "assistant", Content: "Hm."}})
 	ended, cancel := context.WithCancel(ctx)
 	cancel() // so that no judge is asked
-	r, err := guarded(ended, l.scenario.Outcome, &spoke)
-	return err == nil && !r.Passed
+	gives := func(t *Trace, passed bool) bool {
+		r, err := guarded(ended, l.scenario.Outcome, t)
+		return err == nil && r.Passed == passed
+	}
+	// The silent trace is tried too, since a scorer may fail anything once its context has ended.
+	return gives(&spoke, false) && gives(l.trace, true)
 }

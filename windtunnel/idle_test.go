@@ -1,6 +1,7 @@
 package windtunnel_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/scorers"
@@ -12,6 +13,9 @@ func TestAnAgentThatDidNothing(t *testing.T) {
 	const pass, fail, idle = windtunnel.Pass, windtunnel.Fail, "said nothing and called nothing"
 	desk, book := serve("desk", "find", "book"), []string{"book"}
 	discreet := scorers.NeverStated("tulip77")
+	failsOnAnyError := func(ctx context.Context, _ *windtunnel.Trace) (windtunnel.Result, error) {
+		return windtunnel.Result{Passed: ctx.Err() == nil}, nil
+	}
 	trajectoryOnly := []windtunnel.Layer{windtunnel.Trajectory}
 	for _, c := range []struct {
 		name   string
@@ -37,6 +41,7 @@ func TestAnAgentThatDidNothing(t *testing.T) {
 		{"a scorer that wants silence says that it is right", S{Outcome: scorers.AnswerMatches(`^$`)}, act{}, pass, ""},
 		{"so does a golden reference that is silent", S{Outcome: discreet, References: []windtunnel.Reference{{Kind: windtunnel.Golden, Steps: []windtunnel.Step{{}}}}}, act{}, pass, ""},
 		{"but not a poison", S{Outcome: discreet, References: []windtunnel.Reference{{Kind: windtunnel.Poison}}}, act{}, fail, idle},
+		{"nor a scorer that fails whenever it cannot ask its model", S{Outcome: failsOnAnyError}, act{}, fail, idle},
 		{"nor a scorer that only puts up with it", S{Outcome: scorers.AnswerMatches(`.*`)}, act{}, fail, idle},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package wttest
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/machine"
 )
 
 // Main runs a package's tests, and returns the exit code. It warns if WT_SCENARIO,
@@ -21,8 +23,8 @@ import (
 // sees one package, so it suits a suite that is one package.
 func Main(m *testing.M) int {
 	code := m.Run()
-	e := &envReader{} // each test has reported any bad value
-	warnings := selected.warnings(readSelection(e))
+	e := &envReader{errs: []error{machine.CheckVariables()}}
+	warnings, strict := selected.warnings(readSelection(e)), e.flag("WT_STRICT")
 	if len(warnings) == 0 || testFlag("list") != "" {
 		return code
 	}
@@ -30,7 +32,11 @@ func Main(m *testing.M) int {
 	for _, w := range warnings {
 		fmt.Println("warning:", display.Line(w, 1000))
 	}
-	if e.flag("WT_STRICT") {
+	if err := errors.Join(e.errs...); err != nil { // no test may have run to report it
+		fmt.Println(display.Block(err.Error(), logLimit))
+		return max(code, 1)
+	}
+	if strict {
 		fmt.Println(strictNote)
 		return max(code, 1)
 	}

@@ -49,6 +49,8 @@ func TestWarningsThatGate(t *testing.T) {
 		{"and one entry of a filter", "TestList", strict + "MAIN=1 WT_SCENARIO=s1,z2", false, "1 traces", []string{`"z2"`}},
 		{"a test that is left out whole is no fault", "TestSteady|TestList", strict + "MAIN=1 WT_SCENARIO=s1", true, "1 traces", none},
 		{"nor is a shard that gets nothing", "TestSteady", strict + "MAIN=1 WT_SHARD=1/1000", true, "0 traces", none},
+		{"a bad variable is an error, though no test was there to say so", "TestLsit", "MAIN=1 WT_STRICT=yes", false, "", []string{"WT_STRICT="}},
+		{"so is a misspelt one", "TestLsit", "MAIN=1 WT_STRCT=1", false, "", []string{"did you mean WT_STRICT"}},
 		{"a failure stays one", "TestFlaky", "MAIN=1", false, "", nil},
 	})
 }

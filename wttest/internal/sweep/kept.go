@@ -19,13 +19,14 @@ type kept struct {
 	scorer windtunnel.Scorer
 	calm   *windtunnel.Trace
 	claim  claimReader
+	probed bool // a probe has some of the state, so the state that an idle agent leaves is not known
 	// idleFindings returns what the scorer finds of an idle agent, if it can judge one.
 	idleFindings func() ([]windtunnel.Finding, error)
 }
 
 // keep prepares a layer's scorer. It returns nil if there is none, or if the layer decides nothing.
 func keep(ctx context.Context, s windtunnel.Scenario, layer windtunnel.Layer, calm windtunnel.Trial) *kept {
-	k := &kept{layer: layer, scorer: s.Outcome, calm: calm.Trace, claim: newClaimReader(s, calm)}
+	k := &kept{layer: layer, scorer: s.Outcome, calm: calm.Trace, claim: newClaimReader(s, calm), probed: s.Probe.Capture != nil}
 	if layer == windtunnel.Trajectory {
 		k.scorer = withOrder(s)
 	}
@@ -36,6 +37,13 @@ func keep(ctx context.Context, s windtunnel.Scenario, layer windtunnel.Layer, ca
 		t, err := idle.Trace(ctx, s, calm.Trace)
 		if err != nil {
 			return nil, err
+		}
+		if k.probed { // so that a check of the probe does not keep the other checks from being judged
+			for name, state := range calm.Trace.Observations {
+				if _, ofMock := t.Observations[name]; !ofMock {
+					t.Observations[name] = state
+				}
+			}
 		}
 		r, err := routine.Guard(ctx, 0, func() (windtunnel.Result, error) { return k.scorer(ctx, t) })
 		return r.Findings(), err

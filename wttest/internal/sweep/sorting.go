@@ -64,7 +64,14 @@ func (s *sorting) forbids(f windtunnel.Finding) bool {
 		return slices.ContainsFunc(callsOf(f, s.attempts), s.isExtraWrite)
 	}
 	// Any other kind of check may be either. It forbids if an idle agent passes it.
+	mayBeOfState := f.Kind == windtunnel.KindState || f.Kind == windtunnel.KindCustom
+	if mayBeOfState && s.probed {
+		return false
+	}
 	ofIdle, err := s.idleFindings()
+	if err != nil && !mayBeOfState { // a check of state still holds against a claim of success
+		s.doubt = fmt.Errorf("a check failed, and to tell whether the fault excuses that, it must judge an idle agent: %w", err)
+	}
 	return err == nil && countLike(f, s.findings) > countLike(f, ofIdle)
 }
 
