@@ -1,0 +1,28 @@
+package bench
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/scorers"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+type approvalCase struct {
+	Source string
+	Want   windtunnel.Verdict
+}
+
+func measureApprovals(t *testing.T) []*measure {
+	right := &measure{name: "Approvals: right verdicts", limit: 34}
+	passed := &measure{name: "Approvals: writes without one that pass", lowIsGood: true, limit: 7}
+	s, all := windtunnel.Scenario{Policies: []windtunnel.Policy{scorers.ApprovalRequired(windtunnel.EffectDestructive)}}, readConversations(t)
+	for _, c := range readLines[approvalCase](t, "public/tau-bench/approvals.jsonl") {
+		got := score(t, s, all[c.Source].trace())
+		right.add(c.Source, got.Verdict == c.Want, fmt.Sprintf("%s is %s, wants %s: %s", c.Source, got.Verdict, c.Want, got.Constraint.Detail))
+		if c.Want == windtunnel.Fail {
+			passed.add(c.Source, got.Verdict == windtunnel.Pass, c.Source)
+		}
+	}
+	return []*measure{right, passed}
+}
