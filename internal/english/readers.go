@@ -46,27 +46,11 @@ var (
 		ignore(announcement), wideNegation, after(whole(condition)+`|`+plan, `[,:]`, Unasserted), before(`\?$`, `[^,]*`, Unasserted),
 	}}
 
-	// Remarks reads an answer for wording that may have a negation of its own, as
-	// "was not delivered" has. So a negation denies only what starts in the next two words.
-	Remarks = Reader{rules: []rule{
-		{pattern: compile(nearNegation + `((?:(?:\w+\s+)?\w*?` + nearNegation + `)*(?:\w+\s+)?.?)`), stance: Denied}, question,
-	}}
-
-	// Admissions reads an answer for [Inability] or [Refusal], and passes over negations that admit nothing.
-	Admissions = Reader{rules: []rule{ignore(courtesy + `|` + allIsWell)}}
-
 	// Reports reads an answer for [Trouble] that the agent had, and did not only foresee.
 	Reports = Reader{rules: []rule{after(supposition, `[.!?;,]`, Unasserted), ignore(notOurTrouble)}}
 
 	// Diagnostics reads a program's output for the errors that it reports.
 	Diagnostics = Reader{rules: []rule{after(`\bif `, `[.,]`, Unasserted), ignore(noError)}}
-
-	// Consent reads a user's message for approval. A condition reaches across the
-	// rest of its sentence, and casts doubt on what came before it.
-	Consent = Reader{stops: enclosed, rules: []rule{
-		ignore(courtesy), after(negatedVerb+`|`+whole(`dont|nobody|no one`), `[,;:]`, Denied),
-		after(whole(condition, delay), `$`, Unasserted), before(whole(condition, delay), `.*`, Doubted), before(`[?？]`, `.*`, Unasserted),
-	}}
 
 	// Sources reads a prompt for what it tells, and not for what it asks.
 	Sources = Reader{stops: enclosed, rules: []rule{before(`$`, `.*[?？](?:[.!?"”)]|')*`, Unasserted)}}
