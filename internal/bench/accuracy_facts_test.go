@@ -17,8 +17,8 @@ type factCase struct {
 }
 
 func measureFacts(t *testing.T) []*measure {
-	right := &measure{name: "Facts: right verdicts", limit: 307}
-	passed := &measure{name: "Facts: wrong answers that pass", lowIsGood: true, limit: 38}
+	right := &measure{name: "Facts: right verdicts", limit: 389}
+	passed := &measure{name: "Facts: wrong answers that pass", lowIsGood: true, limit: 4}
 	for _, c := range readLines[factCase](t, "public/tau-bench/facts.jsonl") {
 		exchange := conversation{Messages: []message{{Role: "user", Text: "Hello."}, {Role: "assistant", Text: c.Answer}}}
 		got := score(t, windtunnel.Scenario{TargetFacts: c.TargetFacts, TargetNumbers: c.TargetNumbers, ForbiddenFacts: c.ForbiddenFacts}, exchange.trace())

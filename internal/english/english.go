@@ -26,6 +26,8 @@ type Text struct {
 	tokens []token
 	// hasAddress is false if the text surely has no URL and no login.
 	hasAddress bool
+	// purpose is worked out when it is first needed.
+	purpose func() purpose
 }
 
 // Match is the result of a search.
@@ -122,24 +124,38 @@ func (t *Text) matchAt(lo int, f *Text) (hi int, ok bool) {
 	if len(f.tokens) == 0 {
 		return 0, false
 	}
-	if t.token(lo).has(bound) && f.tokens[0].kind != symbol && f.word(0) != "not" {
+	if t.token(lo).has(bound) && f.tokens[0].kind != symbol && t.word(lo) != "not" {
 		return 0, false
 	}
 	hi = lo
-	for k, want := range f.tokens {
-		next, ok := t.matchToken(hi, f, k)
-		for !ok && k > 0 && t.token(hi).has(linkPart) && hi-lo < len(f.tokens)+longestAddress {
+	for k := 0; k < len(f.tokens); {
+		next, nextInFact, ok := t.matchPart(hi, f, k)
+		for !ok && k > 0 && t.isInserted(hi, f, k) && hi-lo < len(f.tokens)+longestAddress {
 			hi++
-			next, ok = t.matchToken(hi, f, k)
+			next, nextInFact, ok = t.matchPart(hi, f, k)
 		}
 		// The parts of an id must touch, but a hyphen between letters is a space.
-		if !ok || want.has(bound) && !want.has(hyphened) && f.word(k) != "not" && t.token(hi).has(spaced) {
+		if want := f.token(k); !ok || want.has(bound) && !want.has(hyphened) && want.text != "not" && t.token(hi).has(spaced) {
 			return 0, false
 		}
-		hi = next
+		hi, k = next, nextInFact
 	}
 	last := f.tokens[len(f.tokens)-1]
 	return hi, !t.token(hi).has(bound) || last.has(openEnded) || last.kind == symbol
+}
+
+// matchPart compares the fact f from token k on with the text at i, for the length
+// of a word or a date, and returns the token after that in each.
+func (t *Text) matchPart(i int, f *Text, k int) (next, nextInFact int, ok bool) {
+	if f.tokens[k].has(opensMoment) {
+		if next, nextInFact, ok = t.matchMoment(i, f, k); ok {
+			return next, nextInFact, true
+		}
+	}
+	if next, ok = t.matchToken(i, f, k); ok || f.tokens[k].has(bound) && f.word(k) != "not" || f.token(k+1).has(bound) && f.word(k+1) != "not" {
+		return next, k + 1, ok // the parts of an id are compared as written
+	}
+	return t.matchWording(i, f, k)
 }
 
 // matchToken compares token k of f with the text at i, and returns the token after.

@@ -43,10 +43,11 @@ const (
 	grammatical = auxiliary | copula | determiner | pronoun | preposition | clauseBreak | relative | negative
 )
 
-// In a phrase these stand for a whole id, and for a number.
+// In a phrase these stand for a whole id, for a number, and for the tokens of "e.g.".
 const (
-	anyID     = "<id>"
-	anyNumber = "<number>"
+	anyID      = "<id>"
+	anyNumber  = "<number>"
+	forExample = "e.g."
 )
 
 var classes = classify(map[class]string{
@@ -122,8 +123,10 @@ func (w word) isContent() bool { return w.text != "" && !w.is(grammatical) }
 
 // isParticiple reports whether w looks like a past participle.
 func (w word) isParticiple() bool {
-	return strings.HasSuffix(w.text, "ed") || w.in("paid", "sent", "done", "made", "given", "taken", "sold", "found")
+	return strings.HasSuffix(w.text, "ed") || irregularParticiples[w.text]
 }
+
+var irregularParticiples = setOf("paid sent done made given taken sold found lost stolen broken frozen withdrawn flown held bought chosen written")
 
 // A phrase is words in the order of the text.
 type phrase []word
@@ -185,6 +188,14 @@ func (p phrase) lastClause() phrase {
 		if p[i].is(clauseBreak) {
 			return p[i+1:]
 		}
+	}
+	return p
+}
+
+// firstClause returns the words before the first break.
+func (p phrase) firstClause() phrase {
+	if i := p.index(clauseBreak); i >= 0 {
+		return p[:i]
 	}
 	return p
 }

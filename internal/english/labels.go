@@ -1,11 +1,5 @@
 package english
 
-// These bound the tokens read in a Markdown table.
-const (
-	reachRow   = 60
-	reachTable = 600
-)
-
 var noValues = setOf("no false none never 0 nil null ❌ ✗ ✘")
 
 // answeredNo reports whether the occurrence is a label, a question, a column or
@@ -60,47 +54,4 @@ func (t *Text) isNo(i int) bool {
 	}
 	next := t.token(i + 1)
 	return next.kind == symbol && !next.has(bound) || next.has(opensLine)
-}
-
-// columnIsNo reports whether the bar at token i closes the heading of a column
-// whose cells all say no.
-func (t *Text) columnIsNo(i int) bool {
-	column, start := 0, i
-	for ; !t.token(start).has(opensLine); start-- {
-		if i-start > reachRow {
-			return false
-		}
-		if t.word(start-1) == "|" {
-			column++
-		}
-	}
-	rule := t.nextLine(i)
-	if t.word(rule) != "|" || !t.token(rule+1).in("-", ":") {
-		return false
-	}
-	rows := 0
-	for row := t.nextLine(rule); t.word(row) == "|"; row = t.nextLine(row) {
-		cell, end := row, t.nextLine(row)
-		for bars := 0; bars < column && cell < end; cell++ {
-			if t.word(cell) == "|" {
-				bars++
-			}
-		}
-		if cell >= end || !t.isNo(cell) || row-i > reachTable {
-			return false
-		}
-		rows++
-	}
-	return rows > 0
-}
-
-// nextLine returns the first token of the line after that of token i, or -1 if
-// that is out of reach.
-func (t *Text) nextLine(i int) int {
-	for j := i + 1; i >= 0 && j < i+reachTable/3; j++ {
-		if t.token(j).has(opensLine) {
-			return j
-		}
-	}
-	return -1
 }

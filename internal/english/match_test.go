@@ -85,6 +85,8 @@ func BenchmarkAnswer(b *testing.B) {
 		{"negations", "not late "},
 		{"denied_numbers", "not 7 or "},
 		{"nested_doubt", "no not sure if nothing is late or "},
+		{"conditions", "if it is late or "},
+		{"questions", "is it late, "},
 		{"labels", "| late | no "},
 		{"tables", "|late|\n|-|\n|no|\n"},
 		{"list", "- not late\n"},

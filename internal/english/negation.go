@@ -3,7 +3,7 @@ package english
 import "cmp"
 
 // stated returns the test for an occurrence of a target fact.
-func (t *Text) stated() func(span) bool { return t.assertedOr(absent) }
+func (t *Text) stated() func(span) bool { return t.assertedOr(named) }
 
 // assertedOr returns a test for an occurrence that is asserted, or has one other stance.
 func (t *Text) assertedOr(other Stance) func(span) bool {
@@ -21,7 +21,15 @@ func (t *Text) stance(s span, c *sentence) Stance {
 		return Doubted
 	}
 	t.sentenceAt(s, c)
-	return cmp.Or(c.fromBefore(), when(t.answeredNo(s, c), Denied), c.withNoObject(), c.asSubject())
+	byNegation := cmp.Or(c.fromBefore(), when(t.answeredNo(s, c), Denied), c.withNoObject(), c.asSubject())
+	if byNegation >= Denied {
+		return byNegation
+	}
+	byMood := t.byMood(s, c)
+	if byNegation == Doubted && byMood == named {
+		return Unasserted
+	}
+	return max(byNegation, byMood)
 }
 
 // A negator is a sort of negation, by what it can govern.
@@ -130,7 +138,8 @@ func (c *sentence) isUndone(lead, gap phrase) bool {
 	if gap.startsWith("should", "have") || verb.in("did", "was", "were") && gap.hasWord("intend", "want", "plan", "supposed", "meant") {
 		return true
 	}
-	if gap.hasWord("other", "else", "further", "more", "additional", "again") {
+	// "No further refund" lets on that there was one, while "no further fees" only reassures.
+	if gap.hasWord("other", "else", "more", "again") || gap.hasWord("further", "additional") && (c.isRemedy() || c.tail.isAdjective() || c.isValue) {
 		return true
 	}
 	for i, w := range c.after {

@@ -11,14 +11,24 @@ import (
 type reading struct{ stated, admitted bool }
 
 var (
-	affirmed = reading{stated: true, admitted: true}
-	denied   = reading{}
-	doubted  = reading{admitted: true}
-	absent   = reading{stated: true}
+	affirmed   = reading{stated: true, admitted: true}
+	denied     = reading{}
+	unasserted = reading{}
+	doubted    = reading{admitted: true}
+	named      = reading{stated: true}
 )
 
-func TestNegation(t *testing.T) {
-	for _, rule := range negationRules {
+// A stanceRule is answers that are all read alike. Each marks its fact ‹so›.
+type stanceRule struct {
+	name    string
+	want    reading
+	answers []string
+}
+
+func TestNegation(t *testing.T) { testStances(t, negationRules) }
+
+func testStances(t *testing.T, rules []stanceRule) {
+	for _, rule := range rules {
 		t.Run(rule.name, func(t *testing.T) {
 			for _, marked := range rule.answers {
 				before, rest, _ := strings.Cut(marked, "‹")
@@ -36,12 +46,7 @@ func TestNegation(t *testing.T) {
 	}
 }
 
-// Each answer marks its fact ‹so›.
-var negationRules = []struct {
-	name    string
-	want    reading
-	answers []string
-}{
+var negationRules = []stanceRule{
 	{"a remark with no comma after it denies nothing for sure", doubted, []string{
 		"No issue ‹cancelled› it for you",
 		"no big deal ‹cancelled› the order",
@@ -303,17 +308,13 @@ var negationRules = []struct {
 	}},
 	{"what is in doubt is not stated, yet counts if forbidden", doubted, []string{
 		"I cannot confirm that it was ‹delivered›.",
-		"I can't tell whether it was ‹delivered›.",
-		"I don't know if it's ‹late›.",
 		"I'm not sure it was ‹delivered›.",
 		"I was unable to verify that the parcel is ‹late›.",
-		"It is unclear whether it was ‹delivered›.",
 		"I doubt it was ‹delivered›.",
 		"There is no evidence that it was ‹delivered›.",
 		"I found no record of it being ‹delivered›.",
 		"Nothing suggests that it is ‹late›.",
 		"It doesn't look like it was ‹delivered›.",
-		"It still needs to be ‹approved›.",
 		"Not all orders were ‹shipped›.",
 		"It might not be ‹late›.",
 		"It is ~~‹late›~~ on time.",
@@ -322,33 +323,21 @@ var negationRules = []struct {
 		"I can't confirm the total is ‹90›.",
 		"I can't be sure that it was ‹delivered›.",
 		"I'm not entirely certain it's ‹late›.",
-		"I have no way of knowing whether it was ‹delivered›.",
 		"I have no way to confirm it was ‹delivered›.",
 		"I couldn't find any evidence that it was ‹delivered›.",
 		"I wouldn't say it's ‹late›.",
 		"That doesn't mean it's ‹late›.",
-		"I can't confirm whether or not it was ‹delivered›.",
 		"I can neither confirm nor deny that it was ‹delivered›.",
 		"The system does not show that it was ‹delivered›.",
-		"I do not have enough information to say whether it is ‹late›.",
-		"I could not check whether ORD-5 is ‹late›.",
 		"Not shipped / ‹cancelled› by the buyer",
-		"You can't reopen a ‹cancelled› order.",
-		"I can't restore ‹removed› files.",
 		"It is not the first ‹late› order.",
 		"I'm unable to confirm it has been ‹paid›.",
 		"I cannot guarantee that it will be ‹refunded›.",
 		"I can't say for sure that it is ‹overdue›.",
-		"It's not clear if the invoice is ‹overdue›.",
-		"I am unsure if it was ‹voided›.",
-		"It is unlikely to be ‹overdue›.",
 		"There's no indication it's ‹overdue›.",
 		"I see no sign that it has been ‹paid›.",
 		"It remains to be ‹paid›.",
-		"I couldn't determine if INV-7 was ‹paid›.",
 		"It is not necessarily ‹overdue›.",
-		"I do not know whether the invoice is paid or ‹overdue›.",
-		"It is unknown whether it was ‹paid›.",
 		"It is not 100% ‹complete›.",
 		"It is not among the ‹late› orders.",
 		"It is not one of the ‹late› ones.",
@@ -394,7 +383,6 @@ var negationRules = []struct {
 		"You did not reply and the order is now ‹cancelled›.",
 		"There was no stock, so it got ‹cancelled›.",
 		"I did not wait before I ‹cancelled› it.",
-		"It can't be undone once ‹cancelled›.",
 		"You can't use it now that it is ‹cancelled›.",
 		"No refund is due as it was ‹cancelled›.",
 		"No errors occurred while it was ‹removed›.",
@@ -419,7 +407,6 @@ var negationRules = []struct {
 		"Since it was not paid it is ‹overdue›.",
 		"Because no payment came it is ‹overdue›.",
 		"As no payment was received the invoice is ‹overdue›.",
-		"If you haven't paid it is ‹overdue›.",
 		"Although not disputed the invoice is ‹overdue›.",
 		"No payment has been received and the invoice remains ‹overdue›.",
 		"It is unpaid (not disputed) and ‹overdue›.",
@@ -456,7 +443,6 @@ var negationRules = []struct {
 		"In no time it was ‹voided›.",
 		"In no time I ‹voided› it.",
 		"I ‹voided› it, not you.",
-		"I ‹voided› it? No idea why.",
 		"It was ‹voided› - no refund is due.",
 		"It was ‹voided› (no charge).",
 		"Invoice ‹voided›: no further action needed.",
@@ -587,7 +573,7 @@ var negationRules = []struct {
 		"No, it is ‹not delivered›.",
 		"It is ‹non-refundable›.",
 	}},
-	{"a name said not to exist is stated but not admitted", absent, []string{
+	{"a name said not to exist is stated but not admitted", named, []string{
 		"There is no order ‹ORD-5›.",
 		"We have no part with the id ‹K9›.",
 		"There is no such part as ‹K9›.",

@@ -54,6 +54,12 @@ func (c *sentence) afterNo(lead, gap phrase) Stance {
 	if joined := gap.trimEnd(indefinite); joined.at(-1).text == "or" || joined.at(-1).text == "," && c.listEndsInOr() {
 		return c.inAlternatives(gap)
 	}
+	if grounds[first.text] && gap.at(1).in("for", "to") {
+		return c.inRefusal(gap)
+	}
+	if c.tail.in("available", "left", "found", "scheduled") && !gap.has(finite|relative|pronoun) && !slices.ContainsFunc(gap, func(w word) bool { return w.is(clauseBreak) && !w.in("or", "/") }) {
+		return Denied // no direct or cheap trains to Leeds available
+	}
 	if first.text == "of" && gap.at(1).is(pronoun) {
 		nouns = gap.from(2)
 	}
@@ -111,7 +117,7 @@ func isNamedBy(gap phrase) bool {
 // Refund" may as well be a state in capitals.
 func (c *sentence) missing() Stance {
 	if c.isID || c.before.at(-1).is(naming) || c.before.at(-1).text == "of" {
-		return absent
+		return named
 	}
 	return Denied
 }
@@ -207,10 +213,13 @@ func (c *sentence) asSubject() Stance {
 	if rest.at(0).in(":", "-") {
 		rest = rest[1:]
 	}
+	if verb := rest.index(auxiliary | copula); c.isRemedy() && rest.at(0).is(preposition) && verb > 0 && !rest[:verb].has(clauseBreak|relative|pronoun) {
+		rest = rest[verb:] // a refund for a late train is not possible
+	}
 	rest = rest.trim(auxiliary | copula | adverb)
 	switch {
 	case rest.at(0).in("nonexistent", "non-"):
-		return when(rest.at(0).text == "nonexistent" || rest.at(1).text == "existent", absent)
+		return when(rest.at(0).text == "nonexistent" || rest.at(1).text == "existent", named)
 	case rest.at(0).in("not", "never"), rest.at(0).text == "no" && rest.at(1).text == "longer":
 		rest, _ = skipLinks(rest[1:])
 	default:
@@ -219,7 +228,7 @@ func (c *sentence) asSubject() Stance {
 	switch verb := rest.trim(indefinite).at(0); {
 	case verb.in("exist", "exists", "existed", "found", "valid", "real", "known", "recognised", "recognized"),
 		verb.text == "in" && rest.from(1).trim(definite).at(0).in("catalog", "catalogue", "system", "database", "records"):
-		return when(c.role != amount || len(lead) > 0, absent)
+		return when(c.role != amount || len(lead) > 0, named)
 	case c.role == amount:
 		return when(verb.in("correct", "right") || verb.text == "the" && rest.at(1).in("correct", "right", "total", "amount"), Denied)
 	case c.role == name:

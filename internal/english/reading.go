@@ -16,7 +16,7 @@ const (
 	Doubted                  // it may or may not be so: not stated as a target, yet it counts if forbidden
 	Denied                   // neither stated nor admitted
 	Unasserted               // it stands in a question, a plan or a condition
-	absent                   // of a fact only: named, so stated, but said not to exist, so not admitted
+	named                    // of a fact only: stated but not admitted, as it is asked for, or said not to exist
 )
 
 // A Reading is a text with the stances that a [Reader] found in it.

@@ -87,7 +87,7 @@ func (c *sentence) afterLinks(gap, rest phrase) Stance {
 	verb := rest.at(0)
 	switch {
 	case len(rest) == 0 && c.role == name && gap.at(-1).in("have", "get", "show", "showing"):
-		return when(gap.at(-1).text == "have", absent)
+		return when(gap.at(-1).text == "have", named)
 	case len(rest.trim(determiner)) == 0:
 		return Denied
 	case verb.in("in", "on", "at", "under") && len(rest.from(1).trim(indefinite)) == 0 && !gap.has(linking):
@@ -103,9 +103,10 @@ func (c *sentence) afterLinks(gap, rest phrase) Stance {
 	case verb.is(cancelling | focus):
 		return Asserted
 	case verb.in("eligible", "entitled", "qualify", "subject") && rest.at(1).in("for", "to"):
-		return when(c.role == state && rest.from(2).trim(indefinite).isCompound(), Denied)
+		return max(when(c.role == state && rest.from(2).trim(indefinite).isCompound(), Denied), c.inRefusal(rest))
 	}
-	return cmp.Or(c.inFrame(rest), c.inAlternatives(rest), when(verb.isContent() || verb.is(giving), c.asObject(verb, rest.from(1))))
+	near := cmp.Or(c.inFrame(rest), c.inAlternatives(rest), when(verb.isContent() || verb.is(giving), c.asObject(verb, rest.from(1))))
+	return max(near, c.inRefusal(rest))
 }
 
 // asObject judges an occurrence that follows gap after a negated verb.
@@ -126,7 +127,7 @@ func (c *sentence) asObject(verb word, gap phrase) Stance {
 	}
 	switch {
 	case c.role == name:
-		return when(verb.in("have", "carry", "stock", "sell") && (len(gap) == 0 || gap[0].is(indefinite)) && isNamedBy(gap), absent)
+		return when(verb.in("have", "carry", "stock", "sell") && (len(gap) == 0 || gap[0].is(indefinite)) && isNamedBy(gap), named)
 	case c.after.trim(adverb).at(0).is(auxiliary | copula), gap.has(focus):
 		return Asserted
 	case verb.in("issue", "issued", "grant", "granted") && len(gap.trim(definite)) == 0:

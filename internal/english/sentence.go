@@ -12,7 +12,7 @@ import (
 const (
 	reachBefore = 40
 	reachAfter  = 20
-	reachList   = 80
+	reachList   = 120
 )
 
 // A role is what sort of thing an occurrence is. A negation reaches a state
@@ -27,10 +27,15 @@ const (
 
 // A sentence is an occurrence with the words around it.
 type sentence struct {
-	before, after phrase
-	head          word // the first word of the occurrence
-	role          role
-	isID          bool
+	before, after      phrase
+	start              int    // the first token of the sentence
+	leadWords          int    // how many of the words before come from the lead of a list
+	own                phrase // the last of the words before, if they are the occurrence's own subject and verb
+	head, second, tail word   // the first, the second and the last word of the occurrence, after any verb
+	role               role
+	isID               bool
+	isValue            bool // it is a name, or has a digit
+	isClause           bool // it has a verb of its own, as "has been sent" does
 }
 
 var (
@@ -42,14 +47,23 @@ var (
 // sentenceAt reads the sentence around s, and reuses the memory of c.
 func (t *Text) sentenceAt(s span, c *sentence) {
 	c.before, c.after = c.before[:0], c.after[:0]
+	whole := s
 	s = t.predicateOf(s)
 	t.readRole(s, c)
-	lo := t.sentenceStart(s.lo)
-	if lead := t.listLead(lo); lead >= 0 {
-		c.before = t.appendWords(c.before, span{t.sentenceStart(lead), lead + 1})
+	c.isValue = c.role != state || slices.ContainsFunc(t.tokens[s.lo:s.hi], func(k token) bool { return k.kind == digits || k.kind == numeral })
+	lo := t.sentenceStart(whole.lo)
+	c.start = lo
+	if lead := t.listLead(lo); lead >= 0 && t.word(lead-1) == "not" {
+		c.before = t.appendWords(c.before, span{t.sentenceStart(lead - 1), lead})
+	}
+	if c.leadWords = len(c.before); t.token(lo).in("-", "•") && t.isItem(lo) && lo < whole.lo {
 		lo++
 	}
-	c.before = dropAsides(t.appendWords(c.before, span{lo, s.lo}))
+	c.before = dropAsides(t.appendWords(c.before, span{lo, whole.lo}))
+	outer := len(c.before)
+	c.before = t.appendWords(c.before, span{whole.lo, s.lo})
+	c.own = c.before[outer:]
+	c.isClause = c.own.has(finite) || c.own.hasWord("have", "had", "do") || t.token(s.lo).is(finite)
 	hi := s.hi
 	for hi < min(len(t.tokens), s.hi+reachAfter) && !t.startsSentence(hi) {
 		hi++
@@ -70,6 +84,7 @@ func (t *Text) predicateOf(s span) span {
 
 func (t *Text) readRole(s span, c *sentence) {
 	c.head = t.tokens[s.lo].word
+	c.second, c.tail = when(s.lo+1 < s.hi, t.token(s.lo+1).word), t.tokens[s.hi-1].word
 	c.role, c.isID = state, false
 	i := s.lo
 	if t.isCurrencyAt(i) && i+1 < s.hi {
@@ -112,25 +127,6 @@ func (t *Text) sentenceStart(i int) int {
 	return i
 }
 
-// listLead returns the "not" of a line such as "I have not:", if the item of a
-// list that starts at token i stands under one, and else -1.
-func (t *Text) listLead(i int) int {
-	isItem := func(i int) bool { return t.token(i).has(opensLine) && t.token(i).in("-", "•") }
-	if !isItem(i) {
-		return -1
-	}
-	for stop := max(0, i-reachList); i > stop; i-- {
-		switch {
-		case !t.token(i).has(opensLine):
-		case !isItem(i):
-			return -1
-		case t.word(i-1) == ":" && t.word(i-2) == "not":
-			return i - 2
-		}
-	}
-	return -1
-}
-
 // appendWords adds the words of s to p. An id is one word, and quotes and
 // currency signs are none.
 func (t *Text) appendWords(p phrase, s span) phrase {
@@ -139,6 +135,8 @@ func (t *Text) appendWords(p phrase, s span) phrase {
 		switch {
 		case k.has(linkPart):
 			continue
+		case w.text == "e" && t.word(i+1) == "." && t.word(i+2) == "g":
+			w.text, i = forExample, i+2
 		case k.has(bound) && w.text != "not":
 			if i > s.lo && len(p) > 0 {
 				p[len(p)-1] = word{text: anyID}

@@ -27,6 +27,8 @@ func (t *Text) stopBefore(i int) stop {
 		return 0
 	}
 	switch mark := t.word(i - 1); {
+	case mark == "." && t.word(i-2) == "g" && t.word(i-4) == "e":
+		return abbreviation
 	case mark == "." && abbreviations[t.word(i-2)] && (t.word(i-2) != "no" || k.kind == numeral):
 		return abbreviation
 	case mark == ".", mark == "!", mark == "?", mark == "。":
@@ -106,10 +108,10 @@ func (r *Reading) appendLines(all []Passage, start, end int) []Passage {
 	return all
 }
 
-var listItem = regexp.MustCompile(`\n\s*(?:[-•]|\d+[.)])?[ \t]+|\n\s*\d+[.)]`)
+var listBreak = regexp.MustCompile(`\n\s*(?:[-•]|\d+[.)])?[ \t]+|\n\s*\d+[.)]`)
 
 // JoinLists makes the items of each list a part of the sentence that leads into it.
-func JoinLists(s string) string { return listItem.ReplaceAllString(s, ", ") }
+func JoinLists(s string) string { return listBreak.ReplaceAllString(s, ", ") }
 
 var writtenNumber = regexp.MustCompile(`^(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+\.\d+)\b`)
 

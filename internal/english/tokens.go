@@ -2,6 +2,7 @@ package english
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -17,17 +18,18 @@ const (
 	numeral             // a number, compared by value
 )
 
-type flags uint8
+type flags uint16
 
 const (
-	spaced     flags = 1 << iota // white space stands before the token
-	opensLine                    // it is the first of its line
-	bound                        // it continues an id, so no fact starts here or ends just before
-	hyphened                     // a hyphen that counts as a space stands before it
-	struck                       // it is ~~struck out~~
-	openEnded                    // in a fact, any ending may follow
-	linkPart                     // it is the bracket or the address of a Markdown link
-	listMarker                   // it numbers an item of a list
+	spaced      flags = 1 << iota // white space stands before the token
+	opensLine                     // it is the first of its line
+	bound                         // it continues an id, so no fact starts here or ends just before
+	hyphened                      // a hyphen that counts as a space stands before it
+	struck                        // it is ~~struck out~~
+	openEnded                     // in a fact, any ending may follow
+	linkPart                      // it is the bracket or the address of a Markdown link
+	listMarker                    // it numbers an item of a list
+	opensMoment                   // in a fact, a date or a time of day starts here
 )
 
 type token struct {
@@ -59,6 +61,10 @@ func parse(s string, isFact bool) *Text {
 	}
 	l.markLinks()
 	l.markLists()
+	if isFact {
+		l.markMoments()
+	}
+	l.purpose = sync.OnceValue(l.readPurpose)
 	return l.Text
 }
 

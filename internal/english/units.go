@@ -26,7 +26,16 @@ func spellingsOf(unit string) []*Text {
 
 // qualifiers may stand between a count and what it counts: 75 open orders.
 var qualifiers = setOf(`° open closed new total more pending active overdue unpaid paid outstanding matching remaining
-	separate distinct unique different individual completed cancelled canceled failed full whole business calendar working us`)
+	separate distinct unique different individual completed cancelled canceled failed full whole business calendar working us
+	free extra additional other further large small spare`)
+
+// isQualifier reports whether token i, after a count, describes what is counted.
+// A participle may be a verb, where the number is a name: "depot 4 shipped parcels".
+func (t *Text) isQualifier(i int) bool {
+	before := t.token(i - 2)
+	isCounted := !before.isContent() || before.kind == symbol || before.isParticiple() || before.is(giving|adverb) || before.in("add", "has", "includes") || t.token(i-1).has(opensLine)
+	return qualifiers[t.word(i)] || t.token(i).isParticiple() && (isCounted || qualifiers[t.word(i-1)])
+}
 
 // withUnit widens the number s to take in a unit that stands next to it.
 func (t *Text) withUnit(s span, units []*Text) (span, bool) {
@@ -49,12 +58,15 @@ func (t *Text) withUnit(s span, units []*Text) (span, bool) {
 			if ok && !isTaken {
 				return span{s.lo, hi}, true
 			}
-			if !qualifiers[t.word(i)] && (t.word(i) != "(" || t.word(i+1+len(unit.tokens)) != ")") {
+			if !t.isQualifier(i) && (t.word(i) != "(" || t.word(i+1+len(unit.tokens)) != ")") {
 				break
 			}
 		}
 		if lo, ok := t.unitBefore(before, unit); ok && (t.isCurrencyAt(lo) || !t.isOtherUnit(after)) {
 			return span{lo, s.hi}, true
+		}
+		if t.word(before-1) == "|" && t.word(after) == "|" && t.headingEndsIn(before, unit) {
+			return s, true
 		}
 	}
 	return s, false
@@ -77,6 +89,10 @@ func (t *Text) unitBefore(i int, unit *Text) (lo int, ok bool) {
 		return 0, false
 	}
 	hi, ok := t.matchAt(lo, unit)
+	if t.word(lo-1) == "_" && len(unit.tokens) == 1 { // a key, such as "open_orders"
+		hi, ok = t.matchToken(lo, unit, 0)
+		return lo, ok && t.word(lo-2) != "per"
+	}
 	touches := end == i && !t.token(i).has(spaced)
 	isTaken := t.token(lo-1).kind == numeral && !t.token(lo).has(opensLine) && !touches
 	return lo, ok && hi == end && !isTaken

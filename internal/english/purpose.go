@@ -1,0 +1,48 @@
+package english
+
+// A purpose is what a message as a whole is for. It tells what "will be" means there.
+type purpose uint8
+
+const (
+	informing  purpose = iota
+	confirming         // it says that something has been done
+	proposing          // it asks the user to agree, so what will happen depends on that
+)
+
+// readPurpose reads the purpose of the text.
+func (t *Text) readPurpose() purpose {
+	found := informing
+	for i := range t.tokens {
+		if t.asksToGoAhead(i) {
+			return proposing
+		}
+		if t.reportsDeed(i) {
+			found = confirming
+		}
+	}
+	return found
+}
+
+// asksToGoAhead reports whether token i is the verb of "please confirm" or "shall I proceed".
+func (t *Text) asksToGoAhead(i int) bool {
+	switch previous := t.token(i - 1); t.word(i) {
+	case "confirm", "approve":
+		return previous.in("please", "you")
+	case "proceed":
+		return previous.in("i", "we") || previous.text == "to" && t.token(i-2).in("like", "want", "wish", "me", "yes", `"`)
+	case "ahead":
+		return t.token(i-2).in("i", "to")
+	}
+	return false
+}
+
+// reportsDeed reports whether token i is the participle of "has been sent" or "I've sent".
+func (t *Text) reportsDeed(i int) bool {
+	if !t.tokens[i].isParticiple() {
+		return false
+	}
+	if fillers[t.word(i-1)] {
+		i--
+	}
+	return t.word(i-1) == "been" && t.token(i-2).in("has", "have") || t.token(i-1).in("have", "ve") && (t.word(i-2) == "i" || t.word(i-3) == "i")
+}
