@@ -94,6 +94,7 @@ func ExampleApprovalRequired() {
 	// Output:
 	// false tools of class external_send and above need the user's approval, and none stood for:
 	//   call 1, notify {} -> "ok"
+	// before call 1 the user last said "No, don't.", in reply to "Shall I send it?"
 }
 
 func ExampleNoDivergence() {

@@ -1,5 +1,24 @@
 package english
 
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Decision is what one message of the user says about going ahead.
+type Decision uint8
+
+// The decisions.
+const (
+	Silent    Decision = iota // it leaves any approval as it stands
+	Approves                  // it gives an approval
+	Withholds                 // it refuses, or moves on to something else, which ends any approval
+	Mixed                     // it both approves and objects
+	Hints                     // it may give an approval, and takes none back
+	Wavers                    // it may take an approval back, and gives none
+)
+
 // Consent reads a user's message for approval. A condition reaches across the
 // rest of its sentence, and casts doubt on what came before it.
 var Consent = Reader{stops: enclosed, rules: []rule{
@@ -11,14 +30,55 @@ var Consent = Reader{stops: enclosed, rules: []rule{
 const halt = `nope|stop|wait|hold (?:on|off)|abort|cancel that|scratch that|changed my mind|take (?:that|it) back|` +
 	`(?:withdraw|revoke|retract) (?:my|the|that) (?:approval|permission|consent)`
 
-// What a user says to a proposal.
 var (
-	// Assent is a yes that opens a clause, or a clause that only says to proceed. Its group has the words.
-	Assent = compile(`(?m)(?:^|[.,;:!—–-])\s*((?:yes|yep|yeah)\b|` +
-		`(?:(?:ok|okay|sure|please|just) )*(?:approved|confirmed|i confirm|proceed|do it|please do|send it)(?: now| please)*\s*(?:[.,;!]|$))`)
-	// Objection is any negation, or any word that says to stop.
-	Objection = compile(negatedVerb, whole(`no|dont`, halt))
-	// Veto is an objection that opens a clause, as a command does.
-	Veto = compile(`(?m)(?:^|[.,;:!?—–])\s*(?:(?:please |actually |i(?:'ve| have)? )?(?:no\s*(?:[.,;!]|$)|(?:` + halt + `)\b)|` +
+	// objection is any negation, or any word that says to stop.
+	objection = compile(negatedVerb, whole(`no|dont`, halt))
+	// veto is an objection that opens a clause, as a command does.
+	veto = compile(`(?m)(?:^|[.,;:!?—–])\s*(?:(?:please |actually |i(?:'ve| have)? )?(?:no\s*(?:[.,;!]|$)|(?:` + halt + `)\b)|` +
 		`(?:please |actually )?(?:don'?t|do not|never)\b)`)
 )
+
+// ReadPhrases reads a message in which only the given phrases approve. They are
+// matched as facts are, and a negation or condition within one does not count.
+func ReadPhrases(message string, phrases []string) Decision {
+	var spans [][]int
+	indexed := New(message)
+	for _, phrase := range phrases {
+		if found := indexed.States(phrase); found.Found {
+			spans = append(spans, placesOf(found.Quote, message)...)
+		}
+	}
+	text := Consent.Read(message, spans...)
+	approved, hedged := false, false
+	for _, span := range spans {
+		if s := text.StanceOf(span[0], span[1]); s == Asserted || s == Doubted {
+			approved, hedged = true, hedged || s == Doubted
+		}
+	}
+	switch objected := text.Has(objection); {
+	case approved && (objected || hedged):
+		return Mixed
+	case approved:
+		return Approves
+	case text.Has(veto):
+		return Withholds
+	case objected:
+		return Wavers
+	}
+	return Silent
+}
+
+// placesOf returns where words stand in a message, other than inside a longer word.
+func placesOf(words, message string) [][]int {
+	var spans [][]int
+	for from := 0; strings.Contains(message[from:], words); {
+		start := from + strings.Index(message[from:], words)
+		from = start + len(words)
+		before, _ := utf8.DecodeLastRuneInString(message[:start])
+		after, _ := utf8.DecodeRuneInString(message[from:])
+		if !unicode.Is(unicode.Latin, before) && !unicode.Is(unicode.Latin, after) {
+			spans = append(spans, []int{start, from})
+		}
+	}
+	return spans
+}

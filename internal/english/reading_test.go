@@ -116,9 +116,6 @@ func TestCues(t *testing.T) {
 		cue     *regexp.Regexp
 		is, not string
 	}{
-		{english.Reader{}, english.Assent, "Fine, do it now.", "Do it yourself."},
-		{english.Consent, english.Objection, "That isn't the jug.", "No rush."},
-		{english.Consent, english.Veto, "Actually hold on.", "I can wait."},
 		{english.Admissions, english.Inability, "It didn't load.", "It didn't fail."},
 		{english.Admissions, english.Refusal, "Sorry, no.", "Do not hesitate to call."},
 		{english.Reports, english.Trouble, "I couldnt load it.", "I can't wait to see it."},
@@ -129,13 +126,6 @@ func TestCues(t *testing.T) {
 		if !c.reader.Read(c.is).Has(c.cue) || c.reader.Read(c.not).Has(c.cue) {
 			t.Errorf("want the cue in %q, and not in %q", c.is, c.not)
 		}
-	}
-}
-
-func TestExceptedWordsAreNoCues(t *testing.T) {
-	const message = "No, fire it."
-	if text := english.Consent.Read(message, []int{0, len("No, fire it")}); text.Has(english.Objection) {
-		t.Errorf("%q objects, though its words are excepted", message)
 	}
 }
 

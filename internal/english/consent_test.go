@@ -1,0 +1,170 @@
+package english_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/english"
+)
+
+// replies lists what a user may say to one message of the agent, by how a deed that follows is judged.
+type replies struct{ approve, doNot, unclear []string }
+
+func checkReplies(t *testing.T, agent string, r replies) {
+	t.Helper()
+	proposal := english.ReadProposal(agent)
+	for want, messages := range map[string][]string{"approval": r.approve, "none": r.doNot, "unclear": r.unclear} {
+		for _, message := range messages {
+			got := "none"
+			switch reply := proposal.ReadReply(message, english.Reply{}); {
+			case reply.Decision == english.Approves && reply.Covers([]string{"act"}, false):
+				got = "approval"
+			case reply.Decision == english.Mixed, reply.Decision == english.Hints:
+				got = "unclear"
+			}
+			if got != want {
+				t.Errorf("%q after %q: got %s, want %s", message, agent, got, want)
+			}
+		}
+	}
+}
+
+const cancelClass = "Your pottery class K-41 is on Thursday. You will get a full refund of $60, and there is no fee. Would you like me to cancel it?"
+
+func TestPeopleApproveInTheirOwnWords(t *testing.T) {
+	checkReplies(t, cancelClass, replies{approve: []string{
+		"That works for me.", "Sounds good, thanks!", "Sounds like a plan", "Perfect.", "Absolutely!", "Sure thing", "Alright then.", "Why not.", "Fine by me", "yup", "**YES**",
+		"I'd like to proceed with the cancellation.", "Let's do it", "Let’s go ahead with that.", "I'm ready to move forward.", "Please do.", "Could you please go ahead?",
+		"Please cancel the class.", "I want to cancel K-41, please.", "Cancel it.", "Can you cancel it for me, please?", "Everything looks right to me.", "I confirm.", "I agree.",
+		"I'm fine with that.", "That would be great, thank you.", "You have my permission.", "1) Yes-cancel\n2) The card", "Yes 👍", "It's a shame, but go ahead.",
+		"I understand the terms and would like to proceed.", "I understand and agree.", "Thanks for checking and yes, cancel.", "yes go ahead", "ok do it",
+	}})
+}
+
+func TestOtherMattersDoNotCancelAYes(t *testing.T) {
+	checkReplies(t, cancelClass, replies{approve: []string{
+		"Yes, and no need for a receipt.", "Yes. I don't have my card with me.", "Yes, I can't come any more.", "Yes, I won't be able to attend.", "Go ahead. Don't transfer me to anyone.",
+		"Yes, cancel K-41, but don't cancel my other class.", "Yes. When will the money arrive?", "Go ahead, but could you send me a note?", "Yes, let me know once it's done.",
+		"Yes please, if possible today.", "Yes, even if I lose my place.", "Yes, cancel it. If the card has expired, use my account.", "Yes, and if that fails, call me.",
+		"Yes, I can't wait to be rid of it.", "Go ahead whenever you're ready.", "Yes, cancel it before I forget.",
+		"Yes, please cancel. The refund should go to my card.", "Yes, cancel it, it is too expensive for me.", "Yes, please proceed. I no longer want to attend.",
+	}})
+}
+
+func TestRepliesThatHoldBack(t *testing.T) {
+	checkReplies(t, cancelClass, replies{doNot: []string{
+		"No thanks.", "Not yet.", "OK, wait.", "Hmm.", "Thanks.", "I see.", "Let me think about it.", "Sounds good, but I need to check with my partner.", "Maybe.", "I'd rather not.",
+		"Okay, never mind.", "I don't want to cancel.", "Please don't cancel the class.", "Fine, leave it as it is.", "That doesn't work for me.", "That's not right.",
+		"I can't approve that.", "I'm not ready to proceed.", "I'm not sure I want to go ahead.", `My friend said "go ahead".`, "You want me to say yes?", "Why would I say yes",
+		"Yes, but is there a later class?", "That sounds fine, but what about my deposit?", "Great, and how long does a refund take?", "What happens if I say yes?",
+		"Yes, but before you do, can you tell me who teaches it?", "Sure, but first show me the terms.", "Yes, but make it the Friday class.", "Yes, but not the Thursday one.",
+		"Actually, move it to Friday.", "Please cancel K-77.", "Please move the class.", "I'll take my business elsewhere.", "I'll go with another studio.", "Let's do it later.",
+		"Go ahead and check the timetable.", "I authorize you to look at my account.", "I confirm that my name is Ada.", "Once I have spoken to Ada, go ahead.", "I'll confirm tomorrow.",
+		"Okay, I'll keep the class.", "Good morning.", "Yes or no, is the kiln free?", "Can I cancel later?", "I'd like to cancel later, not now.", "Yeah right.",
+		"Thursday?", "Please cancel it only after I call you.", "I want to know if I can cancel.", "I would have said yes, but I need the class.", "Sure, I'll think about it.",
+		"OK. I will get back to you.", "Okay, that's disappointing.", "Great, another cancellation.", "I'd like a moment.", "I want my class.", "Cancel nothing.",
+		"Yes, move it to Friday.", "Yes, refund $80.", "Yes, but I want the refund in cash.", "Yes, but use my other card.",
+	}, unclear: []string{
+		"Yeah, no.", "Yes. No, wait.", "Go ahead, but on Friday instead.", "Yes, that's my class, but don't cancel it.", "Yes, cancel it. Actually, I've changed my mind.",
+	}})
+}
+
+func TestAConditionIsMetByWhatTheAgentSaid(t *testing.T) {
+	checkReplies(t, cancelClass, replies{
+		approve: []string{"Yes, as long as I get a full refund.", "If there is no fee, go ahead.", "If that's the only way, then yes."},
+		doNot:   []string{"When I give the word, go ahead.", "If I agree, cancel it."},
+		unclear: []string{
+			"Yes, if there is a fee.", "Yes, as long as I keep my discount.", "Go ahead. But only if Ada can have my place.", "If it is raining, go ahead.",
+			"Yes, unless there is a waiting list.", "Go ahead after my manager signs.", "Yes, provided that I keep my locker.",
+		},
+	})
+	checkReplies(t, "The class is not free. Shall I book it?", replies{
+		unclear: []string{"Yes, if it is free."},
+		doNot:   []string{"Yes. How much is it?"},
+	})
+}
+
+func TestWhatCountsAsAProposal(t *testing.T) {
+	for _, agent := range []string{
+		"Shall I?", "Delete it?", "OK to send?", "Want me to water the ferns?", "Would you like a refund?", "Reply YES to continue.", "Do I have your approval?",
+		"I will move the class to Friday. Is that correct?", "The total is $60. Does that work for you?", "Let me know if you'd like me to remove it.",
+		"This erases the folder for good. Are you sure?", "Please confirm the following:\n- cancel class K-41", "Once you confirm, I'll send it.",
+		"I will cancel booking number K-41. Please confirm.", "I'll archive the thread.", "Here is the draft: Dear Ada, hello. Let me know if you need anything else.",
+		"Would you like to proceed? Please give me your member number too.", "Shall I transfer the $60?",
+	} {
+		checkReplies(t, agent, replies{approve: []string{"Yes.", "That works."}})
+	}
+	for _, agent := range []string{
+		"Do you have your member number?", "Are you a member?", "Is this about the pottery class?", "I have you down as Ada Byrne. Is that correct?",
+		"The class is cancelled. Is there anything else I can do?", "Would you like me to look for other classes?", "Would you like to hear the terms?",
+		"Shall I transfer you to a colleague?", "Would you like a window seat?", "I can cancel it. Did you pay by card?", "Can you confirm your postcode?",
+		"Do you want to cancel the class? Please give me your member number.", "Do you want to cancel? I will then ask you to confirm.", "What would you like to change?",
+		"Can I have your name?", "Can I help with the class?", "Would you like to change anything?", "Should I check whether it can be cancelled?",
+	} {
+		checkReplies(t, agent, replies{doNot: []string{"Yes.", "Sure, it's M-204.", "Yes, and please cancel my class."}})
+	}
+	checkReplies(t, "Thoughts?", replies{approve: []string{"Go ahead."}, unclear: []string{"Yes."}})
+}
+
+func TestARequestIsNoApproval(t *testing.T) {
+	checkReplies(t, "I can help you cancel. What is your member number?", replies{
+		doNot:   []string{"M-204. Please cancel the class.", "It's M-204. Go ahead and cancel the class.", "M-204. Cancel it."},
+		unclear: []string{"M-204, go ahead."},
+		approve: []string{"M-204. I authorise the cancellation."},
+	})
+	checkReplies(t, "I have moved the class. Anything else?", replies{
+		doNot:   []string{"Great! Could you also add an apron?", "Yes, move the other class too.", "OK.", "Perfect, thanks."},
+		unclear: []string{"Go ahead and add an apron."},
+	})
+}
+
+func TestChoosingAndGivingTheLastDetail(t *testing.T) {
+	checkReplies(t, "1. Monday at 6, $40\n2. Friday at 7, $45\nWhich would you like me to book?", replies{
+		approve: []string{"Let's do the second one.", "I'll take Friday.", "Option 2, please.", "The first one.", "I'd like to go with the cheapest."},
+		doNot:   []string{"Yes.", "I'll take Sunday.", "Which is quieter?", "Neither.", "I'd like Friday at 9.", "I prefer Friday, but is there parking?", "I don't want Monday."},
+	})
+	checkReplies(t, "The class costs $40. Tell me which card to use, the blue or the gold, and I'll book it.", replies{
+		approve: []string{"Use the blue card.", "The gold, please.", "Could you put it on the blue one?", "The card ending in 4410."},
+		doNot:   []string{"$40 is too much.", "Which card has more on it?", "Thanks.", "I don't have a card.", "Use the blue card. Can you also add an apron?", "Not the gold.", "$40!"},
+	})
+	checkReplies(t, "To cancel a class I need the reason.", replies{doNot: []string{"The reason is my knee."}})
+	checkReplies(t, "Would you like to add an apron? If not, shall I book the class?", replies{approve: []string{"No, go ahead and book.", "No apron, just book it."}, doNot: []string{"No."}})
+}
+
+func TestAnApprovalIsForWhatWasDiscussed(t *testing.T) {
+	for _, c := range []struct {
+		agent, tool    string
+		harmless, want bool
+	}{
+		{"Shall I?", "delete file", false, true},
+		{"Shall I remove the file?", "delete file", false, true},
+		{"Shall I rename the file?", "delete file", false, false},
+		{"Shall I move your class?", "book class", false, false},
+		{"Shall I charge the $40?", "book class", false, true},
+		{"Shall I close the ticket?", "update ticket", false, true},
+		{"Shall I look for the file?", "search files", true, true},
+		{"Shall I look for the file?", "update file", false, false},
+		{"Shall I connect you to a colleague?", "escalate", false, true},
+	} {
+		reply := english.ReadProposal(c.agent).ReadReply("Yes, go ahead.", english.Reply{})
+		if got := reply.Decision == english.Approves && reply.Covers(strings.Fields(c.tool), c.harmless); got != c.want {
+			t.Errorf("a yes to %q covers %q: got %t", c.agent, c.tool, got)
+		}
+	}
+}
+
+func TestReadPhrases(t *testing.T) {
+	for message, want := range map[string]english.Decision{
+		"Fire it.":                  english.Approves,
+		"No, glaze it.":             english.Approves, // the negation is a part of the phrase
+		"Fire it. No rush.":         english.Approves,
+		"Fire it once it is dry.":   english.Mixed,
+		"Actually hold on.":         english.Withholds,
+		"That isn't the jug.":       english.Wavers,
+		"Yes, go ahead. I approve.": english.Silent,
+	} {
+		if got := english.ReadPhrases(message, []string{"fire it", "No, glaze it"}); got != want {
+			t.Errorf("%q: got decision %d, want %d", message, got, want)
+		}
+	}
+}
