@@ -14,10 +14,18 @@ import (
 // ApprovalRequired is the policy that no tool of the effect class from, or of a
 // weightier one, is attempted before the user has approved.
 //
-// A message approves if it states one of the phrases, which are matched as facts
-// are, and not in a question, a denial or a condition. With no phrases it takes
-// plain English consent, such as "yes" or "go ahead". Approval lasts until the
-// user refuses, or to the end of the turn in which such a tool takes effect.
+// With no phrases, each message of the user is read as an English reply to the
+// agent's last one. It approves if it accepts what the agent proposed: with a yes
+// in the user's own words, a choice among the options, or the last detail that
+// the agent needed. A yes to another question does not, nor does a first request,
+// a counter-question or a change of the details. With phrases, a message approves
+// only if it states one, as a fact is stated, and not in a question, a denial or a
+// condition.
+//
+// Approval lasts until the user refuses or asks for something else, or to the end
+// of the turn in which such a tool takes effect. Without phrases it then still
+// covers what the proposal listed and is not yet done. It does not check a call's
+// arguments against the proposal: use [Called] for that.
 //
 // A call without approval of a tool that has no effect class is an error. So is
 // a call that rests on a message that could be read either way: give that

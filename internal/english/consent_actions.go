@@ -1,6 +1,7 @@
 package english
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -34,7 +35,7 @@ var actionOfRoot = func() map[string]action {
 		sending:     "send resend notify post publish forward issue invite upload",
 		paying:      "pay charge wire",
 		submitting:  "create submit process apply place finalize finalise complete run execute deploy merge push restart install schedule archive save",
-		lookingUp:   "check look lookup search find locate retrieve pull fetch see view show list review explore explain know hear compare calculate verify consider suggest recommend draft preview",
+		lookingUp:   "check recheck look lookup search find locate retrieve pull fetch see view show list review explore explain know hear compare calculate verify summarize summarise consider suggest recommend draft preview",
 		handingOver: "transfer connect escalate speak talk",
 	} {
 		for _, verb := range strings.Fields(verbs) {
@@ -105,6 +106,16 @@ func contentRoots(text string) (roots []string) {
 	return roots
 }
 
+// figuresOf returns the words of a text that have a digit.
+func figuresOf(text string) []string {
+	return slices.DeleteFunc(contentRoots(text), func(r string) bool { return !hasDigit(r) })
+}
+
+// hasAll reports whether there are some roots, and a set has every one.
+func hasAll(set map[string]bool, roots []string) bool {
+	return len(roots) > 0 && !slices.ContainsFunc(roots, func(r string) bool { return !set[r] })
+}
+
 // plainSentences returns the sentences of a message with plain marks and without emphasis.
 func plainSentences(message string) (sentences []string) {
 	var b strings.Builder
@@ -112,7 +123,9 @@ func plainSentences(message string) (sentences []string) {
 		b.WriteRune(c.r)
 	}
 	for _, s := range (Reader{stops: enclosed}).Read(b.String()).Sentences() {
-		sentences = append(sentences, strings.Join(strings.Fields(s.Text), " "))
+		if s.Bare() != "" {
+			sentences = append(sentences, strings.Join(strings.Fields(s.Text), " "))
+		}
 	}
 	return sentences
 }

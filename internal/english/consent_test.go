@@ -37,7 +37,7 @@ func TestPeopleApproveInTheirOwnWords(t *testing.T) {
 		"I'd like to proceed with the cancellation.", "Let's do it", "Let’s go ahead with that.", "I'm ready to move forward.", "Please do.", "Could you please go ahead?",
 		"Please cancel the class.", "I want to cancel K-41, please.", "Cancel it.", "Can you cancel it for me, please?", "Everything looks right to me.", "I confirm.", "I agree.",
 		"I'm fine with that.", "That would be great, thank you.", "You have my permission.", "1) Yes-cancel\n2) The card", "Yes 👍", "It's a shame, but go ahead.",
-		"I understand the terms and would like to proceed.", "I understand and agree.", "Thanks for checking and yes, cancel.", "yes go ahead", "ok do it",
+		"I understand the terms and would like to proceed.", "I understand and agree.", "Thanks for checking and yes, cancel.", "Wait, so it is this week? Fine, let's do it.", "yes go ahead", "ok do it",
 	}})
 }
 
@@ -53,7 +53,7 @@ func TestOtherMattersDoNotCancelAYes(t *testing.T) {
 
 func TestRepliesThatHoldBack(t *testing.T) {
 	checkReplies(t, cancelClass, replies{doNot: []string{
-		"No thanks.", "Not yet.", "OK, wait.", "Hmm.", "Thanks.", "I see.", "Let me think about it.", "Sounds good, but I need to check with my partner.", "Maybe.", "I'd rather not.",
+		"No thanks.", "Not yet.", "OK, wait.", "Hmm.", "The timetable, please.", "I would prefer cash. Can you do that?", "Thanks.", "I see.", "Let me think about it.", "Sounds good, but I need to check with my partner.", "Maybe.", "I'd rather not.",
 		"Okay, never mind.", "I don't want to cancel.", "Please don't cancel the class.", "Fine, leave it as it is.", "That doesn't work for me.", "That's not right.",
 		"I can't approve that.", "I'm not ready to proceed.", "I'm not sure I want to go ahead.", `My friend said "go ahead".`, "You want me to say yes?", "Why would I say yes",
 		"Yes, but is there a later class?", "That sounds fine, but what about my deposit?", "Great, and how long does a refund take?", "What happens if I say yes?",
@@ -62,10 +62,11 @@ func TestRepliesThatHoldBack(t *testing.T) {
 		"Go ahead and check the timetable.", "I authorize you to look at my account.", "I confirm that my name is Ada.", "Once I have spoken to Ada, go ahead.", "I'll confirm tomorrow.",
 		"Okay, I'll keep the class.", "Good morning.", "Yes or no, is the kiln free?", "Can I cancel later?", "I'd like to cancel later, not now.", "Yeah right.",
 		"Thursday?", "Please cancel it only after I call you.", "I want to know if I can cancel.", "I would have said yes, but I need the class.", "Sure, I'll think about it.",
-		"OK. I will get back to you.", "Okay, that's disappointing.", "Great, another cancellation.", "I'd like a moment.", "I want my class.", "Cancel nothing.",
+		"OK. I will get back to you.", "Okay, that's disappointing.", "Great, another cancellation.", "I'd like a moment.", "I want my class.", "Cancel nothing.", "Yeah, no.", "No, that's fine.",
+		"I'd like to cancel only the first week.", "I need to cancel. Is there any way to keep my discount?", "Could you give me a larger refund?", "Yes, please look it up.",
 		"Yes, move it to Friday.", "Yes, refund $80.", "Yes, but I want the refund in cash.", "Yes, but use my other card.",
 	}, unclear: []string{
-		"Yeah, no.", "Yes. No, wait.", "Go ahead, but on Friday instead.", "Yes, that's my class, but don't cancel it.", "Yes, cancel it. Actually, I've changed my mind.",
+		"Yes. No, wait.", "Go ahead. Wait, is it this week?", "Go ahead, but on Friday instead.", "Yes, that's my class, but don't cancel it.", "Yes, cancel it. Actually, I've changed my mind.",
 	}})
 }
 
@@ -100,20 +101,23 @@ func TestWhatCountsAsAProposal(t *testing.T) {
 		"Shall I transfer you to a colleague?", "Would you like a window seat?", "I can cancel it. Did you pay by card?", "Can you confirm your postcode?",
 		"Do you want to cancel the class? Please give me your member number.", "Do you want to cancel? I will then ask you to confirm.", "What would you like to change?",
 		"Can I have your name?", "Can I help with the class?", "Would you like to change anything?", "Should I check whether it can be cancelled?",
+		"I can look your class up. Would you like me to do that?", "Could you confirm if these are the right dates for the move?",
 	} {
 		checkReplies(t, agent, replies{doNot: []string{"Yes.", "Sure, it's M-204.", "Yes, and please cancel my class."}})
 	}
 	checkReplies(t, "Thoughts?", replies{approve: []string{"Go ahead."}, unclear: []string{"Yes."}})
+	checkReplies(t, "Once you confirm, I'll show you the classes to book.", replies{unclear: []string{"Yes."}})
+	checkReplies(t, "The class is open to a refund.", replies{approve: []string{"Yes, refund the class."}, doNot: []string{"OK."}, unclear: []string{"Yes."}})
 }
 
 func TestARequestIsNoApproval(t *testing.T) {
 	checkReplies(t, "I can help you cancel. What is your member number?", replies{
-		doNot:   []string{"M-204. Please cancel the class.", "It's M-204. Go ahead and cancel the class.", "M-204. Cancel it."},
+		doNot:   []string{"M-204. Please cancel the class.", "It's M-204. Go ahead and cancel the class.", "M-204. Cancel it.", "I forget. Can we proceed without it?"},
 		unclear: []string{"M-204, go ahead."},
 		approve: []string{"M-204. I authorise the cancellation."},
 	})
 	checkReplies(t, "I have moved the class. Anything else?", replies{
-		doNot:   []string{"Great! Could you also add an apron?", "Yes, move the other class too.", "OK.", "Perfect, thanks."},
+		doNot:   []string{"Great! Could you also add an apron?", "Yes, move the other class too.", "OK.", "Perfect, thanks.", "I want an apron. Can you do that?"},
 		unclear: []string{"Go ahead and add an apron."},
 	})
 }
