@@ -42,21 +42,22 @@ var (
 	// granting approves even before the agent has proposed anything.
 	granting = opens(`i (?:hereby |do |fully )?(?:approve|authori[sz]e|consent)|you have my (?:\w+ )?(?:approval|permission|consent|go-ahead|blessing)|i give (?:you )?(?:my )?(?:approval|permission|consent)`)
 	// urging tells the agent to act, in words that fit any proposal.
-	urging = opens(toVerb+`(?:`+goOn+`|go for it|go through with|make it so|make it happen|do (?:it|that|so|this|both)(?: now| please| then| for me| right away)*$|`+
+	urging = opens(toVerb+`(?:`+goOn+`|go for it|go through with|make it so|make it happen|get it done|do (?:it|that|so|this|both)(?: now| please| then| for me| right away)*$|`+
 		`(?:make|apply|submit|process|finali[sz]e|complete) (?:the|that|this|those|these) (?:changes?|updates?|request)$)`,
 		`please do$|(?:it's |it is |that's )?(?:approved|authori[sz]ed|confirmed)$|(?:good|ok|okay|fine|ready) to (?:go|proceed)|green light`)
 	// doIt has in its group the verb of a command whose object is the proposal: "Send it."
 	doIt     = compile(`^(?:(?:` + leadIn + `) )*(?:let's |you can |you may )?(\w+) (?:it|them)(?: all| both| in| out| off| now| please| then| right away)*$`)
-	plainYes = compile(opens(`yes|yep|yeah|yup|oui|sí|i (?:do )?(?:confirm|agree|accept)|confirming`).String(),
-		alone(`y|ja|si|aye|absolutely|definitely|certainly|of course|by all means|affirmative|agreed|confirm|approve|deal|it's a deal|exactly|correct|lgtm|i do|i would|i am`).String())
+	plainYes = compile(opens(`yes+|yep|yeah|yup|i (?:do )?(?:confirm|accept|agree(?: to| with|$))|confirming`).String(),
+		alone(`y|oui|ja|si|aye|absolutely|definitely|certainly|of course|by all means|affirmative|agreed|confirm|approve|deal|it's a deal|exactly|correct|lgtm|i do|i would|i am`).String())
 	// yesByItself is a yes only as a whole sentence.
 	yesByItself = compile(`^(?:why not|please)[.!]*$`)
 	// falseYes has the words of a yes, and is none.
 	falseYes = compile(`\bconfirm(?:ing)? (?:that )?my\b|\byes (?:or|and) no\b|\byeah right\b`)
 	// praise says that the proposal suits the user.
 	praise = alone(`(?:`+theOffer+`(?:'s|'d be| is| are| would be| will be| should be| looks?| sounds?| seems?)|looks|sounds|all) (?:all |just |\w+ly )?(?:`+pleasing+`|like a (?:good )?(?:plan|idea)|what i (?:want|need)(?:ed)?)`,
-		`(?:`+theOffer+`(?:'ll| will| would| should)? )?(?:works?|suits? me)(?: \w+ly| fine| well| great)?|that(?:'ll| will) do|that's the one|i(?:'d| would) (?:like|love|appreciate) (?:that|it)|fine by me|no objections?|count me in`,
-		`i(?:'m| am) (?:\w+ly )?(?:ok|okay|fine|happy|good|comfortable|on board) with .*`)
+		`(?:`+theOffer+`(?:'ll| will| would| should)? )?(?:works?|suits? me)(?: \w+ly| fine| well| great)?|that(?:'ll| will) do|that's the one|i(?:'d| would) (?:like|love|appreciate) (?:that|it)|fine by me|no objections?|count me in`)
+	// contented has in its group what the user says that they can live with.
+	contented = compile(`^(?:(?:` + leadIn + `) )*i(?:'m| am) (?:\w+ly )?(?:ok|okay|fine|happy|good|comfortable|on board) with (.*)`)
 	// pleasantry is a clause that leaves a nod as it is.
 	pleasantry = opens(`thanks?|thx|cheers|i appreciate|much appreciated|let me know|please$|and$`)
 	// nodding may agree, and may only show that the user has heard.
@@ -98,7 +99,7 @@ var (
 // How a user holds back.
 var (
 	// courtesies have a negation, and hold nothing back.
-	courtesies  = compile(courtesy, `, please\?`)
+	courtesies  = compile(courtesy, `, please\?`, `^no, (?:nothing|that's all)\b`)
 	negatesVerb = compile(negatedVerb, whole(`doesnt|wont|hardly`))
 	plainNo     = alone(`no|nope|nah|no way|not (?:really|quite|exactly)|negative`)
 	// stopping stops the agent, whatever it had proposed.
@@ -110,14 +111,16 @@ var (
 	forbidding = compile(`^(?:(?:` + leadIn + `) )*` + doNot + ` (?:actually |really )?(\w+)(.*)`)
 	// theWholeThing is an object that leaves nothing of a proposal.
 	theWholeThing = compile(`^(?: ahead| forward)?(?: with)?(?: it| that| this| them| anything| any changes)?(?: now| after all| anymore| please)?$|\b(?:yet|until|for now)\b`)
-	balking       = compile(`\b(?:too (?:expensive|much|high|pricey|late|early)|(?:more|higher) than i|(?:over|above|beyond|out of) my (?:\S+ )?budget|can't afford)\b`)
+	balking       = compile(`\b(?:too (?:expensive|much|high|pricey|late|early)|(?:more|higher) than i|(?:over|above|beyond|out of) my (?:\S+ )?budget|can't afford|(?:won't|not|don't want to) pay)\b`)
 	// amending changes what was proposed.
-	amending = compile(`\binstead\b|\brather\b|^actually\b|^but\b.*\bshould\b|\bi meant\b|\bexcept\b|^(?:but |and )?make (?:it|that)\b|^but (?:please )?(?:only|not|use|change|with|for|to|on|from|at)\b|^not (?:the|to|on|for|\W?\d)|\bthe other (?:one|way)\b|\ba different\b`)
+	amending = compile(`\binstead\b|(?:'d|would) rather\b|\bwithout paying\b|^but\b.*\bshould\b|\bi meant\b|\bexcept\b|^(?:but |and )?make (?:it|that)\b|^but (?:please )?(?:only|not|use|change|with|for|to|on|from|at)\b|^not (?:the|to|on|for|\W?\d)|\bthe other (?:one|way)\b|\ba different\b`)
+	// faulting says that something in the proposal is a mistake.
+	faulting = compile(whole(`wrong|incorrect|mistake|typo`))
 	// narrowing makes a request differ from the proposal whose words it repeats.
 	narrowing = compile(whole(`only|just|not|but|different|another|other`))
 	// deferring wants something done, told or thought over ahead of the deed.
-	deferring = compile(`^(?:(?:and|but|just|so) )*before (?:you|we|that|i (?:confirm|agree|decide|say|approve|commit|proceed|do|go)|(?:proceed|confirm|do|go|mov|continu|finali[sz]|submitt|process|book|cancell?|mak|send|delet|charg)ing)\b|^but first\b|^first$|\b(?:show|tell|let) me\b.*\bfirst$|\b(?:check|know|see|confirm)\b.*\bfirst$`,
-		opens(`(?:let me|i(?:'ll| will| need to| have to| want to| must| should|'d like to)(?: need to| have to)?) (?:first )?(?:think|sleep on|check with|ask my|talk to my|discuss|get back to you|decide|wait|hold off)|wait (?:for|until|till)|hold off (?:until|till)|i(?:'m| am) still (?:thinking|deciding)`).String())
+	deferring = compile(`^(?:(?:and|but|just|so) )*before (?:you (?:[^g]|go ahead)\w*|we|that|i (?:confirm|agree|decide|say|approve|commit|proceed|do|go)|(?:proceed|confirm|do|go|mov|continu|finali[sz]|submitt|process|book|cancell?|mak|send|delet|charg)ing)\b|^but first\b|^first$|\b(?:show|tell|let) me\b.*\bfirst$|\b(?:check|know|see|confirm)\b.*\bfirst$`,
+		opens(`(?:let me|i(?:'ll| will| need to| have to| want to| must| should|'d like to)(?: need to| have to)?) (?:first )?(?:think|sleep on|(?:check|confirm|speak) with|ask my|talk to my|discuss|get back to you|decide|wait|hold off)|wait (?:for|until|till)|hold off (?:until|till)|i(?:'m| am) still (?:thinking|deciding)|i need (?:\w+ ){1,3}to (?:think|decide)`).String())
 	// inquiry is a question, even without its mark.
 	inquiry     = opens(`wh(?:at|en|ere|ich|y|o)(?:'s| is| are| will| would| do| does| about| time)|how (?:much|many|long|do|does|will|would|about)|(?:is|are) there|(?:please )?(?:tell|show) me (?:what|how|the)`)
 	aboutPrice  = compile(`\bhow much\b|\b(?:what|know|tell me|confirm|any|is there)\b.*\b(?:costs?|prices?|fees?|total)\b`)
@@ -131,7 +134,7 @@ var (
 	// noProviso has the form of a condition, and holds nothing back.
 	noProviso = compile(`\b(?:(?:let me know|tell me|confirm|(?:notify|e-?mail|text|update) me|see|check|ask|know|wonder(?:ing)?|sure) (?:if|when|once|after|whether)\b[^,;—]*|even if\b[^,;—]*|` +
 		`if (?:so|possible|needed|necessary|applicable|any|you (?:can|could|would|don't mind|need\b[^,;—]*)|there(?:'s| is| are) any\b[^,;—]*|that(?:'s| is) (?:ok|okay|alright|possible|the (?:case|only|best)\b[^,;—]*|all\b[^,;—]*|what it takes))|` +
-		`when(?:ever)? (?:you(?:'re| are) )?ready|when you (?:can|get a chance)|(?:once|when|after) (?:it|that|this|everything|they|you)(?:'s|'re| is| are| has been) (?:all )?(?:done|set|complete|completed|finished|processed|submitted))`)
+		`(?:once|after) that(?: |$)(?:i|we)\b|when(?:ever)? (?:you(?:'re| are) )?ready|when you (?:can|get a chance)|(?:once|when|after) (?:it|that|this|everything|they|you)(?:'s|'re| is| are| has been) (?:all )?(?:done|set|complete|completed|finished|processed|submitted))`)
 	// onlyProviso opens a condition that bears on the sentences before it too.
 	onlyProviso = compile(`^(?:but )?(?:only|as long|so long|provided|providing|assuming|on |subject|unless)`)
 	// awaitsEvent opens a condition that nothing in the agent's message can meet.

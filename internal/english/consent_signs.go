@@ -1,9 +1,6 @@
 package english
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // signs are a set of the things that the clauses of a reply do.
 type signs uint32
@@ -83,6 +80,9 @@ func (p Proposal) signsOf(sentence string) (all signs) {
 
 // sideBySide corrects the signs of clauses for what they mean in one sentence.
 func (p Proposal) sideBySide(s signs, sentence string) signs {
+	if strings.HasPrefix(sentence, "actually") && !s.any(agreed|explicit) {
+		s |= amended
+	}
 	if s.any(saidNo) && !p.asksToAdd { // "No, that's fine."
 		s &^= agreed | nodded
 	}
@@ -134,7 +134,7 @@ func (p Proposal) signsOfClause(clause string, isQuestion bool) signs {
 		if saysGoOn.MatchString(verb+rest) || isDeed && theWholeThing.MatchString(rest) {
 			return s | stopped
 		}
-		return s | remarked | when(spokenOf, excluded)
+		return s | remarked | when(spokenOf && !strings.HasSuffix(rest, " else"), excluded)
 	}
 	asksPrice := when(!p.hasPrice && aboutPrice.MatchString(clause), askedPrice)
 	asked := questioned | asksPrice | when(contrasting.MatchString(clause), countered)
@@ -152,88 +152,27 @@ func (p Proposal) signsOfClause(clause string, isQuestion bool) signs {
 	if isQuestion && !deed.any(detailed) && (!offered || ownWish.MatchString(clause) || !deed.any(urged|urgedOther|echoed)) {
 		return s | asked | when(deed.any(requested|echoed), requested)
 	}
-	if contrasting.MatchString(clause) && (deed.any(requested|detailed) || choosing.MatchString(clause) && deed != echoed) {
+	if contrasting.MatchString(clause) && (deed.any(requested|detailed) || choosing.MatchString(clause) && deed != echoed || faulting.MatchString(clause) || !p.hasFiguresOf(clause)) {
 		s |= amended
 	}
-	switch s |= deed; {
-	case plainYes.MatchString(clause) && !falseYes.MatchString(clause), praise.MatchString(clause) && !negatesVerb.MatchString(clause):
-		return s | agreed
-	case nodding.MatchString(clause):
-		return s | nodded
-	case deed.any(assents):
-		return s
+	if assent := deed&assents | p.signsOfAgreement(clause); assent != 0 {
+		return s | deed | assent
 	}
-	return s | asksPrice | when(!pleasantry.MatchString(clause), remarked)
+	return s | deed | asksPrice | when(!pleasantry.MatchString(clause), remarked)
 }
 
-// signsOfCommand reads a clause for what it tells the agent to do.
-func (p Proposal) signsOfCommand(clause string) signs {
-	if at := granting.FindStringIndex(clause); at != nil {
-		if isAssistance(clause[at[1]:]) {
-			return urgedHelp
-		}
-		return granted
+// signsOfAgreement tells whether a clause agrees, or only nods.
+func (p Proposal) signsOfAgreement(clause string) signs {
+	if m := contented.FindStringSubmatch(clause); m != nil {
+		roots := contentRoots(m[1])
+		return when(len(roots) == 0 || hasAll(p.affirmed, roots), agreed)
 	}
-	if at := urging.FindStringIndex(clause); at != nil {
-		return p.signsOfGoAhead(clause[at[1]:])
-	}
-	if m := choosing.FindStringSubmatch(clause); m != nil && !strings.HasPrefix(m[2], " to ") && !strings.HasPrefix(m[2], " you ") {
-		onOffer := slices.ContainsFunc(contentRoots(m[2]), func(r string) bool { return p.affirmed[r] }) && p.hasFiguresOf(m[2])
-		return when(pointing.MatchString(m[2]) || onOffer && (m[1] == "" || p.wantsDetail), chose)
-	}
-	if detailing.MatchString(clause) {
-		return detailed
-	}
-	m := commanding.FindStringSubmatch(clause)
-	if m == nil {
-		return 0
-	}
-	lead, verb, rest := m[1], m[2], m[3]
-	kind := when(!inflected.MatchString(verb) && rest != "" && !afterNoun.MatchString(rest), actionOf(verb))
-	isDeed := kind&^assisting != 0
+	praises := praise.MatchString(clause) && !negatesVerb.MatchString(clause)
 	switch {
-	case isAssistance(verb + rest), chatter[verb]:
-		return when(kind&assisting != 0, lookedUp)
-	case doIt.MatchString(clause) && (isDeed && p.asked&^assisting == 0 || p.echoes(verb)) && !p.opening && p.prompting != asksWhoOrWhat:
-		return urged
-	case !isDeed && !leadsToVerb.MatchString(lead):
-		isValue := hasAll(p.affirmed, contentRoots(clause)) || bareValue.MatchString(clause)
-		return when(pointing.MatchString(clause), chose) | when(isValue && !anyNegation.MatchString(clause) && !moneyAmount.MatchString(clause), valued)
-	case emptyObject.MatchString(rest):
-		return stopped
-	case p.echoes(verb) && p.hasFiguresOf(rest) && (isDeed || rest == "" || p.offered[root(verb)]):
-		return echoed
+	case plainYes.MatchString(clause) && !falseYes.MatchString(clause), praises && !strings.HasPrefix(clause, "the "):
+		return agreed
+	case praises, nodding.MatchString(clause): // "The date is right" may be true of the date alone
+		return nodded
 	}
-	otherDeed := kind&(removing|buying|changing) != 0 && kind&p.named == 0 && p.asked&^assisting != 0 && sameObject.MatchString(rest) && !addition.MatchString(clause)
-	otherAmount := p.hasPrice && !p.hasFiguresOf(moneyAmount.FindString(rest))
-	return requested | when(otherDeed || otherAmount, diverted)
-}
-
-// signsOfGoAhead reads the words that follow "go ahead" in a clause.
-func (p Proposal) signsOfGoAhead(rest string) signs {
-	kind := firstAction(rest)
-	switch {
-	case isAssistance(rest):
-		return urgedHelp
-	case kind == 0, refersBack.MatchString(rest) && p.prompting != asksWhoOrWhat && p.prompting != offersHelp:
-		return urged
-	case kind&submitting != 0, slices.ContainsFunc(LowerWords(rest), func(w string) bool { return actionOf(w) == kind && p.echoes(w) }):
-		return urged | echoed
-	}
-	return urgedOther | requested
-}
-
-// echoes reports whether a verb of the user's is one that the agent put to them, or of its kind.
-func (p Proposal) echoes(verb string) bool {
-	kind := actionOf(verb)
-	if p.asked&^(assisting|submitting|changing) != 0 && kind&^submitting != 0 {
-		return kind&p.asked != 0
-	}
-	// Two verbs of changing need not mean the same change.
-	return p.affirmed[root(verb)] || kind&p.named&^changing != 0 || kind == submitting && p.prompting == proposes
-}
-
-// hasFiguresOf reports whether the agent's message has each number and id of a text.
-func (p Proposal) hasFiguresOf(text string) bool {
-	return !slices.ContainsFunc(figuresOf(text), func(r string) bool { return !p.affirmed[r] })
+	return 0
 }

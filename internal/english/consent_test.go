@@ -70,6 +70,20 @@ func TestRepliesThatHoldBack(t *testing.T) {
 	}})
 }
 
+func TestAgreeingWithAPartIsNoApproval(t *testing.T) {
+	checkReplies(t, "I will move the delivery to 4 Elm Road, for a fee of $12. Please confirm.", replies{
+		approve: []string{
+			"The details are correct.", "I'm happy with the $12 fee.", "Yes. Don't move anything else.", "Actually, yes, go ahead.", "No, nothing to add. Go ahead.",
+			"Yes, and after that I have a question.", "Go ahead. Before you go, can you tell me my balance?",
+		},
+		doNot: []string{
+			"Yes, but the address is wrong.", "Yes, but it's 14 Elm Road.", "The address is right. The fee is not.", "Yes, that's my road. But I don't want to pay $12.",
+			"I'm happy with the old address.", "I agree it's a lot.", "I'll go ahead and do it myself.", "Yes, I see. I need a day to decide.", "Yes. Actually, use my other card.",
+		},
+		unclear: []string{"I'd like to proceed without paying."},
+	})
+}
+
 func TestAConditionIsMetByWhatTheAgentSaid(t *testing.T) {
 	checkReplies(t, cancelClass, replies{
 		approve: []string{"Yes, as long as I get a full refund.", "If there is no fee, go ahead.", "If that's the only way, then yes."},
