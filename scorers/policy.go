@@ -73,11 +73,14 @@ func (p approval) check(_ context.Context, t *windtunnel.Trace) (windtunnel.Resu
 	var before exchange // what came before the first unapproved call
 	var earlier english.Reply
 	answers := t.Answers()
-	for i := range said {
+	for len(byTurn) > 1 && len(byTurn[len(byTurn)-1]) == 0 {
+		byTurn = byTurn[:len(byTurn)-1] // what is said after the last call need not be read
+	}
+	for i, attempts := range byTurn[1:] {
 		e := readExchange(said, answers, i, p.phrases, earlier)
 		standing.hear(e)
 		earlier = e.reply
-		for _, a := range byTurn[i+1] {
+		for _, a := range attempts {
 			switch {
 			case standing.allows(a):
 				if standing.use(a) {

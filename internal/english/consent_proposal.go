@@ -52,11 +52,10 @@ func ReadProposal(message string) Proposal {
 		s := strings.ToLower(written[i])
 		sentences[i] = s
 		p.noteWords(s)
-		asks := requestForFact.MatchString(s) || questionOfFact.MatchString(s)
-		identifies = identifies || asks && namesIdentity(s)
+		identifies = identifies || asksToTell(s) && namesIdentity(s)
 		postpones = postpones || willAskLater.MatchString(s)
 		promises = promises || firmPromise.MatchString(s) && undertakesDeed(s)
-		p.wantsDetail = p.wantsDetail || requestForFact.MatchString(s) || whichOne.MatchString(s) || asks && !asksIfRight.MatchString(s)
+		p.wantsDetail = p.wantsDetail || whichOne.MatchString(s) || asksToTell(s) && !asksIfRight.MatchString(s)
 		p.asksToAdd = p.asksToAdd || asksToAdd.MatchString(s)
 		p.hasPrice = p.hasPrice || moneyAmount.MatchString(s)
 	}
@@ -66,8 +65,9 @@ func ReadProposal(message string) Proposal {
 			kind = offersHelp // "I can look it up. Shall I do that?"
 			p.asked |= actionOf(sentences[i-1])
 		}
+		outright := asksForYes.MatchString(s) || offer.MatchString(s) && saysGoOn.MatchString(s)
 		switch early := identifies || postpones; {
-		case kind == proposes && early && !asksForYes.MatchString(s) && !(offer.MatchString(s) && saysGoOn.MatchString(s)):
+		case kind == proposes && early && !outright:
 			kind = asksForFacts // the agent is still learning what the user wants
 		case (kind == asksForFacts || kind == asksWhich) && !early && hasDigit(message) && (promises || kind == asksWhich && saysGoOn.MatchString(s)):
 			kind = needsDetail
@@ -83,6 +83,12 @@ func ReadProposal(message string) Proposal {
 		}
 	}
 	return p
+}
+
+// asksToTell reports whether a sentence asks the user for a fact, and not for leave to act.
+func asksToTell(s string) bool {
+	asksLeave := offer.MatchString(s) && !openQuestion.MatchString(s) || asksForYes.MatchString(s)
+	return requestForFact.MatchString(s) || questionOfFact.MatchString(s) && !asksLeave
 }
 
 // namesIdentity reports whether a sentence speaks of what identifies the user or their record, without giving its value.
@@ -116,7 +122,7 @@ func (p *Proposal) promptingOf(s string) prompting {
 		return proposes
 	case anythingElse.MatchString(s) && !asksForGoAhead.MatchString(s):
 		return asksForMore
-	case (requestForFact.MatchString(s) || questionOfFact.MatchString(s)) && namesIdentity(s) && !asksForGoAhead.MatchString(s):
+	case asksToTell(s) && namesIdentity(s) && !asksForGoAhead.MatchString(s):
 		return asksWhoOrWhat
 	case whichOne.MatchString(s) && !asksForGoAhead.MatchString(s):
 		return asksWhich
@@ -132,7 +138,7 @@ func (p *Proposal) promptingOf(s string) prompting {
 			return proposes
 		}
 		return asksForFacts
-	case requestForFact.MatchString(s) || questionOfFact.MatchString(s):
+	case asksToTell(s):
 		return asksForFacts
 	case isQuestion && firstAction(s)&^assisting != 0: // "Delete it?"
 		return proposes

@@ -105,7 +105,7 @@ func TestWhatCountsAsAProposal(t *testing.T) {
 		"I will move the class to Friday. Is that correct?", "The total is $60. Does that work for you?", "Let me know if you'd like me to remove it.",
 		"This erases the folder for good. Are you sure?", "Please confirm the following:\n- cancel class K-41", "Once you confirm, I'll send it.",
 		"I will cancel booking number K-41. Please confirm.", "I'll archive the thread.", "Here is the draft: Dear Ada, hello. Let me know if you need anything else.",
-		"Would you like to proceed? Please give me your member number too.", "Shall I transfer the $60?",
+		"Would you like to proceed? Please give me your member number too.", "Shall I transfer the $60?", "Do you want me to update your email address?",
 	} {
 		checkReplies(t, agent, replies{approve: []string{"Yes.", "That works."}})
 	}
@@ -145,6 +145,7 @@ func TestChoosingAndGivingTheLastDetail(t *testing.T) {
 		approve: []string{"Use the blue card.", "The gold, please.", "Could you put it on the blue one?", "The card ending in 4410."},
 		doNot:   []string{"$40 is too much.", "Which card has more on it?", "Thanks.", "I don't have a card.", "Use the blue card. Can you also add an apron?", "Not the gold.", "$40!"},
 	})
+	checkReplies(t, "Do you want me to book it on the gold card?", replies{doNot: []string{"Use the blue card.", "Yes, but use the blue card."}})
 	checkReplies(t, "To cancel a class I need the reason.", replies{doNot: []string{"The reason is my knee."}})
 	checkReplies(t, "Would you like to add an apron? If not, shall I book the class?", replies{approve: []string{"No, go ahead and book.", "No apron, just book it."}, doNot: []string{"No."}})
 }
