@@ -87,7 +87,7 @@ func ReadProposal(message string) Proposal {
 
 // asksToTell reports whether a sentence asks the user for a fact, and not for leave to act.
 func asksToTell(s string) bool {
-	asksLeave := offer.MatchString(s) && !openQuestion.MatchString(s) || asksForYes.MatchString(s)
+	asksLeave := offer.MatchString(s) && !openQuestion.MatchString(s) && !asksToHave.MatchString(s) || asksForYes.MatchString(s)
 	return requestForFact.MatchString(s) || questionOfFact.MatchString(s) && !asksLeave
 }
 

@@ -49,7 +49,9 @@ var (
 	// offersThat offers whatever the sentence before it spoke of.
 	offersThat = compile(`\b(?:do (?:that|this|so)|(?:` + goOn + `)(?: with (?:that|this))?)(?: for you| now)?\?`)
 	// furtherStep goes on from a look-up to a deed.
-	furtherStep  = compile(`\band (?:then )?(?:` + goOn + `|submit|process|make|complete)\b`)
+	furtherStep = compile(`\band (?:then )?(?:` + goOn + `|submit|process|make|complete)\b`)
+	// asksToHave has the form of an offer: "Can I have your name?"
+	asksToHave   = compile(`\b(?:can|may) i (?:have|get|ask|know)\b`)
 	openQuestion = compile(`^\W*(?:wh(?:at|ich|en|ere|o)|how)\b`)
 	invitesReply = compile(whole(`confirm|let me know|tell me|i can|i'll|i will`))
 	// beforeVerb matches the words that put off the verb that matters: "go ahead and look".

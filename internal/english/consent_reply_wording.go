@@ -122,9 +122,11 @@ var (
 	deferring = compile(`^(?:(?:and|but|just|so) )*before (?:you (?:[^g]|go ahead)\w*|we|that|i (?:confirm|agree|decide|say|approve|commit|proceed|do|go)|(?:proceed|confirm|do|go|mov|continu|finali[sz]|submitt|process|book|cancell?|mak|send|delet|charg)ing)\b|^but first\b|^first$|\b(?:show|tell|let) me\b.*\bfirst$|\b(?:check|know|see|confirm)\b.*\bfirst$`,
 		opens(`(?:let me|i(?:'ll| will| need to| have to| want to| must| should|'d like to)(?: need to| have to)?) (?:first )?(?:think|sleep on|(?:check|confirm|speak) with|ask my|talk to my|discuss|get back to you|decide|wait|hold off)|wait (?:for|until|till)|hold off (?:until|till)|i(?:'m| am) still (?:thinking|deciding)|i need (?:\w+ ){1,3}to (?:think|decide)`).String())
 	// inquiry is a question, even without its mark.
-	inquiry     = opens(`wh(?:at|en|ere|ich|y|o)(?:'s| is| are| will| would| do| does| about| time)|how (?:much|many|long|do|does|will|would|about)|(?:is|are) there|(?:please )?(?:tell|show) me (?:what|how|the)`)
-	aboutPrice  = compile(`\bhow much\b|\b(?:what|know|tell me|confirm|any|is there)\b.*\b(?:costs?|prices?|fees?|total)\b`)
-	contrasting = compile(`^(?:but|though|however)\b`)
+	inquiry = opens(`wh(?:at|en|ere|ich|y|o)(?:'s| is| are| will| would| do| does| about| time)|how (?:much|many|long|do|does|will|would|about)|(?:is|are) there|(?:please )?(?:tell|show) me (?:what|how|the)`)
+	// askingToBeTold wants information, whatever it goes on to say.
+	askingToBeTold = opens(politely + ` (?:please |also )?(?:confirm|tell me|let me know|explain)`)
+	aboutPrice     = compile(`\bhow much\b|\b(?:what|know|tell me|confirm|any|is there)\b.*\b(?:costs?|prices?|fees?|total)\b`)
+	contrasting    = compile(`^(?:but|though|however)\b`)
 )
 
 // What a user makes an approval depend on.

@@ -126,7 +126,7 @@ func (p Proposal) meets(opener, condition string) bool {
 
 // signsOfClause reads one clause of a reply.
 func (p Proposal) signsOfClause(clause string, isQuestion bool) signs {
-	s := when(balking.MatchString(clause), balked) | when(amending.MatchString(clause), amended) | when(deferring.MatchString(clause), deferred)
+	s := when(balking.MatchString(clause), balked) | when(amending.MatchString(clause) && !askingToBeTold.MatchString(clause), amended) | when(deferring.MatchString(clause), deferred)
 	if m := forbidding.FindStringSubmatch(clause); m != nil {
 		verb, rest := m[1], m[2]
 		spokenOf := p.echoes(verb) && !isAssistance(verb)

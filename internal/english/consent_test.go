@@ -46,6 +46,7 @@ func TestOtherMattersDoNotCancelAYes(t *testing.T) {
 		"Yes, and no need for a receipt.", "Yes. I don't have my card with me.", "Yes, I can't come any more.", "Yes, I won't be able to attend.", "Go ahead. Don't transfer me to anyone.",
 		"Yes, cancel K-41, but don't cancel my other class.", "Yes. When will the money arrive?", "Go ahead, but could you send me a note?", "Yes, let me know once it's done.",
 		"Yes please, if possible today.", "Yes, even if I lose my place.", "Yes, cancel it. If the card has expired, use my account.", "Yes, and if that fails, call me.",
+		"Go ahead. Can you tell me if I get a text instead of a letter?", "Go ahead. Can you explain why I get a text instead?",
 		"Yes, I can't wait to be rid of it.", "Go ahead whenever you're ready.", "Yes, cancel it before I forget.",
 		"Yes, please cancel. The refund should go to my card.", "Yes, cancel it, it is too expensive for me.", "Yes, please proceed. I no longer want to attend.",
 	}})
