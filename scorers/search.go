@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -78,7 +79,21 @@ func (p Pattern) search(index *argIndex, offered offer) (s *search, unclear []at
 
 // required starts the finding on n calls that must be made.
 func (s *search) required(n int) finding {
-	return wanting(windtunnel.KindRequiredCall, "%s of %s", calls(n), s).got(calls(len(s.made)))
+	return wanting(windtunnel.KindRequiredCall, "%s of %s", calls(n), s.inFull()).got(calls(len(s.made)))
+}
+
+// inFull returns the pattern with its arguments described at length. A message
+// cuts them short, but triage compares a finding's with those that the agent sent.
+func (s *search) inFull() Pattern {
+	p := s.Pattern
+	p.conditions = slices.Clone(p.conditions)
+	for i, c := range p.conditions {
+		if c.args != nil {
+			word, _, _ := strings.Cut(c.text, "{")
+			p.conditions[i].text = word + display.Line(c.id, 3000)
+		}
+	}
+	return p
 }
 
 // tooFew is the failure of a search that found fewer than n calls. It shows the nearest.

@@ -66,7 +66,7 @@ func CallsInOrder(patterns ...Pattern) windtunnel.Scorer {
 		var reached []attempt // the calls that can stand for the pattern before
 		for i, s := range found {
 			if len(s.made) == 0 {
-				return s.tooFew(1)
+				return neverMade(found[i:])
 			}
 			next := s.made
 			if i > 0 {
@@ -83,6 +83,21 @@ func CallsInOrder(patterns ...Pattern) windtunnel.Scorer {
 		}
 		return f.pass("called %s", f.Want)
 	})
+}
+
+// neverMade is the failure of each search that found no call, of which the first is one.
+func neverMade(found []*search) (windtunnel.Result, error) {
+	var lacking results
+	for i, s := range found {
+		if len(s.made) == 0 && len(lacking) < mostListed && !slices.Contains(found[:i], s) {
+			r, _ := s.tooFew(1) // a failure has no error
+			lacking = append(lacking, r)
+		}
+	}
+	if len(lacking) == 1 {
+		return lacking[0], nil
+	}
+	return lacking.combined().fail("%s", lacking.details("\n"))
 }
 
 // following returns the candidates that follow one of the attempts reached. In
