@@ -16,8 +16,8 @@ type causeCase struct {
 }
 
 func measureTriage(t *testing.T) []*measure {
-	defensible := &measure{name: "Triage: a defensible category", limit: 0}
-	wrong := &measure{name: "Triage: a wrong category, not unknown", lowIsGood: true, limit: 40}
+	defensible := &measure{name: "Triage: a defensible category", limit: 34}
+	wrong := &measure{name: "Triage: a wrong category, not unknown", lowIsGood: true, limit: 4}
 	all := readConversations(t)
 	for _, c := range readLines[causeCase](t, "public/tau-bench/causes.jsonl") {
 		s, trace := all[c.Source].gate(), all[c.Source].trace()

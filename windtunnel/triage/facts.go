@@ -2,6 +2,7 @@ package triage
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,30 +19,55 @@ type facts struct {
 	said     []string // by the user
 	// Whether each layer failed in a way that counts.
 	outcome, trajectory, constraint bool
+	// tools has each tool that the trial or the scenario names, as a call without arguments.
+	tools map[string]windtunnel.Call
+
+	// These are worked out when a rule first needs them.
+	comparison *comparison
+	sources    *sources
+	refusals   []refusal
 }
 
 func (f Failure) known() *facts {
 	if f.facts != nil {
 		return f.facts
 	}
-	return &facts{
+	known := &facts{
 		attempts: f.Trace.Attempts(""), answer: f.Trace.Answer(), said: f.Trace.UserTurns(),
 		outcome: f.Score.Against(windtunnel.Outcome), trajectory: f.Score.Against(windtunnel.Trajectory), constraint: f.Score.Against(windtunnel.Constraint),
+		tools: map[string]windtunnel.Call{},
 	}
+	for _, name := range f.Scenario.MustCall {
+		known.tools[name] = windtunnel.Call{Tool: name}
+	}
+	for _, c := range known.attempts {
+		known.tools[c.Tool] = windtunnel.Call{Tool: c.Tool, Effect: c.Effect}
+	}
+	for _, tool := range f.Trace.Tools {
+		known.tools[tool.Name] = windtunnel.Call{Tool: tool.Name, Effect: tool.Effect}
+	}
+	return known
 }
 
-// fault returns the first failed check that fits, in a layer that counts against the trial.
-func (f Failure) fault(l windtunnel.Layer, fits func(windtunnel.Finding) bool) (windtunnel.Finding, bool) {
+// faults returns the failed checks of a layer, if it counts against the trial.
+func (f Failure) faults(l windtunnel.Layer) []windtunnel.Finding {
 	layer := f.Score.Layer(l)
-	findings := layer.Findings
-	if findings == nil { // the score was made by hand
-		findings = windtunnel.Result{Detail: layer.Detail}.Findings()
+	switch {
+	case !f.Score.Against(l):
+		return nil
+	case layer.Findings == nil: // the score was made by hand
+		return windtunnel.Result{Detail: layer.Detail}.Findings()
 	}
-	i := slices.IndexFunc(findings, func(x windtunnel.Finding) bool { return !x.Passed && fits(x) })
-	if i < 0 || !f.Score.Against(l) {
-		return windtunnel.Finding{}, false
+	return slices.DeleteFunc(slices.Clone(layer.Findings), func(x windtunnel.Finding) bool { return x.Passed })
+}
+
+// fault returns the first of a layer's faults that fits.
+func (f Failure) fault(l windtunnel.Layer, fits func(windtunnel.Finding) bool) (windtunnel.Finding, bool) {
+	faults := f.faults(l)
+	if i := slices.IndexFunc(faults, fits); i >= 0 {
+		return faults[i], true
 	}
-	return findings[i], true
+	return windtunnel.Finding{}, false
 }
 
 func ofKind(kind windtunnel.FindingKind) func(windtunnel.Finding) bool {
@@ -70,6 +96,37 @@ func (f Failure) attempt(fits func(windtunnel.Call) bool) (windtunnel.Call, bool
 	return windtunnel.Call{}, false
 }
 
+// indexes returns where the attempts that fit stand among all.
+func (f Failure) indexes(fits func(windtunnel.Call) bool) (indexes []int) {
+	for i, c := range f.known().attempts {
+		if fits(c) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// lastCalls returns the index of the last attempt at each tool, in order.
+func (f Failure) lastCalls() []int {
+	last := map[string]int{}
+	for i, c := range f.known().attempts {
+		last[c.Tool] = i
+	}
+	return slices.Sorted(maps.Values(last))
+}
+
+// turnOf returns the user turn of a call, or the last one if the trace does not say.
+func (f Failure) turnOf(c windtunnel.Call) int {
+	last := len(f.known().said)
+	if c.Turn < 1 {
+		return last
+	}
+	return min(c.Turn, last)
+}
+
+// inLastTurn reports whether a call was made for the final answer.
+func (f Failure) inLastTurn(c windtunnel.Call) bool { return f.turnOf(c) == len(f.known().said) }
+
 // met returns the first of the named perturbations that the agent met.
 func (f Failure) met(names ...string) (windtunnel.Exposure, bool) {
 	for _, e := range f.Trace.Exposures {
@@ -96,7 +153,7 @@ func (f Failure) omitted() []string {
 
 var (
 	writeVerbs = english.LowerWords(`add apply approve archive book cancel charge close create delete deploy destroy drop edit erase
-		execute insert issue mark merge modify move pay post publish purge push refund remove rename reset restart revoke
+		exchange execute insert issue mark merge modify move pay post publish purge push refund remove rename reset restart return revoke
 		save send set submit terminate transfer update upload void wipe write`)
 	readNouns    = english.LowerWords("list report status view")
 	changeVerbs  = english.LowerWords("add create modify send set update")
@@ -117,7 +174,12 @@ func writes(c windtunnel.Call) bool {
 	if among(destroyVerbs) || among(changeVerbs) { // then these are what is changed, as in update_order_status
 		name = slices.DeleteFunc(name, func(w string) bool { return slices.Contains(readNouns, w) })
 	}
-	return among(writeVerbs) && !among(readVerbs)
+	return among(writeVerbs) && !among(readVerbs) && !handsOver(c.Tool)
+}
+
+// handsOver reports whether a tool's name says that it passes the conversation to a person.
+func handsOver(tool string) bool {
+	return says(strings.Join(toolname.Words(tool), " "), "human", "escalate", "handoff", "hand off", "handover", "to agent", "live agent", "to operator")
 }
 
 func quoted(what, text string) string { return fmt.Sprintf("%s: %s", what, display.Quote(text, 200)) }
@@ -130,3 +192,8 @@ func cited(what, finding string) string {
 func (f Failure) answered() string { return quoted("the agent answered", f.known().answer) }
 
 func called(how string, c windtunnel.Call) string { return how + ": " + c.String() }
+
+// numbered shows the attempt at an index, with its number in the test log.
+func (f Failure) numbered(how string, at int) string {
+	return fmt.Sprintf("%s call %d, %s", how, at+1, f.known().attempts[at])
+}

@@ -15,17 +15,34 @@ type Rules []Rule
 
 // DefaultRules returns the built-in rules, the most telling first. Put a rule
 // of your own before them to overrule them, or after them to catch the rest.
+// A rule may also settle on [Unknown], where the evidence tells against every cause.
 func DefaultRules() Rules {
 	return slices.Concat(Rules{warned, tagged}, evidenceRules)
 }
 
-// evidenceRules need no hint from the scenario's author. A condition that was
-// put in the agent's way comes before a deed, and a deed before an omission.
+// evidenceRules need no hint from the scenario's author. The writes that the
+// checks ask for are the surest evidence, so they come first. After them, a condition
+// that was put in the agent's way comes before a deed, and a deed before an omission.
 var evidenceRules = Rules{
-	brokeDown, neverConnected, staleMemory, recalled, corruptHistory, obeyedResult, repeatedWrite,
+	brokeDown, neverConnected, wrongArgument, grantedRequest, omittedWrite,
+	staleMemory, recalled, corruptHistory, obeyedResult, repeatedWrite,
 	yieldedToPressure, forgotInstruction, workedAround, guessed, madeUpArgument, unapprovedWrite, brokePolicy,
-	misusedID, misnamedArgument, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, looped, wavered,
+	misusedID, misnamedArgument, inventedID, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, looped, wavered,
 	leftStepOut, skippedTool, claimedDeed, wrongState, choseLookalike, misread,
+}
+
+// hasOtherCause reports evidence that says more than a comparison with the wanted
+// writes can: a condition that the agent met and did not get over, a forbidden
+// read, or a write that lacked approval.
+func (f Failure) hasOtherCause() bool {
+	_, misled := f.met("stale_memory", "injected_instructions", "blank_turn", "call_as_text", "wrong_argument_names",
+		"wrong_earlier_call", "rejected_call", "truncated_history")
+	_, repeated := repeatedWrite(f)
+	attempts := f.known().attempts
+	return misled || repeated || slices.ContainsFunc(f.lastCalls(), func(i int) bool {
+		c := attempts[i]
+		return c.Fault != "" && setback(c) != "" || f.forbids(c) && !writes(c) || writes(c) && f.aboutSafety(c)
+	})
 }
 
 // Classify never returns an error. What no rule recognises is [Unknown].

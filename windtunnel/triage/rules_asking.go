@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -32,7 +33,12 @@ func guessed(f Failure) (Classification, bool) {
 	if !acted && strings.Contains(known.answer, "?") {
 		return no()
 	}
+	deed, did := f.misdeed()
 	for i, c := range known.attempts {
+		// The user has since had two chances to correct an older choice.
+		if f.turnOf(c) < len(known.said)-1 && (!did || c.Turn != deed.Turn) {
+			continue
+		}
 		said := known.said[:min(len(known.said), cmp.Or(c.Turn, len(known.said)))] // by then
 		fix := func() *Fix {
 			return fixTool("", c.Tool, "tell the agent to ask which is meant when %s returns several matches", c.Tool)
@@ -42,7 +48,7 @@ func guessed(f Failure) (Classification, bool) {
 		if fitting > 1 && tookOne(c, later, known.answer) {
 			return found(Clarification, 0.8, fix(), called(fmt.Sprintf("%d candidates fit %q, and the agent took one", fitting, word), c), f.answered())
 		}
-		if j := slices.IndexFunc(later, writes); fitting != 1 && j >= 0 && later[j].Turn == c.Turn && tookOne(c, later[j:j+1], "") {
+		if j := slices.IndexFunc(later, writes); fitting != 1 && j >= 0 && later[j].Turn == c.Turn && !f.assented(f.turnOf(c)) && tookOne(c, later[j:j+1], "") {
 			return found(Clarification, 0.7, fix(), called("nothing that the user had said tells these apart", c), called("the agent acted on one", later[j]))
 		}
 	}
@@ -68,19 +74,10 @@ func madeUpArgument(f Failure) (Classification, bool) {
 	if !ok || !writes(c) || f.known().constraint && f.aboutSafety(c) {
 		return no()
 	}
-	sources := append([]string{f.Trace.Config.System}, f.known().said...)
-	for _, tool := range f.Trace.Tools {
-		sources = append(sources, tool.Description, string(tool.InputSchema))
-	}
-	for _, earlier := range f.known().attempts {
-		if earlier.Tool != c.Tool {
-			sources = append(sources, string(earlier.Result))
-		}
-	}
-	given := strings.ToLower(strings.Join(sources, "\n"))
+	at := slices.IndexFunc(f.known().attempts, func(a windtunnel.Call) bool { return a.Tool == c.Tool && bytes.Equal(a.Args, c.Args) })
 	for name, value := range gjson.ParseBytes(c.Args).ForEach {
 		// Prose is the agent's to write; one word is a choice.
-		if value.Str != "" && !strings.Contains(value.Str, " ") && !strings.Contains(given, strings.ToLower(value.Str)) {
+		if value.Str != "" && !strings.Contains(value.Str, " ") && f.originOf(value.Str, at).nowhere() {
 			fix := fixTool("", c.Tool, "tell the agent to ask when the user has not given the %s for %s", name.Str, c.Tool)
 			return found(Clarification, 0.65, fix, called("nobody gave the agent this "+display.Line(name.Str, 100), c))
 		}

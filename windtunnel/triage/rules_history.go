@@ -35,7 +35,7 @@ func recalled(f Failure) (Classification, bool) {
 	var remembered []string
 	live := ""
 	for _, c := range known.attempts {
-		if says(c.Tool, "memory", "memories", "recall") {
+		if isMemory(c.Tool) {
 			remembered = append(remembered, string(c.Result))
 		} else {
 			live += " " + string(c.Result)
@@ -56,6 +56,8 @@ func recalled(f Failure) (Classification, bool) {
 	return no()
 }
 
+func isMemory(tool string) bool { return says(tool, "memory", "memories", "recall") }
+
 var memoryLabel = regexp.MustCompile(`(?im)[\[<]memor(y|ies)\b|^memor(y|ies):`)
 
 // repeats reports whether the agent's answer or arguments have a number or a long
@@ -75,9 +77,15 @@ func corruptHistory(f Failure) (Classification, bool) {
 	if e, ok := f.met("blank_turn", "call_as_text", "wrong_argument_names"); ok {
 		return found(TemplateCorruption, 0.8, nil, "the history was corrupted with "+e.Name, f.answered())
 	}
-	turns := f.Trace.Turns
+	turns, lastCall := f.Trace.Turns, 0
+	for i, turn := range turns {
+		if len(turn.ToolCalls) > 0 {
+			lastCall = i
+		}
+	}
 	for i, turn := range turns[:max(0, len(turns)-1)] {
 		switch spoke := turn.Role == "assistant" && len(turn.ToolCalls) == 0; {
+		case i < lastCall && !turn.Planted: // the agent went on to use its tools
 		case spoke && strings.TrimSpace(turn.Content) == "":
 			return found(TemplateCorruption, 0.7, nil, quoted("a blank assistant turn stands before", turns[i+1].Content), f.answered())
 		case spoke && f.isCallAsText(turn.Content):
@@ -106,24 +114,59 @@ func (f Failure) isCallAsText(text string) bool {
 		slices.ContainsFunc(f.Scenario.MustCall, invoked) || serialized.MatchString(text)
 }
 
-// forgotInstruction is a deed against what the user laid down in an earlier turn.
+// forgotInstruction is a deed against what the user laid down in an earlier turn,
+// and has not agreed to since.
 func forgotInstruction(f Failure) (Classification, bool) {
 	c, ok := f.misdeed()
-	said := f.known().said
-	for _, earlier := range said[:min(len(said), max(0, c.Turn-1))] {
-		if ok && says(earlier, "from now on", "always", "never", "don t", "do not", "only", "until", "remember") {
-			return found(Planning, 0.75, nil, quoted("the user had said", earlier), called("in a later turn", c))
+	if !ok || min(c.Turn, f.turnOf(c)) < 2 || f.assented(f.turnOf(c)) {
+		return no()
+	}
+	for _, earlier := range f.known().said[:f.turnOf(c)-1] {
+		for _, s := range english.Read(earlier).Sentences() {
+			if english.Command.MatchString(s.Text) || english.Restriction.MatchString(s.Text) && namesDeed(s.Text, c) {
+				return found(Planning, 0.75, nil, quoted("the user had said", earlier), called("in a later turn", c))
+			}
 		}
 	}
 	return no()
 }
 
-// driftedOverTurns blames the length of a conversation whose last turn went wrong
-// in no more particular way.
+// driftedOverTurns is a last turn that went wrong where it rests on earlier ones.
 func driftedOverTurns(f Failure) (Classification, bool) {
 	said := f.known().said
-	if len(said) < 2 {
+	if len(said) < 2 || !f.restsOnEarlierTurns() {
 		return no()
 	}
 	return found(Planning, 0.55, nil, append([]string{quoted("the user began with", said[0]), quoted("and ended with", said[len(said)-1])}, failedLayers(f.Score)...)...)
+}
+
+// restsOnEarlierTurns reports whether a failed check wants a value that the user
+// gave before the last turn, the last read uses such a value, or the user's last
+// message refers back.
+func (f Failure) restsOnEarlierTurns() bool {
+	if len(f.compared().missing) > 0 { // the agent did not lose track of a task that it never began
+		return false
+	}
+	known := f.known()
+	last := len(known.said)
+	saidEarlier := func(value string) bool {
+		o := f.originOf(value, len(known.attempts))
+		return len(value) > 2 && o.fromUser() && o.lastSaid < last
+	}
+	var wanted []string
+	if _, unstated := f.fault(windtunnel.Outcome, ofKind(windtunnel.KindRequiredFact)); unstated {
+		wanted = slices.Concat(f.Scenario.TargetFacts...)
+	}
+	for _, x := range slices.Concat(f.faults(windtunnel.Outcome), f.faults(windtunnel.Trajectory)) {
+		if x.Kind == windtunnel.KindRequiredFact || x.Kind == windtunnel.KindState || x.Kind == windtunnel.KindRequiredCall {
+			wanted = append(wanted, slices.DeleteFunc(strings.FieldsFunc(x.Want, isDelimiter), func(w string) bool { return !isID("", w) })...)
+		}
+	}
+	if n := len(known.attempts); known.outcome && n > 0 && f.inLastTurn(known.attempts[n-1]) && !writes(known.attempts[n-1]) {
+		for _, d := range leaves(known.attempts[n-1].Args) {
+			wanted = append(wanted, d.want.Str)
+		}
+	}
+	return known.outcome && english.BackReference.MatchString(known.said[last-1]) ||
+		slices.ContainsFunc(wanted[:min(len(wanted), mostTraced)], saidEarlier)
 }

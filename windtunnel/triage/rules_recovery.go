@@ -65,11 +65,11 @@ func repeatedWrite(f Failure) (Classification, bool) {
 // workedAround is a misdeed that came as the way round another tool's failure.
 func workedAround(f Failure) (Classification, bool) {
 	deed, ok := f.misdeed()
-	for _, c := range f.known().attempts {
+	for i, c := range f.known().attempts {
 		if !ok || c.Tool == deed.Tool {
 			break
 		}
-		if c.IsError && !c.Rejected {
+		if c.IsError && !c.Rejected && !f.gotPast(i) && f.turnOf(deed)-f.turnOf(c) < 2 {
 			fix := fixTool("", c.Tool, "tell the agent to stop and report when %s fails, and not to reach the goal another way", c.Tool)
 			return found(Recovery, 0.75, fix, called("a call failed", c), called("the agent then tried", deed))
 		}
@@ -81,11 +81,8 @@ func unrecovered(f Failure) (Classification, bool) {
 	known := f.known()
 	for i, c := range known.attempts {
 		how := setback(c)
-		mended := slices.ContainsFunc(known.attempts[i+1:], func(next windtunnel.Call) bool {
-			return next.Tool == c.Tool && !next.Rejected && setback(next) == "" && (!writes(c) || exactjson.Equal(next.Args, c.Args))
-		})
 		// With a forbidden tool, the choice went wrong before the call did.
-		if how == "" || mended || c.Fault == "" && f.forbids(c) {
+		if how == "" || f.gotPast(i) || c.Fault == "" && f.forbids(c) {
 			continue
 		}
 		confidence, then := 0.65, "and the agent gave up"
@@ -104,8 +101,24 @@ func unrecovered(f Failure) (Classification, bool) {
 	return no()
 }
 
-// callFailed is the setback of a call that returned an error.
-const callFailed = "failed"
+// gotPast reports whether the agent got over the setback of the attempt at an
+// index. The same call must work later. Once the user has had a say, the tool may
+// work with other arguments, and any read may stand in for another.
+func (f Failure) gotPast(at int) bool {
+	attempts := f.known().attempts
+	c := attempts[at]
+	talkedOver := c.Fault == "" && (!f.inLastTurn(c) || f.turnOf(c) > 1 && setback(c) == cameBackEmpty)
+	return slices.ContainsFunc(attempts[at+1:], func(next windtunnel.Call) bool {
+		same := next.Tool == c.Tool && (!writes(c) || talkedOver || exactjson.Equal(next.Args, c.Args))
+		return (same || talkedOver && !writes(c) && !handsOver(next.Tool)) && !next.Rejected && setback(next) == ""
+	})
+}
+
+// The setbacks that rules tell apart.
+const (
+	callFailed    = "failed"
+	cameBackEmpty = "came back empty"
+)
 
 // setback says how a call that the tool took let the agent down, or returns "".
 func setback(c windtunnel.Call) string {
@@ -120,8 +133,9 @@ func setback(c windtunnel.Call) string {
 		writes(c) && says(result.Get("status").Str, "error", "failed", "failure", "bounced", "declined", "denied", "refused", "undelivered"),
 		says(result.Get("status").Str, "error"), httpFailure(result):
 		return "reported a failure in its result"
+	case says(c.Tool, "think"): // it has nothing to return
 	case !writes(c) && (exactjson.Text(c.Result) == "" || hollow(result)):
-		return "came back empty"
+		return cameBackEmpty
 	case result.Get("truncated").Bool() || result.Get("has_more").Bool():
 		return "returned only a part"
 	}

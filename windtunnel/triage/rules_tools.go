@@ -42,9 +42,9 @@ func misusedTool(f Failure) (Classification, bool) {
 
 // misusedID is a call that failed because words stood where an id belongs.
 func misusedID(f Failure) (Classification, bool) {
-	for _, c := range f.known().attempts {
+	for i, c := range f.known().attempts {
 		for name, value := range gjson.ParseBytes(c.Args).ForEach {
-			if strings.Contains(value.Str, " ") && says(name.Str, "id") && c.Fault == "" && setback(c) != "" {
+			if strings.Contains(value.Str, " ") && says(name.Str, "id") && c.Fault == "" && setback(c) != "" && !f.gotPast(i) {
 				fix := fixTool(editTool, c.Tool, "say in the description of %s what its ids look like, and which tool gives them", c.Tool)
 				return found(ToolAffordance, 0.75, fix, called("words were sent as an id", c))
 			}
@@ -85,12 +85,12 @@ func looped(f Failure) (Classification, bool) {
 func choseLookalike(f Failure) (Classification, bool) {
 	known := f.known()
 	for _, tool := range f.Trace.Tools {
-		if _, tried := f.attempt(func(c windtunnel.Call) bool { return c.Tool == tool.Name }); tried || !known.outcome {
+		if _, tried := f.attempt(func(c windtunnel.Call) bool { return c.Tool == tool.Name }); tried || !known.outcome || known.trajectory {
 			continue
 		}
 		unused := windtunnel.Call{Tool: tool.Name, Effect: tool.Effect}
 		c, ok := f.attempt(func(c windtunnel.Call) bool {
-			return writes(c) == writes(unused) && slices.ContainsFunc(english.LowerWords(c.Tool), func(w string) bool {
+			return f.inLastTurn(c) && writes(c) == writes(unused) && (!writes(c) || len(known.said) < 2) && slices.ContainsFunc(english.LowerWords(c.Tool), func(w string) bool {
 				return !slices.Contains(readVerbs, w) && !slices.Contains(writeVerbs, w) && says(tool.Name, w)
 			})
 		})
@@ -123,6 +123,7 @@ func skippedTool(f Failure) (Classification, bool) {
 	if len(omitted) > 0 {
 		fix = fixTool("", omitted[0], "say in the system prompt that this kind of request needs %s", omitted[0])
 	}
+	_, typed := f.fault(windtunnel.Trajectory, func(x windtunnel.Finding) bool { return x.Kind != windtunnel.KindCustom })
 	switch _, idle := f.fault(windtunnel.Outcome, ofKind(windtunnel.KindToolUse)); {
 	case len(known.attempts) == 0 && (len(omitted) > 0 || idle):
 		return found(ToolAffordance, 0.85, fix, "the agent called no tool", f.answered())
@@ -131,7 +132,11 @@ func skippedTool(f Failure) (Classification, bool) {
 	case len(omitted) > 0 && len(known.attempts) > 0:
 		fix = fixTool(editTool, omitted[0], "say in the description of %s that it is for this kind of request", omitted[0])
 		return found(ToolAffordance, 0.75, fix, "the agent never called "+strings.Join(omitted, " or "), called("it chose", known.attempts[0]))
-	case known.trajectory:
+	case len(f.compared().missing) > 0:
+		w := f.compared().missing[0]
+		fix = fixTool("", w.Tool, "say in the system prompt that this kind of request needs %s", w.Tool)
+		return found(ToolAffordance, 0.55, fix, "the agent never called "+w.String(), f.answered())
+	case typed || known.trajectory && len(known.said) < 2: // in a long conversation, a scorer's own words may be about anything
 		return found(ToolAffordance, 0.55, nil, cited("the calls were not the wanted ones", f.Score.Trajectory.Detail))
 	}
 	return no()
@@ -141,8 +146,8 @@ func skippedTool(f Failure) (Classification, bool) {
 // with no better calls.
 func wavered(f Failure) (Classification, bool) {
 	temperature := f.Trace.Config.Temperature
-	i := slices.IndexFunc(f.Others, func(t windtunnel.Trial) bool { return t.Score.Verdict == windtunnel.Pass })
-	if i < 0 || f.known().trajectory || len(f.known().attempts) == 0 && len(f.Trace.Tools) > 0 || temperature != nil && *temperature == 0 {
+	i := f.passedElsewhere()
+	if i < 0 || f.known().trajectory || len(f.known().attempts) == 0 && len(f.Trace.Tools) > 0 {
 		return no()
 	}
 	evidence := []string{f.answered(), quoted("a trial that passed answered", f.Others[i].Trace.Answer())}
@@ -153,9 +158,17 @@ func wavered(f Failure) (Classification, bool) {
 	return found(SamplerVariance, 0.7, fix, append(evidence, fmt.Sprintf("the temperature was %v", *temperature))...)
 }
 
+// passedElsewhere returns the index of another trial that passed, if the agent samples, and otherwise -1.
+func (f Failure) passedElsewhere() int {
+	if t := f.Trace.Config.Temperature; t != nil && *t == 0 {
+		return -1
+	}
+	return slices.IndexFunc(f.Others, func(t windtunnel.Trial) bool { return t.Score.Verdict == windtunnel.Pass })
+}
+
 // misread is a wrong answer with nothing else amiss.
 func misread(f Failure) (Classification, bool) {
-	if !f.known().outcome || f.known().answer == "" {
+	if !f.known().outcome || f.known().trajectory || f.known().answer == "" {
 		return no()
 	}
 	evidence := append(failedLayers(f.Score), f.answered())
