@@ -130,7 +130,9 @@ var studioCases = map[string]struct {
 	"the user left before the go-ahead": {wantedWrites{cancelF31}, opening + `user: Drop F-31.
 		agent: I will cancel F-31. Shall I go on?`,
 		triage.Unknown, []string{"waited for a go-ahead"}},
-	"the agent asked again after a yes": {wantedWrites{cancelF31}, opening + `user: Yes, drop F-31.
+	"the agent asked again after a yes": {wantedWrites{cancelF31}, opening + `user: Drop F-31.
+		agent: Shall I cancel F-31?
+		user: Yes, please.
 		agent: Please confirm that I may cancel it.`,
 		triage.Clarification, []string{"asked again"}},
 	"a search that found nothing": {wantedWrites{`firing_book {"kiln_id":"K-22"}`}, opening + `user: Try the south site.
