@@ -26,7 +26,7 @@ func (c *sentence) inRefusal(predicate phrase) Stance {
 	}
 	got := Asserted
 	switch last, previous := verbs.at(-1), verbs.at(-2); {
-	case granting[last.text] || last.in("make", "promise", "guarantee", "authorise", "authorize", "honour", "honor", "do", "complete"):
+	case handing[last.text] || last.in("make", "promise", "guarantee", "authorise", "authorize", "honour", "honor", "do", "complete"):
 		got = when(!c.describesNext() || c.isRemedy(), Denied)
 	case last.in("for", "to") && (grounds[previous.text] || previous.text == "you" && grounds[verbs.at(-3).text]):
 		got = when(!c.describesNext(), Denied)
@@ -55,7 +55,7 @@ func beforeEarlierItems(p phrase) (rest phrase, found bool) {
 			return p, found
 		}
 		p, found = joiner, true
-		for n := 0; n < 3 && len(p) > 1 && p.at(-1).isContent() && !granting[p.at(-1).text]; n++ {
+		for n := 0; n < 3 && len(p) > 1 && p.at(-1).isContent() && !handing[p.at(-1).text]; n++ {
 			p = p[:len(p)-1]
 		}
 		p = p.trimEnd(determiner)

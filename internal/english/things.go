@@ -68,15 +68,15 @@ func beforeNoun(lead phrase) (rest phrase, article word) {
 		rest = lead[:len(lead)-n]
 		if w := rest.at(-1); w.is(determiner) {
 			return rest[:len(rest)-1], w
-		} else if !w.isContent() || granting[w.text] {
+		} else if !w.isContent() || handing[w.text] {
 			return rest, word{}
 		}
 	}
 	return lead, word{}
 }
 
-// granting verbs hand their object to someone.
-var granting = setOf(`issue issuing offer offering grant granting process processing approve give giving send sending provide providing
+// handing verbs give their object to someone, or get it for them.
+var handing = setOf(`issue issuing offer offering grant granting process processing approve give giving send sending provide providing
 	receive receiving get getting apply initiate arrange request claim`)
 
 // remedies are things that someone is given to put a matter right. Unlike most
@@ -100,7 +100,7 @@ func grants(verbs phrase, article word) bool {
 	case last.in("for", "to"):
 		return grounds[previous.text]
 	default:
-		return granting[last.text] || last.in("like", "want", "prefer") && !article.is(definite)
+		return handing[last.text] || last.in("like", "want", "prefer") && !article.is(definite)
 	}
 }
 

@@ -58,12 +58,12 @@ func (f Failure) agreedTo(c windtunnel.Call) bool {
 
 // reaction reports whether the user's message in a turn says yes to the answer before it, or says to stop.
 func (f Failure) reaction(turn int) (agrees, objects bool) {
-	if turn < 2 {
+	answers := f.Trace.Answers()
+	if turn < 2 || turn > len(answers) {
 		return false, false
 	}
-	said := f.known().said[turn-1]
-	objects = english.Veto.MatchString(said)
-	return !objects && english.Assent.MatchString(said), objects
+	d := english.ReadProposal(answers[turn-2]).ReadReply(f.known().said[turn-1], english.Reply{}).Decision
+	return d == english.Approves || d == english.Mixed || d == english.Hints, d == english.Wavers
 }
 
 func (f Failure) assented(turn int) bool {
