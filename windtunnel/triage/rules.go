@@ -15,9 +15,15 @@ type Rules []Rule
 
 // DefaultRules returns the built-in rules, the most telling first. Put a rule
 // of your own before them to overrule them, or after them to catch the rest.
-// A rule may also settle on [Unknown], where the evidence tells against every cause.
 func DefaultRules() Rules {
-	return slices.Concat(Rules{warned, tagged}, evidenceRules)
+	return Rules{warned, tagged, followEvidence}
+}
+
+// followEvidence asks the rules of evidence. One that finds [Unknown] stops the
+// weaker ones from guessing, and leaves the failure to the user's later rules.
+func followEvidence(f Failure) (Classification, bool) {
+	c, _ := evidenceRules.Classify(context.Background(), f) // it never returns an error
+	return c, c.Category != Unknown
 }
 
 // evidenceRules need no hint from the scenario's author. The writes that the
@@ -45,15 +51,21 @@ func (f Failure) hasOtherCause() bool {
 	})
 }
 
-// Classify never returns an error. What no rule recognises is [Unknown].
+// Classify never returns an error. What no rule recognises is [Unknown],
+// with the evidence of the first rule that gave Unknown as it reported false.
 func (rules Rules) Classify(_ context.Context, f Failure) (Classification, error) {
 	f.facts = f.known()
+	var evidence []string
 	for _, rule := range rules {
-		if c, ok := rule(f); ok {
+		c, ok := rule(f)
+		if ok {
 			return c, nil
 		}
+		if c.Category == Unknown && evidence == nil {
+			evidence = c.Evidence
+		}
 	}
-	return Classification{Category: Unknown}, nil
+	return Classification{Category: Unknown, Evidence: evidence}, nil
 }
 
 // found is the result of a rule that applies.

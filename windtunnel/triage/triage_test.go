@@ -77,6 +77,20 @@ func TestTheEvidenceDecidesWithoutAnyTag(t *testing.T) {
 	}
 }
 
+func TestALaterRuleCatchesWhatTheDefaultRulesLeaveUnknown(t *testing.T) {
+	f := failing(t, billing.InvoiceStatus, lookup, say("It is paid."))
+	f.Trace.Failure = "it ran out of tea"
+	for catches, want := range map[bool]triage.Category{true: triage.Memory, false: triage.Unknown} {
+		rules := append(triage.DefaultRules(), func(triage.Failure) (triage.Classification, bool) {
+			return triage.Classification{Category: triage.Memory}, catches
+		})
+		got := triage.Classify(t.Context(), rules, f)
+		if got.Category != want || !catches && !strings.Contains(got.Evidence[0], "out of tea") {
+			t.Errorf("got %v with %q, want %s", got, got.Evidence, want)
+		}
+	}
+}
+
 func TestAnAgentThatNeverConnectedIsNotSentToItsPrompt(t *testing.T) {
 	f := failing(t, billing.InvoiceStatus, right)
 	f.Trace.Connected = false
