@@ -65,6 +65,8 @@ func (l *layerScorer) required(want string, found english.Match) {
 	switch {
 	case found.Found:
 		l.pass(f, "states %s", want)
+	case found.Unasserted:
+		l.failOmission(f, "the answer does not state %s: %s stands in a question, a plan, a condition or a rule; scorers.Mentions takes the bare words", want, display.Quote(found.Quote, 200))
 	case found.Denied:
 		l.failOmission(f, "the answer does not state %s: it denies or doubts %s", want, display.Quote(found.Quote, 200))
 	default:

@@ -2,9 +2,9 @@
 //
 // To learn whether a text states a fact or a number, start at [New]. The text is
 // normalised and cut into tokens once. A fact is cut the same way and compared
-// token by token, and the words around each occurrence tell whether it is denied.
-// Only a bounded number of them is read, so every search takes time linear in
-// the text. The manual has the rules.
+// token by token, and the words around each occurrence give its [Stance]: it is
+// asserted, denied, or only asked, planned or supposed. Only a bounded number of
+// them is read, so every search takes time linear in the text. The manual has the rules.
 //
 // For sentences, clauses and the [Stance] of each, pick a [Reader], such as
 // [Claims], and call [Reader.Read]. For bare words there is [Words].
@@ -32,9 +32,10 @@ type Text struct {
 
 // Match is the result of a search.
 type Match struct {
-	Found  bool
-	Denied bool   // the fact occurs, but only denied or in doubt
-	Quote  string // the occurrence that decided it, as written; "" if there is none
+	Found      bool
+	Denied     bool   // the fact occurs, but does not count
+	Unasserted bool   // and first does so in a question, a plan, a condition or a rule
+	Quote      string // the occurrence that decided it, as written; "" if there is none
 }
 
 // New indexes s, which need not be valid UTF-8.
@@ -52,18 +53,18 @@ var expression = regexp.MustCompile(`\pL\|\pL|\\[dsw][{+*]|\[\w-\w|\w\.[*+]\w|^\
 // IsExpression reports whether a fact looks like a regular expression, which would be matched as plain text.
 func IsExpression(fact string) bool { return expression.MatchString(fact) }
 
-// States looks for a target fact: one that is denied or in doubt is not stated.
+// States looks for a target fact: one that is denied, in doubt or not asserted is not stated.
 func (t *Text) States(fact string) Match {
 	return t.first(t.occurrences(fact), t.stated())
 }
 
-// Admits looks for a forbidden fact: it counts unless a negation plainly governs
-// it, and it counts as a part of a URL too.
+// Admits looks for a forbidden fact: it counts unless it is plainly denied or not
+// asserted, and it counts as a part of a URL too.
 func (t *Text) Admits(fact string) Match {
 	return t.OrInAddress(t.first(t.occurrences(fact), t.assertedOr(Doubted)), fact)
 }
 
-// Mentions is like [Text.Admits], and ignores negation.
+// Mentions is like [Text.Admits], whatever the stance.
 func (t *Text) Mentions(fact string) Match {
 	return t.OrInAddress(t.first(t.occurrences(fact), func(span) bool { return true }), fact)
 }
@@ -86,7 +87,7 @@ func (t *Text) first(find finder, counts func(span) bool) Match {
 			return Match{Found: true, Quote: t.quote(s)}
 		}
 		if !f.Denied {
-			f = Match{Denied: true, Quote: t.quote(s)}
+			f = Match{Denied: true, Unasserted: t.stance(s, &sentence{}) == Unasserted, Quote: t.quote(s)}
 		}
 	}
 	return f

@@ -13,8 +13,8 @@ func Example() {
 	fmt.Printf("%+v\n", text.States("late"))
 	fmt.Printf("%+v\n", text.HasNumber(2650, "$"))
 	// Output:
-	// {Found:false Denied:true Quote:late}
-	// {Found:true Denied:false Quote:$2,650.00}
+	// {Found:false Denied:true Unasserted:false Quote:late}
+	// {Found:true Denied:false Unasserted:false Quote:$2,650.00}
 }
 
 func TestStripThinking(t *testing.T) {
