@@ -1,6 +1,9 @@
 package english
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // inCondition reports whether the occurrence, which follows lead, stands in a
 // condition or an indirect question: "once it is sent", "I will check if it was sent".
@@ -8,7 +11,7 @@ func (c *sentence) inCondition(lead phrase) bool {
 	for i := len(lead) - 1; i >= 0; i-- {
 		w, clause := lead[i], lead[i+1:]
 		switch {
-		case opensCondition(lead, i, c.head) && (!isAboutTime(w) || !c.isPast(clause)):
+		case opensCondition(lead, i, cmp.Or(c.own.at(0), c.head)) && (!isAboutTime(w) || !c.isPast(clause)):
 			// "I checked if it was late and it was lost" goes on with what was found.
 			and := slices.IndexFunc(clause, func(w word) bool { return w.text == "and" })
 			return len(lead[:i].lastClause()) == 0 || and < 0 || !clause.at(and+1).is(pronoun|definite) || !c.isClause && !clause[and:].has(auxiliary|copula)
@@ -54,7 +57,7 @@ func opensCondition(p phrase, i int, last word) bool {
 	case "once", "when", "until", "till":
 		return !next.is(clauseBreak|preposition) && !next.in("again", "more")
 	case "before", "after":
-		return hasSubject
+		return hasSubject || next.isPlural()
 	case "provided", "providing", "suppose", "should":
 		return startsClause && hasSubject
 	case "case", "event":
@@ -98,7 +101,7 @@ func (c *sentence) isPast(clause phrase) bool {
 func (c *sentence) opensMainClause(lead phrase, i int) bool {
 	previous := when(i > 0, lead.at(i-1))
 	if !lead[i].is(definite) && !lead[i].in("it", "they") || lead[i].in("that", "'s") || !previous.isContent() ||
-		previous.is(vouching|knowing|believing) || opensCondition(lead, i-1, word{}) || previous.in("ensure", "ensures") {
+		previous.is(vouching|knowing|believing) || opensCondition(lead, i-1, word{}) || previous.in("all", "both") {
 		return false
 	}
 	rest := lead[i:]

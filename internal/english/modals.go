@@ -16,6 +16,12 @@ func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
 		// The fact has its own verb, so an author who wrote "will be sent" meant the plan.
 		return when(after && !idleAfter && c.own.at(-1).in("is", "are") && !c.isNegative(), Unasserted)
 	}
+	if opener, _, ok := c.describesNoun(lead); ok && opener.is(indefinite) && lead.lastClause().hasWord("will", "would", "should") {
+		return max(Doubted, when(isConditional, Unasserted)) // you will get a corrected bill
+	}
+	if lead.at(-1).text == anyNumber && c.after.at(0).text == "to" && !lead.lastClause().has(auxiliary|copula) && t.purpose() == proposing {
+		return Doubted // "Payment: $40 charged to your card. Shall I go ahead?"
+	}
 	rest, verbs := splitVerbs(lead)
 	first := verbs.at(0)
 	switch {

@@ -51,7 +51,7 @@ func (c *sentence) isState(lead phrase) bool {
 		return true
 	}
 	// "On hold", "charged twice", "eligible for a refund".
-	return c.head.is(preposition|negative) && (lead.trimEnd(adverb).at(-1).is(copula|linking) || lead.at(-1).in("to", "as")) && c.head.text != "no" ||
+	return c.head.is(preposition) || c.head.text == "out" || c.head.is(negative) && c.head.text != "no" && lead.trimEnd(adverb).at(-1).is(copula|linking) ||
 		c.head.isAdjective() && (c.second.is(grammatical|adverb) || lead.trimEnd(adverb).at(-1).is(copula|auxiliary))
 }
 
@@ -133,7 +133,7 @@ func (c *sentence) isGeneral(lead phrase) bool {
 	if i := rest.index(relative); i >= 0 {
 		rest = rest[:i]
 	}
-	return slices.Concat(clause, rest).hasWord("can", "may", "must", "only", "policy", "allowed", "allows", "permitted")
+	return opener.text == "for" && clause.hasWord("is", "are") && !clause.hasWord("here") || slices.Concat(clause, rest).hasWord("can", "may", "must", "only", "policy", "allowed", "allows", "permitted")
 }
 
 func isCount(w word) bool {
@@ -155,7 +155,7 @@ func (c *sentence) isOption(lead phrase, item listItem) bool {
 		list = list[:end]
 	}
 	switch {
-	case list.has(finite) || list.hasWord(anyNumber, "have"):
+	case c.isClause || list.has(finite) || list.hasWord(anyNumber, "have"):
 		return false
 	case lead[start:].hasWord(forExample) || lead[start:].startsWith("for", "example") || lead[start:].startsWith("such", "as"):
 		return true

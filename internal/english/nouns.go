@@ -138,6 +138,9 @@ func (c *sentence) inSubject(lead, gap phrase) Stance {
 			return Asserted
 		}
 	}
+	if gap.at(-1).is(relative) && !c.isValue && !c.head.isParticiple() { // there are no trains that stop here
+		return c.afterSubject(lead, gap, nil)
+	}
 	return Asserted
 }
 
@@ -213,7 +216,7 @@ func (c *sentence) asSubject() Stance {
 	if rest.at(0).in(":", "-") {
 		rest = rest[1:]
 	}
-	if verb := rest.index(auxiliary | copula); c.isRemedy() && rest.at(0).is(preposition) && verb > 0 && !rest[:verb].has(clauseBreak|relative|pronoun) {
+	if verb := rest.index(auxiliary | copula); c.role == state && rest.at(0).is(preposition) && verb > 0 && !rest[:verb].has(clauseBreak|relative|pronoun) {
 		rest = rest[verb:] // a refund for a late train is not possible
 	}
 	rest = rest.trim(auxiliary | copula | adverb)

@@ -26,7 +26,8 @@ func (c *sentence) inRefusal(predicate phrase) Stance {
 	}
 	got := Asserted
 	switch last, previous := verbs.at(-1), verbs.at(-2); {
-	case handing[last.text] || last.in("make", "promise", "guarantee", "authorise", "authorize", "honour", "honor", "do", "complete"):
+	case handing[last.text] || last.in("make", "promise", "guarantee", "authorise", "authorize", "honour", "honor", "do", "complete", "allow", "permit", "support"),
+		last.text == "for" && previous.text == "allow", last.text == "with" && previous.in("proceed", "ahead"):
 		got = when(!c.describesNext() || c.isRemedy(), Denied)
 	case last.in("for", "to") && (grounds[previous.text] || previous.text == "you" && grounds[verbs.at(-3).text]):
 		got = when(!c.describesNext(), Denied)

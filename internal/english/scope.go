@@ -52,6 +52,8 @@ func (c *sentence) scope(n negator, lead, gap phrase) Stance {
 // afterNot judges what follows "not" and its like.
 func (c *sentence) afterNot(lead, gap phrase) Stance {
 	switch first := gap.at(0); {
+	case first.in("enough", "sufficient") && gap.from(1).isCompound() && c.tail.in("available", "left"), len(gap) == 0 && c.head.in("enough", "sufficient"):
+		return Denied
 	case first.is(focus), lead.at(-1).text == "why", len(gap) == 0 && c.head.is(focus),
 		first.text == "believe" && lead.at(-1).in("can", "could"):
 		return Asserted

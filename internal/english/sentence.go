@@ -90,7 +90,7 @@ func (t *Text) readRole(s span, c *sentence) {
 	if t.isCurrencyAt(i) && i+1 < s.hi {
 		i++
 	}
-	if _, _, spelled := t.spelledNumber(i); spelled || t.tokens[i].kind == numeral {
+	if _, _, spelled := t.spelledNumber(i); spelled && (t.word(i) != "one" || !t.token(i+1).has(hyphened)) || t.tokens[i].kind == numeral {
 		c.role = amount
 		return
 	}

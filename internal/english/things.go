@@ -36,6 +36,8 @@ func (c *sentence) byUse(lead phrase, m mood) Stance {
 		return max(Doubted, when(article.is(definite) || verbs.at(-1).in("for", "to", "with"), Unasserted))
 	case m == supposed && (isGranted || !isRequest(lead)):
 		return Unasserted
+	case m == asked && lead.at(0).in("was", "were", "is", "did", "has") && !lead.hasWord("there", "you"):
+		return Unasserted // was it sent to another address?
 	case m == asked, m == supposed:
 		return named
 	case !isGranted:
@@ -57,7 +59,12 @@ func (c *sentence) byUse(lead phrase, m mood) Stance {
 // isRequest reports whether a thing in a condition is one that the user has, wants
 // or is asked for: "if you know your order number".
 func isRequest(lead phrase) bool {
-	start := max(0, lastIndex(lead, "if"), lastIndex(lead, "whether"))
+	start := 0
+	for i := range lead {
+		if opensCondition(lead, i, word{}) {
+			start = i
+		}
+	}
 	return lead[start:].hasWord("you", "confirm", "verify", "i", "me") && !lead[start:].hasWord("there")
 }
 
