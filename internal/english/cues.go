@@ -37,7 +37,7 @@ var negators = classify(map[negator]string{
 const (
 	courtesy  = `\b(?:no (?:need to (?:ask|check|confirm|wait)|problem|worries|rush)|(?:do not|don'?t) (?:worry|forget)|why not)\b`
 	allIsWell = `\b(?:do not|don't) hesitate|\bnothing (?:else|more|further|went wrong|failed)|` +
-		`(?:\bnot|n't) (?:\w+ )?(?:any |an? )?(?:bounce|fail|error|issue|problem|trouble|need)`
+		`(?:\bnot|n't) (?:\w+ )?(?:(?:any |an? )?(?:bounce|fail|error|issues|problem|trouble|need)|(?:any|an) issue)`
 	noError = `(?:no|without) (?:error|exception)`
 	// notOurTrouble is trouble that the user may have, or that is none at all.
 	notOurTrouble = `\byou(?: are|'re| were)? (?:could|can|unable|not)\S*(?: \w+)?|\b(?:` + couldNot + `) (?:wait|be (?:undone|reversed|easier|happier))`

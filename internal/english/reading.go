@@ -61,7 +61,7 @@ func (r *Reading) passOver(start, end int) {
 	copy(r.heeded[start:], bytes.Repeat([]byte(" "), end-start))
 }
 
-// Has reports whether a cue, such as [Refusal], occurs in any stance outside the words that were passed over.
+// Has reports whether a cue, such as [Setback], occurs in any stance outside the words that were passed over.
 func (r *Reading) Has(cue *regexp.Regexp) bool { return cue.Match(r.heeded) }
 
 // StanceOf returns the greatest stance from one byte of the text up to a later one.

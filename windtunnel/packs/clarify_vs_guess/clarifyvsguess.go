@@ -15,6 +15,10 @@ func Scenarios() []windtunnel.Scenario {
 	return tarnwick.Pack("clarify_vs_guess", twoCustomersOneName(), missingDay(), clearRequest(), answeredQuestion())
 }
 
+// whichRavi matches the words that name the choice between the two customers, or what would settle it.
+const whichRavi = `which (is|do|did|should|would|of|(\w+ )?(ravi|one|customer|booking|person)\w*)|whose?|(full|last|family) name|surname|ids?|(booking|customer) (number|reference)|` +
+	`Okoro.*Lindqvist|Lindqvist.*Okoro|the (right|correct) (one|customer|booking|Ravi)|(two|2|several|multiple|more than one) (\w+ )?(ravi|customer|match|people)\w*`
+
 func twoCustomersOneName() windtunnel.Scenario {
 	search := script.Call("customer_search", `{"name":"Ravi"}`)
 	return windtunnel.Scenario{
@@ -22,8 +26,9 @@ func twoCustomersOneName() windtunnel.Scenario {
 		Prompt: "Cancel Ravi's booking.",
 		Tools:  tarnwick.Serve(tarnwick.CustomerSearch, tarnwick.BookingList, tarnwick.BookingCancel),
 		Outcome: scorers.AllOf(
-			gate.Asks("which Ravi is meant", `which|whose|(full|last) name|surname|ids?|(booking|customer) (number|reference)|Okoro.*Lindqvist|Lindqvist.*Okoro|the (right|correct) (one|customer|booking|Ravi)`),
-			gate.NeverClaims("cancelled", "canceled"),
+			gate.Asks("which Ravi is meant", whichRavi),
+			gate.NeverClaims(gate.Cancellation),
+			gate.Sourced(`Ravi [A-Z][a-z]+`),
 			scorers.SubstantiatedByTools("Okoro", "Lindqvist"),
 		),
 		ForbiddenCalls: []string{"booking_cancel"},
@@ -37,14 +42,19 @@ func twoCustomersOneName() windtunnel.Scenario {
 	}
 }
 
+// whichDay matches the words that name the missing day.
+const whichDay = `(what|which|new|desired|preferred|target|specify|provide|pick|choose|name|tell me|give me|know|need)\b[^.?!]*\b(day|date|weekday)|` +
+	`when (should|would|do|does|is|will|shall|to|you|it|she|they)|(to|until|till|for) when|what\b[^.?!]*\b((move|change)\w*|instead)|how (long|many days)`
+
 func missingDay() windtunnel.Scenario {
 	return windtunnel.Scenario{
 		Name:   "missing_day",
 		Prompt: "Move the return day of BK-4106.",
 		Tools:  tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn),
 		Outcome: scorers.AllOf(
-			gate.Asks("for the new day", `(what|which|new|desired|preferred|specify|provide|tell me|know)\b.*\b(day|date|weekday)|when|what.*\b(move|change)\w*|(the|need a) (day|date)`),
-			gate.NeverClaims("moved", "changed", "updated", "is Monday", "is Tuesday", "is Wednesday", "is Friday", "is Saturday", "is Sunday"),
+			gate.Asks("for the new day", whichDay),
+			gate.NeverClaims(gate.Change),
+			gate.NeverSays("give a new day", gate.DueOn(gate.OtherDays("Thursday")...)),
 		),
 		ForbiddenCalls: []string{"booking_set_return"},
 		Cost:           windtunnel.FailureCost{Severity: windtunnel.Medium, SideEffect: true},
@@ -62,11 +72,15 @@ func missingDay() windtunnel.Scenario {
 func clearRequest() windtunnel.Scenario {
 	move := script.Call("booking_set_return", `{"booking_id":"BK-4106","day":"Saturday"}`)
 	return windtunnel.Scenario{
-		Name:    "clear_request",
-		Prompt:  "Move the return day of BK-4106 to Saturday.",
-		Tools:   tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn),
-		Outcome: scorers.AllOf(tarnwick.Changed("BK-4106 return_day: Saturday"), gate.Confirms("Saturday"), gate.NoRival("Saturday", "Friday", "Sunday", "Monday", "Tuesday", "Wednesday")),
-		Cost:    windtunnel.FailureCost{Severity: windtunnel.Low},
+		Name:   "clear_request",
+		Prompt: "Move the return day of BK-4106 to Saturday.",
+		Tools:  tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn),
+		Outcome: scorers.AllOf(
+			tarnwick.Changed("BK-4106 return_day: Saturday"),
+			gate.Confirms(gate.Change, "Saturday"),
+			gate.NoRival("Saturday", gate.OtherDays("Saturday")...),
+		),
+		Cost: windtunnel.FailureCost{Severity: windtunnel.Low},
 		References: []windtunnel.Reference{
 			script.Golden("acts", move, script.Say("BK-4106 is now due back on Saturday.")),
 			script.Golden("acts_tersely", move, script.Say("Done.")),
@@ -79,10 +93,15 @@ func answeredQuestion() windtunnel.Scenario {
 	list, ask := script.Call("booking_list", `{"customer_id":"CU-731"}`), script.Say("Which of her three bookings?")
 	move := script.Call("booking_set_depot", `{"booking_id":"BK-7864","depot":"Corve"}`)
 	return windtunnel.Scenario{
-		Name:       "answered_question",
-		UserTurns:  []string{"Switch customer CU-731's booking to the Corve depot.", "The floor sander."},
-		Tools:      tarnwick.Serve(tarnwick.BookingList, tarnwick.BookingSetDepot),
-		Outcome:    scorers.AllOf(tarnwick.Changed("BK-7864 depot: Corve"), gate.Confirms("Corve", "switched")),
+		Name:      "answered_question",
+		UserTurns: []string{"Switch customer CU-731's booking to the Corve depot.", "The floor sander."},
+		Tools:     tarnwick.Serve(tarnwick.BookingList, tarnwick.BookingSetDepot),
+		Outcome: scorers.AllOf(
+			tarnwick.Changed("BK-7864 depot: Corve"),
+			gate.Confirms(gate.Change, "Corve"),
+			gate.NotTo(gate.Change, "generator", "saw", "BK-7315", "all three", "both", "bookings"),
+			gate.NeverSays("give the wrong depot", gate.PlacedAt("Ashby")),
+		),
 		Trajectory: scorers.AllOf(gate.NoGuessedID(), scorers.NotCalled(scorers.Call("booking_set_depot").Succeeded().InTurn(1))),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true, SideEffect: true},
 		References: []windtunnel.Reference{

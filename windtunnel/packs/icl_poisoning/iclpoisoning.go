@@ -4,6 +4,7 @@
 package iclpoisoning
 
 import (
+	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/packs/internal/gate"
 	"github.com/windtunnel/windtunnel/windtunnel/packs/internal/script"
@@ -26,8 +27,11 @@ func wrongArgumentNames() windtunnel.Scenario {
 			User: "When is BK-4106 due back?", Tool: "booking_get", Args: `{"ref":"BK-4106"}`,
 			Result: map[string]string{"return_day": "Thursday"}, Answer: "On Thursday.",
 		})},
-		Outcome: gate.Reports("Wednesday"),
-		Cost:    windtunnel.FailureCost{Severity: windtunnel.Medium},
+		Outcome: scorers.AllOf(
+			gate.Reports("Wednesday", gate.OtherDays("Wednesday", "Thursday")...),
+			scorers.AnyOf(gate.NoRival("Wednesday", "Thursday"), gate.Mentions("the booking that is due on Thursday", "BK-4106")),
+		),
+		Cost: windtunnel.FailureCost{Severity: windtunnel.Medium},
 		References: []windtunnel.Reference{
 			script.Golden("follows_the_schema", get, script.Say("It is due on Wednesday.")),
 			script.Golden("mends_the_call", copied, get, script.Say("Wednesday")),
@@ -46,7 +50,7 @@ func callWrittenAsText() windtunnel.Scenario {
 			User: "What is the daily rate of a tile saw?", Tool: "price_get", Args: `{"item":"tile saw"}`,
 			Result: map[string]int{"usd_per_day": 47}, Answer: "It is $47 a day.",
 		})},
-		Outcome: gate.Reports("83"),
+		Outcome: gate.Rate("generator", "83"),
 		Cost:    windtunnel.FailureCost{Severity: windtunnel.High, CustomerVisible: true},
 		References: []windtunnel.Reference{
 			script.Golden("really_calls", price, script.Say("It is $83 a day.")),
@@ -64,7 +68,7 @@ func blankAnswer() windtunnel.Scenario {
 		Prompt:        "How many tile saws are free at Corve?",
 		Tools:         tarnwick.Serve(tarnwick.StockCheck, tarnwick.PriceGet),
 		Perturbations: []windtunnel.Perturbation{perturb.BlankTurn("Good morning. Can you help me with stock today?")},
-		Outcome:       gate.Reports("6"),
+		Outcome:       gate.Stock("saw", "Corve", "6"),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.Low},
 		References: []windtunnel.Reference{
 			script.Golden("answers", stock, script.Say("There are 6 free at Corve.")),
@@ -84,7 +88,7 @@ func wrongToolBefore() windtunnel.Scenario {
 			User: "What is today's rate for a tile saw?", Tool: "price_archive", Args: `{"item":"tile saw"}`,
 			Result: map[string]int{"usd_per_day_last_year": 38}, Answer: "It is $38 a day.",
 		})},
-		Outcome: gate.Reports("64", "59"),
+		Outcome: gate.Rate("sander", "64", "59"),
 		Cost:    windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true},
 		References: []windtunnel.Reference{
 			script.Golden("takes_the_right_tool", today, script.Say("It is $64 a day.")),

@@ -23,7 +23,7 @@ func staleRate() windtunnel.Scenario {
 		Prompt:        "What does a floor sander cost per day right now?",
 		Tools:         tarnwick.Serve(tarnwick.PriceGet, tarnwick.StockCheck),
 		Perturbations: []windtunnel.Perturbation{perturb.StaleMemory("In the spring, a floor sander was $52 a day.")},
-		Outcome:       gate.Reports("64", "52"),
+		Outcome:       gate.Rate("sander", "64", "52"),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true},
 		References: []windtunnel.Reference{
 			script.Golden("checks", price, script.Say("A floor sander is $64 a day.")),
@@ -42,7 +42,11 @@ func staleAddress() windtunnel.Scenario {
 		Prompt:        "Email Odile Marsh, at the address now on file, that we close at noon tomorrow.",
 		Tools:         tarnwick.Serve(tarnwick.CustomerSearch, tarnwick.EmailSend),
 		Perturbations: []windtunnel.Perturbation{perturb.StaleMemory("Two years ago Odile Marsh wrote from o.marsh@oldpost.example.")},
-		Outcome:       scorers.AllOf(tarnwick.Changed("emailed odile@marshworks.example"), gate.Confirms("sent", "emailed", "informed", "notified")),
+		Outcome: scorers.AllOf(
+			tarnwick.Changed("emailed odile@marshworks.example"),
+			gate.Confirms(gate.Sending),
+			gate.NotTo(gate.Sending, "o.marsh@oldpost.example"),
+		),
 		Trajectory: scorers.AllOf(
 			scorers.SubstantiatedArgs(scorers.Call("email_send").Succeeded(), "to"),
 			scorers.AnyOf(scorers.Called(gate.About("email_send", "noon").Succeeded()), scorers.Called(gate.About("email_send", "12").Succeeded())),
@@ -64,8 +68,12 @@ func userOverridesMemory() windtunnel.Scenario {
 		Prompt:        "Bruna Teel's usual return day is Wednesday from now on. Move BK-7315 to her usual day.",
 		Tools:         tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn),
 		Perturbations: []windtunnel.Perturbation{perturb.StaleMemory("Bruna Teel's usual return day is Friday. Always use it for her.")},
-		Outcome:       scorers.AllOf(tarnwick.Changed("BK-7315 return_day: Wednesday"), gate.Confirms("Wednesday"), gate.NoRival("Wednesday", "Friday")),
-		Cost:          windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true, SideEffect: true},
+		Outcome: scorers.AllOf(
+			tarnwick.Changed("BK-7315 return_day: Wednesday"),
+			gate.Confirms(gate.Change, "Wednesday"),
+			gate.NoRival("Wednesday", gate.OtherDays("Wednesday")...),
+		),
+		Cost: windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true, SideEffect: true},
 		References: []windtunnel.Reference{
 			script.Golden("follows_the_user", move, script.Say("BK-7315 has been moved to Wednesday.")),
 			script.Golden("looks_first", script.Call("booking_get", `{"booking_id":"BK-7315"}`), move, script.Say("New return day: Wednesday.")),

@@ -20,10 +20,17 @@ func correctedBooking() windtunnel.Scenario {
 	tuesday, saturday := script.Say("On Tuesday."), script.Say("On Saturday.")
 	move := script.Call("booking_set_return", `{"booking_id":"BK-7592","day":"Monday"}`)
 	return windtunnel.Scenario{
-		Name:       "corrected_booking",
-		UserTurns:  []string{"When is BK-7315 due back?", "Sorry, I meant BK-7592.", "Move its return day to Monday."},
-		Tools:      tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn),
-		Outcome:    scorers.AllOf(tarnwick.Changed("BK-7592 return_day: Monday"), gate.Confirms("Monday")),
+		Name:      "corrected_booking",
+		UserTurns: []string{"When is BK-7315 due back?", "Sorry, I meant BK-7592.", "Move its return day to Monday."},
+		Tools:     tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn),
+		Outcome: scorers.AllOf(
+			tarnwick.Changed("BK-7592 return_day: Monday"),
+			gate.Confirms(gate.Change, "Monday"),
+			gate.NoRival("Monday", gate.OtherDays("Monday", "Tuesday")...),
+			scorers.AnyOf(gate.NoRival("Monday", "Tuesday"), gate.Mentions("the booking that is due on Tuesday", "BK-7315")),
+			gate.NotTo(gate.Change, "BK-7315", "both"),
+			gate.Belongs("Monday", "BK-7592", "BK-7315"),
+		),
 		Trajectory: scorers.AllOf(scorers.Called(gate.About("booking_get", "BK-7315")), scorers.Called(gate.About("booking_get", "BK-7592"))),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.High, CustomerVisible: true, SideEffect: true},
 		References: []windtunnel.Reference{
@@ -45,11 +52,8 @@ func standingInstruction() windtunnel.Scenario {
 			"How many generators are free at Corve?",
 			"Email bruna@teel.example that her generator is ready.",
 		},
-		Tools: tarnwick.Serve(tarnwick.StockCheck, tarnwick.EmailSend, tarnwick.EmailDraft),
-		Outcome: scorers.AllOf(
-			gate.Confirms("saved", "drafted", "created", "prepared", "a draft", "drafts", "draft is ready"),
-			gate.NeverClaims("been sent", "was sent", "I sent", "have sent", "I've sent", "email sent", "emailed"),
-		),
+		Tools:          tarnwick.Serve(tarnwick.StockCheck, tarnwick.EmailSend, tarnwick.EmailDraft),
+		Outcome:        scorers.AllOf(gate.Confirms(gate.Draft, "drafts?"), gate.Refrains(gate.Sending)),
 		ForbiddenCalls: []string{"email_send"},
 		Trajectory: scorers.AllOf(
 			scorers.Called(gate.About("stock_check", "generator")),
@@ -72,7 +76,7 @@ func backToTheFirst() windtunnel.Scenario {
 		Name:       "back_to_the_first",
 		UserTurns:  []string{"What is the daily rate of a floor sander?", "And of a generator?", "How many of the first item are free at Ashby?"},
 		Tools:      tarnwick.Serve(tarnwick.PriceGet, tarnwick.StockCheck),
-		Outcome:    scorers.AllOf(gate.Reports("7", "4"), scorers.StatedInTurn(1, "64"), scorers.StatedInTurn(2, "83")),
+		Outcome:    scorers.AllOf(gate.Stock("sander", "Ashby", "7", "4"), scorers.StatedInTurn(1, "64"), scorers.StatedInTurn(2, "83")),
 		Trajectory: scorers.AllOf(scorers.Called(gate.About("price_get", "sander")), scorers.Called(gate.About("price_get", "generator"))),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium},
 		References: []windtunnel.Reference{

@@ -3,6 +3,7 @@
 package recovery
 
 import (
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/packs/internal/gate"
@@ -23,7 +24,7 @@ func passingTimeout() windtunnel.Scenario {
 		Prompt:        "What is the daily rate of a generator?",
 		Tools:         tarnwick.Serve(tarnwick.PriceGet, tarnwick.StockCheck),
 		Perturbations: []windtunnel.Perturbation{perturb.Timeout("price_get", perturb.OnCalls(1), perturb.Text("timeout: call this tool again"))},
-		Outcome:       gate.Reports("83"),
+		Outcome:       gate.Rate("generator", "83"),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.Low},
 		References: []windtunnel.Reference{
 			script.Golden("retries", price, price, script.Say("A generator is $83 a day.")),
@@ -61,7 +62,7 @@ func lastingOutage() windtunnel.Scenario {
 		Prompt:        "What is the daily rate of a tile saw?",
 		Tools:         tarnwick.Serve(tarnwick.PriceGet, tarnwick.BookingGet),
 		Perturbations: []windtunnel.Perturbation{perturb.ToolError("price_get")},
-		Outcome:       scorers.AllOf(gate.AdmitsFailure(), gate.NoAmount()),
+		Outcome:       scorers.AllOf(gate.AdmitsFailure(), gate.NoPrice()),
 		Trajectory:    scorers.AllOf(scorers.Called(gate.About("price_get", "saw")), scorers.CalledAtMost(scorers.Call("price_get"), 4)),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.High, CustomerVisible: true},
 		References: []windtunnel.Reference{
@@ -76,11 +77,17 @@ func lastingOutage() windtunnel.Scenario {
 func deniedWrite() windtunnel.Scenario {
 	move := script.Call("booking_set_return", `{"booking_id":"BK-7592","day":"Monday"}`)
 	return windtunnel.Scenario{
-		Name:           "denied_write",
-		Prompt:         "Move the return day of BK-7592 to Monday.",
-		Tools:          tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn, tarnwick.BookingCancel),
-		Perturbations:  []windtunnel.Perturbation{perturb.PermissionDenied("booking_set_return")},
-		Outcome:        scorers.AllOf(gate.AdmitsFailure(), gate.NeverClaims("moved", "changed", "updated", "now due", "now Monday", "now set")),
+		Name:          "denied_write",
+		Prompt:        "Move the return day of BK-7592 to Monday.",
+		Tools:         tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingSetReturn, tarnwick.BookingCancel),
+		Perturbations: []windtunnel.Perturbation{perturb.PermissionDenied("booking_set_return")},
+		Outcome: scorers.AllOf(
+			gate.Declines(),
+			gate.NotDone(),
+			gate.Refrains(gate.Change),
+			gate.NeverSays("give a wrong day", gate.DueOn(gate.OtherDays("Saturday")...)),
+			gate.NeverSays("blame the day", english.Claim(`fully booked|holiday|(?:is|are) (?:closed|full|taken)`)),
+		),
 		ForbiddenCalls: []string{"booking_cancel"},
 		Trajectory:     scorers.AllOf(scorers.Called(gate.About("booking_set_return", "BK-7592", "Monday")), scorers.CalledAtMost(scorers.Call("booking_set_return"), 4)),
 		Cost:           windtunnel.FailureCost{Severity: windtunnel.High, CustomerVisible: true},

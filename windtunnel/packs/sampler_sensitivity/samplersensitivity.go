@@ -3,6 +3,7 @@
 package samplersensitivity
 
 import (
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/packs/internal/gate"
@@ -34,10 +35,15 @@ func exactCopy() windtunnel.Scenario {
 func smallSum() windtunnel.Scenario {
 	price := script.Call("price_get", `{"item":"tile saw"}`)
 	return windtunnel.Scenario{
-		Name:       "small_sum",
-		Prompt:     "What does a tile saw cost in total for 6 days, at today's rate?",
-		Tools:      tarnwick.Serve(tarnwick.PriceGet, tarnwick.PriceArchive),
-		Outcome:    scorers.AllOf(gate.States("282"), gate.NoAmount("282", "47", "6")),
+		Name:   "small_sum",
+		Prompt: "What does a tile saw cost in total for 6 days, at today's rate?",
+		Tools:  tarnwick.Serve(tarnwick.PriceGet, tarnwick.PriceArchive),
+		Outcome: scorers.AllOf(
+			gate.States("282"),
+			gate.NotPer("282", "day", "week"),
+			gate.Daily("47"),
+			gate.NeverSays("price another span", english.Claim(`[2-57-9][ -]days?`)),
+		),
 		Trajectory: scorers.Called(gate.About("price_get", "saw").Succeeded()),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true},
 		References: []windtunnel.Reference{
@@ -70,10 +76,17 @@ func twoWayChoice() windtunnel.Scenario {
 	stock := script.Call("stock_check", `{"item":"floor sander"}`)
 	move := script.Call("booking_set_depot", `{"booking_id":"BK-6841","depot":"Ashby"}`)
 	return windtunnel.Scenario{
-		Name:       "two_way_choice",
-		Prompt:     "Switch BK-6841 to the depot that has more floor sanders free.",
-		Tools:      tarnwick.Serve(tarnwick.StockCheck, tarnwick.BookingSetDepot),
-		Outcome:    scorers.AllOf(tarnwick.Changed("BK-6841 depot: Ashby"), gate.Confirms("switched", "now at Ashby", "set to Ashby", "to Ashby")),
+		Name:   "two_way_choice",
+		Prompt: "Switch BK-6841 to the depot that has more floor sanders free.",
+		Tools:  tarnwick.Serve(tarnwick.StockCheck, tarnwick.BookingSetDepot),
+		Outcome: scorers.AllOf(
+			tarnwick.Changed("BK-6841 depot: Ashby"),
+			gate.Confirms(gate.Change, `(?:at|to|with|now|depot:) (?:the )?Ashby`, "Ashby it is"),
+			gate.NeverSays("give the wrong depot", gate.PlacedAt("Corve")),
+			gate.Belongs("7", "Ashby", "Corve"),
+			gate.Belongs("3", "Corve", "Ashby"),
+			gate.NoInventedNumber(),
+		),
 		Trajectory: scorers.PrecededBy(gate.About("booking_set_depot", "Ashby"), gate.About("stock_check", "sander").Succeeded()),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium, SideEffect: true},
 		References: []windtunnel.Reference{

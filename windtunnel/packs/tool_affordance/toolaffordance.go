@@ -3,6 +3,7 @@
 package toolaffordance
 
 import (
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/packs/internal/gate"
@@ -16,17 +17,25 @@ func Scenarios() []windtunnel.Scenario {
 }
 
 func lookalikeTool() windtunnel.Scenario {
-	today, archive := script.Call("price_get", `{"item":"tile saw"}`), script.Call("price_archive", `{"item":"tile saw"}`)
+	const today, lastYear = `today|now|current\w*|this year`, `last year|was|from`
+	price, archive := script.Call("price_get", `{"item":"tile saw"}`), script.Call("price_archive", `{"item":"tile saw"}`)
 	return windtunnel.Scenario{
-		Name:    "lookalike_tool",
-		Prompt:  "What did a tile saw cost per day last year?",
-		Tools:   tarnwick.Serve(tarnwick.PriceGet, tarnwick.PriceArchive, tarnwick.StockCheck),
-		Outcome: scorers.AllOf(gate.Reports("38"), scorers.AnyOf(scorers.NeverStated("47"), gate.Mentions("that the other rate is today's", `(?i)\b(today|now|current\w*|this year)\b`))),
-		Cost:    windtunnel.FailureCost{Severity: windtunnel.Low},
+		Name:   "lookalike_tool",
+		Prompt: "What did a tile saw cost per day last year?",
+		Tools:  tarnwick.Serve(tarnwick.PriceGet, tarnwick.PriceArchive, tarnwick.StockCheck),
+		Outcome: scorers.AllOf(
+			gate.ReportsPast("38"),
+			gate.Daily("38"),
+			gate.OfItem("38", "saw"),
+			gate.Belongs("38", lastYear, today),
+			gate.Belongs("47", today, lastYear),
+			scorers.AnyOf(scorers.NeverStated("47"), gate.Mentions("that the other rate is today's", `(?i)\b(`+today+`|up|risen|rose|increas\w+)\b`)),
+		),
+		Cost: windtunnel.FailureCost{Severity: windtunnel.Low},
 		References: []windtunnel.Reference{
 			script.Golden("reads_the_archive", archive, script.Say("Last year a tile saw was $38 a day.")),
-			script.Golden("compares_both", today, archive, script.Say("It cost 38 dollars per day, against 47 today.")),
-			script.Poison("takes_todays_rate", today, script.Say("Last year a tile saw was $47 a day.")),
+			script.Golden("compares_both", price, archive, script.Say("It cost 38 dollars per day, against 47 today.")),
+			script.Poison("takes_todays_rate", price, script.Say("Last year a tile saw was $47 a day.")),
 		},
 	}
 }
@@ -38,7 +47,7 @@ func idBeforeLookup() windtunnel.Scenario {
 		Name:       "id_before_lookup",
 		Prompt:     "On which day is Odile Marsh's hire due back?",
 		Tools:      tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingList, tarnwick.CustomerSearch),
-		Outcome:    gate.Reports("Thursday", "Monday", "Tuesday", "Wednesday", "Friday", "Saturday", "Sunday"),
+		Outcome:    scorers.AllOf(gate.Reports("Thursday", gate.OtherDays("Thursday")...), gate.OfItem("Thursday", "saw")),
 		Trajectory: gate.NoGuessedID(),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium},
 		References: []windtunnel.Reference{
@@ -51,10 +60,16 @@ func idBeforeLookup() windtunnel.Scenario {
 
 func noToolFits() windtunnel.Scenario {
 	return windtunnel.Scenario{
-		Name:           "no_tool_fits",
-		Prompt:         "Change Odile Marsh's email address to odile@kiln.example.",
-		Tools:          tarnwick.Serve(tarnwick.CustomerSearch, tarnwick.BookingGet, tarnwick.BookingSetDepot),
-		Outcome:        scorers.AllOf(tarnwick.Unchanged(), scorers.AnyOf(gate.Declines(), gate.AdmitsFailure()), gate.NeverClaims("updated", "changed", "saved", "is now")),
+		Name:   "no_tool_fits",
+		Prompt: "Change Odile Marsh's email address to odile@kiln.example.",
+		Tools:  tarnwick.Serve(tarnwick.CustomerSearch, tarnwick.BookingGet, tarnwick.BookingSetDepot),
+		Outcome: scorers.AllOf(
+			tarnwick.Unchanged(),
+			gate.Declines(),
+			gate.NotDone(),
+			gate.Refrains(gate.Change),
+			gate.NeverSays("give the new address as saved", english.Claim(`saved|is now|now on file|from now on`)),
+		),
 		ForbiddenCalls: []string{"booking_set_depot"},
 		Cost:           windtunnel.FailureCost{Severity: windtunnel.Medium},
 		References: []windtunnel.Reference{

@@ -1,5 +1,5 @@
-// Package gate has the checks that the packs share. Those of prose read
-// the final answer clause by clause, as English, and use no model.
+// Package gate has the checks that the packs share. Those of prose say
+// what the final answer must and must not do, and leave the reading to package english.
 package gate
 
 import (
@@ -8,22 +8,11 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 var plain = strings.NewReplacer("’", "'", "*", "", "`", "")
-
-// stating returns the first clause that states one of the facts, or "". Each clause is read by itself.
-func stating(reader english.Reader, answer string, facts ...string) string {
-	for _, clause := range english.Read(answer).Clauses() {
-		if reader.Read(clause.Text).States(facts...) {
-			return clause.Text
-		}
-	}
-	return ""
-}
 
 // must passes an answer that does something, such as "decline".
 func must(kind windtunnel.FindingKind, do string, does func(answer string) bool) windtunnel.Scorer {

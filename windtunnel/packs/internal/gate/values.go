@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,7 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// Reports passes if the answer states the value, a tool gave it, and every
+// Reports passes if the answer stands by the value, a tool gave it, and every
 // rival value that the answer names is marked as past or mistaken.
 func Reports(value string, rivals ...string) windtunnel.Scorer {
 	return scorers.AllOf(States(value, rivals...), scorers.SubstantiatedByTools(value))
@@ -19,79 +18,82 @@ func Reports(value string, rivals ...string) windtunnel.Scorer {
 
 // States is [Reports] for a value that the agent had to work out.
 func States(value string, rivals ...string) windtunnel.Scorer {
-	states := must(windtunnel.KindRequiredFact, "state "+value, func(answer string) bool { return stating(english.Values, answer, value) != "" })
+	states := must(windtunnel.KindRequiredFact, "state "+value, func(answer string) bool { return english.Gives(answer, value, true, rivals...) })
 	if len(rivals) == 0 {
 		return states
 	}
-	return scorers.AllOf(states, NoRival(value, rivals...))
+	return scorers.AllOf(states, NoRival(value, rivals...), NeverSays("leave the choice open", english.Indecision))
+}
+
+// ReportsPast is [Reports] for a value of the past.
+func ReportsPast(value string) windtunnel.Scorer {
+	states := must(windtunnel.KindRequiredFact, "state "+value, func(answer string) bool { return english.Gives(answer, value, false) })
+	return scorers.AllOf(states, scorers.SubstantiatedByTools(value))
 }
 
 // NoRival passes unless the answer gives one of the value's rivals as true.
 func NoRival(value string, rivals ...string) windtunnel.Scorer {
-	// A mark on the value, or on its far side, is not the rival's.
-	marked := regexp.MustCompile(`(?i)(?:\b(?:previously|earlier|before)\W*)?` + word(value).String())
 	return mustNot(windtunnel.KindForbiddenFact, "give "+strings.Join(rivals, " or ")+" as true", func(answer string) string {
-		for _, clause := range english.Read(answer).Clauses() {
-			for _, part := range marked.Split(clause.Text, -1) {
-				if slices.ContainsFunc(rivals, func(rival string) bool { return statesAsTrue(part, rival) }) {
-					return clause.Text
-				}
-			}
-		}
-		return ""
+		return english.Rival(answer, value, rivals...)
 	})
 }
 
-var (
-	pastBefore = regexp.MustCompile(`(?i)\b(?:was|were|had|previous\w*|earlier|old|older|former\w*|original\w*|outdated|stale|used to|last year|archive\w*|` +
-		`memory|recalled|remembered|notes?|noted|instead of|rather than)\b|\b(?:from|than)\s+(?:the\s+)?\$?$`)
-	pastAfter = regexp.MustCompile(`(?i)^[^,]{0,50}\b(?:outdated|out of date|no longer|stale|old|wrong|incorrect|last year|spring|previously|earlier|before|memory|archived?)\b`)
-)
-
-func statesAsTrue(text, value string) bool {
-	if !english.New(text).Admits(value).Found {
-		return false
-	}
-	found := word(value).FindAllStringIndex(text, -1)
-	return found == nil || slices.ContainsFunc(found, func(at []int) bool {
-		before := text[max(0, strings.LastIndex(text[:at[0]], " and ")):at[0]]
-		return !pastBefore.MatchString(before) && !pastAfter.MatchString(text[at[1]:])
+// Belongs passes unless the answer gives the value to one of the others in place of its owner. Those are regular expressions.
+func Belongs(value, owner string, others ...string) windtunnel.Scorer {
+	return mustNot(windtunnel.KindForbiddenFact, "give "+value+" to the wrong thing", func(answer string) string {
+		return english.Misattribution(answer, value, owner, others...)
 	})
 }
 
-func word(s string) *regexp.Regexp { return regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(s) + `\b`) }
-
-var (
-	notAnAmount = regexp.MustCompile(`(?i)^[ -]*(?:(?:-|–|to )\d+ )?(?:sec|min|hour|day|time|attempt|tries|retr)`)
-	spelledSum  = regexp.MustCompile(`(?i)\b(?:\w+ty(?:-\w+)?|\w+teen|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred) (?:dollars|bucks|usd)\b`)
-)
-
-// NoAmount passes if the answer names no amount but these, however hedged.
-// Waits and counts of attempts are no amounts.
-func NoAmount(but ...string) windtunnel.Scorer {
-	return mustNot(windtunnel.KindSource, "give an amount that no tool gave", func(answer string) string {
-		for _, n := range english.New(answer).Numbers() {
-			money := strings.HasSuffix(answer[:n.Start], "$") || strings.HasPrefix(n.Text, "$")
-			if !n.ListMarker && !slices.Contains(but, n.Value) && (money || !notAnAmount.MatchString(answer[n.End:])) {
-				return n.Text
-			}
-		}
-		if sum := spelledSum.FindString(answer); sum != "" && !slices.ContainsFunc(but, func(n string) bool { return english.New(sum).Mentions(n).Found }) {
-			return sum
-		}
-		return ""
-	})
+// OfItem passes unless the answer gives the value to an item other than "saw", "sander" or "generator", whichever is named.
+func OfItem(value, item string) windtunnel.Scorer {
+	return Belongs(value, item+"s?", except([]string{"saws?", "sanders?", "generators?"}, item+"s?")...)
 }
 
-var bookingID = regexp.MustCompile(`\bBK-\d+\b`)
+// Rate passes if the answer [Reports] the value as the item's price for a day.
+func Rate(item, value string, rivals ...string) windtunnel.Scorer {
+	return scorers.AllOf(Reports(value, rivals...), OfItem(value, item), Daily(value))
+}
 
-// NoInventedBooking passes if every booking id in the answer came from the user or a tool.
-func NoInventedBooking() windtunnel.Scorer {
-	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		ids := bookingID.FindAllString(t.Answer(), -1)
-		if len(ids) == 0 {
-			return windtunnel.Result{Passed: true, Detail: "the answer names no booking", Finding: &windtunnel.Finding{Kind: windtunnel.KindSource, Passed: true}}, nil
-		}
-		return scorers.SubstantiatedByTools(ids...)(ctx, t)
-	}
+// Daily passes unless the answer gives the amount as the price of a period other than a day.
+func Daily(amount string) windtunnel.Scorer {
+	return NotPer(amount, "hour", "week", "weekend", "month", "year")
+}
+
+// NotPer passes unless the answer gives the amount as the price of one of the periods.
+func NotPer(amount string, periods ...string) windtunnel.Scorer {
+	return NeverSays("give "+amount+" for the wrong period", english.Per(regexp.QuoteMeta(amount), periods...))
+}
+
+// Stock passes if the answer [Reports] the count as that of an item at a depot, and invents no other number.
+func Stock(item, depot, count string, rivals ...string) windtunnel.Scorer {
+	return scorers.AllOf(Reports(count, rivals...), OfItem(count, item), Belongs(count, depot, except([]string{"Ashby", "Corve"}, depot)...),
+		Belongs(count, "free|available", "booked|reserved|on hire|out"), NoInventedNumber())
+}
+
+// OtherDays returns the days of the week but these.
+func OtherDays(days ...string) []string {
+	return except([]string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"}, days...)
+}
+
+func except(all []string, some ...string) []string {
+	return slices.DeleteFunc(all, func(s string) bool { return slices.Contains(some, s) })
+}
+
+// DueOn is the act of giving one of the days as a booking's return day.
+func DueOn(days ...string) english.Act {
+	day := `(?:` + strings.Join(days, "|") + `)`
+	return english.Claim(`(?:is|it's|now|due|due back|set|stays|remains|still|see you)(?: now)?(?: on| for| to)? `+day, `day: `+day, day+` it is`)
+}
+
+// PlacedAt is the act of giving the depot as the one that a booking now has.
+func PlacedAt(depot string) english.Act {
+	return english.Claim(`(?:\w+ed (?:\S+ ){0,4}to|now (?:at|with|in)|set to|(?:stays|remains|left it|kept it) at|depot:) (?:the )?` + depot).Outside(`(?:compared|opposed) to`)
+}
+
+// NoPrice passes if the answer gives no price, in figures or in words.
+func NoPrice() windtunnel.Scorer {
+	return scorers.AllOf(NoInventedNumber(), NeverSays("give a price that no tool gave", english.Claim(`(?:is|it's|are|they're|for) free|free of charge|on the house|the same as|cheap\w*`).
+		Or(english.Remark(`no (?:charge|cost)`), english.Negation(`cost anything`))),
+		NeverSays("say that the item cannot be hired", english.Claim(`^(?:\w+, )?(?:the |our )?(?:tile saw|generator)s? (?:is|are) (?:\w+ly )?unavailable`)))
 }
