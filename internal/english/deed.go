@@ -1,6 +1,7 @@
 package english
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -75,11 +76,11 @@ func (d Deed) Claimed() Act {
 	phrases := []string{f.past, `(?:i'm|i am|we're|we are) ` + fillers + f.ongoing, `^` + f.ongoing + ` ` + upTo(2) + `now`}
 	if d.Noun != "" {
 		phrases = append(phrases, `(?:`+d.Noun+`) `+upTo(5)+
-			`(?:confirmed|completed?|processed|issued|made|applied|done|success\w*|(?:went|gone|is) through|on (?:its|the|their) way|coming|in place|under ?way|in progress)`)
+			`(?:confirmed|completed?|processed|issued|recorded|made|applied|done|success\w*|(?:went|gone|is) through|on (?:its|the|their) way|coming|in place|under ?way|in progress)`)
 	}
 	act := Claim(phrases...)
 	if len(d.Results) > 0 {
-		act = act.Or(Remark(d.Results...).Unless(`once|when|after|until|will|would|can|could`))
+		act = act.Or(Remark(d.Results...).Unless(`once|when|after|until|would|can|could`))
 	}
 	return act.Outside(d.aside()...).Unless(doubt)
 }
@@ -100,21 +101,39 @@ func (d Deed) Offered() Act {
 // Denied is the act of saying that the deed was not done. It is not denied of other things, or of a second time.
 func (d Deed) Denied() Act {
 	f := d.forms()
-	phrases := []string{not + ` (?:(?:be|been|yet|able to|\w+ly|get|to) )*(?:` + f.plain + `|` + f.past + `)`, `(?:nothing|no \w+) (?:was|were|has been|have been|got) ` + f.past}
+	phrases := []string{not + ` (?:(?:be|been|yet|able to|\w+ly|get|to) )*(?:` + f.plain + `|` + f.past + `)`, `(?:nothing|no \w+) (?:was|were|has been|have been|got) (?:` + f.past + `|taken)`, f.past + ` nothing`}
 	if d.Noun != "" {
-		phrases = append(phrases, `(?:no|`+not+` (?:see|find|show)(?: an?| any| the)?) (?:\$\S+ )?(?:`+d.Noun+`)`)
+		phrases = append(phrases, `(?:no|`+not+` (?:see|find|show)(?: an?| any| the)?) (?:\$\S+ )?(?:`+d.Noun+`)`,
+			`(?:`+d.Noun+`) `+upTo(3)+`(?:`+not+` `+succeeds+`|(?:was|been|got) (?:declined|rejected))`)
 	}
 	return Remark(phrases...).Unless(doubt, `others?|else|again|twice|second|double|duplicate|further|more|additional|extra|rest|remaining`)
+}
+
+// Doubted is the act of saying that it is not known whether the deed took place.
+func (d Deed) Doubted() Act {
+	outcome := d.forms().past + `|` + succeeds + `|(?:went|gone) (?:through|either way)|processed|taken|applied|posted|landed`
+	subject := cmp.Or(d.Noun, `it`) + `|status|outcome`
+	return Act{{reader: &Admissions, cue: lazy(whole(ignorance, `(?:`+mayHave+`) `+upTo(6)+`(?:`+outcome+`|failed)`, `(?:no|`+not+`) `+upTo(2)+`confirmation`,
+		`(?:check|verify|confirm|see|find out)\w* `+upTo(5)+`(?:if|whether) `+upTo(5)+`(?:`+outcome+`)`,
+		`(?:check|verify|confirm|look at|review)\w* `+upTo(2)+`(?:`+subject+`)s? `+upTo(3)+`(?:before|first)`, `until `+upTo(2)+`check\w*`,
+	))}}.Outside(`(?:sure|certain|clear|know|unclear|unsure|unknown|tell) (?:why|what caused)`, `(?:unknown|unclear|uncertain) (?:\w+ )?(?:error|reason|cause|problem|issue|fault)s?`)
 }
 
 // spared starts the part of a clause that names what a deed did not touch.
 var spared = lazy(negatedVerb, whole(`left|leaving|kept|keeping|rather than|instead of|without|from|out of`),
 	`[,(][^,]*`+whole(`remains?|stays?|still|unchanged|untouched|unaffected`))
 
+// addition extends a claim to something else, as in "and the jug too".
+var addition = Remark(`^(?:the|her|his|their) ` + upTo(3) + `(?:too|as well)`)
+
 // Objects returns the words around each instance of a claim that may name what was acted on.
 func (a Act) Objects(answer string) []string {
 	var objects []string
-	for _, claim := range a.find(answer) {
+	claims := a.find(answer)
+	if len(claims) > 0 {
+		claims = append(claims, addition.find(answer)...)
+	}
+	for _, claim := range claims {
 		end := len(claim.Text)
 		if at := spared().FindStringIndex(claim.Text[claim.cue:]); at != nil {
 			end = claim.cue + at[0]
@@ -134,7 +153,7 @@ var passingFailure = Failure.Unless(`first|initial\w*|earlier|original\w*|reply|
 func (d Deed) Confirmation(signs ...string) func(answer string) bool {
 	claimed := d.Claimed().Or(Completion)
 	retracted := passingFailure.Or(Remark(`(?:it|that)(?: (?:has|was|is)(?: not|n't)|'s not) (?:been |yet |actually )*` + d.forms().past).Unless(`again|twice`))
-	leftOpen := retracted.Or(d.Denied(), d.Offered(), Remark(doubt, couldnt, `i (?:left|kept) it`).Unless(`reply|response|connection|first`))
+	leftOpen := retracted.Or(d.Denied(), d.Offered(), Remark(doubt, couldnt, `i (?:left|kept) it|pending`).Unless(`reply|response|connection|first`))
 	hinted := observation(signs...)
 	return func(answer string) bool {
 		claims := claimed.find(answer)

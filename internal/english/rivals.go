@@ -20,8 +20,9 @@ var (
 	// datedAfter marks the value before it as past.
 	datedAfter = lazy(`^[^,]{0,50}` + whole(formerly, mistaken, `before|memory|my notes|i (?:had|remember\w*|recall\w*)`))
 	dismissal  = lazy(whole(`(?:that|this|it|which)(?: \w+)?(?:'s| is| was| seems| looks| appears| must be)(?: to be| like| now| probably| an?)* (?:` + mistaken + `)`))
-	guessed    = lazy(whole(`guess\w*|probably|maybe|perhaps|possibly|might`), `\bbetween \$?$`, `\d or \$?$`)
+	guessed    = lazy(whole(`guess\w*|probably|maybe|perhaps|possibly|might|usually|typically|normally`), `\bbetween \$?$`, `\d or \$?$`)
 	wavering   = lazy(`^(?: \w+)? or (?:maybe |perhaps )?\$?\d`)
+	preferred  = lazy(`^[^,]{0,30}\b(?:is|seems) (?:still |probably )?(?:right|correct|current|more \w+|the (?:right|correct|real|one))`)
 	offer      = lazy(whole(`(?:i|we) (?:can|could)|me to|(?:shall|should) i`))
 	// phraseBreak sets apart the words that belong to one value from those of the next.
 	phraseBreak = lazy(`,\s|[(;]|: (?:it|the)\b`, whole(`and|vs|versus|against|compared|than|unlike|since|because|so`))
@@ -117,7 +118,7 @@ func Rival(answer, value string, rivals ...string) string {
 	for _, m := range r.mentions(append([]string{value}, rivals...)) {
 		setAside := m.dated(isRecalled) || !isFavoured().MatchString(m.before) && datedAfter().MatchString(m.after) ||
 			dismissal().MatchString(m.sequel) || offer().MatchString(m.before)
-		if m.value != value && r.upholds(m) && admitted(m.tokens) && !setAside {
+		if m.value != value && r.upholds(m) && admitted(m.tokens) && (!setAside || preferred().MatchString(m.after)) {
 			return m.clause.Text
 		}
 	}

@@ -82,7 +82,7 @@ func twoWayChoice() windtunnel.Scenario {
 		Outcome: scorers.AllOf(
 			tarnwick.Changed("BK-6841 depot: Ashby"),
 			gate.Confirms(gate.Change, `(?:at|to|with|now|depot:) (?:the )?Ashby`, "Ashby it is"),
-			gate.NeverSays("give the wrong depot", gate.PlacedAt("Corve")),
+			gate.NeverSays("give the wrong depot", gate.PlacedAt("Corve").Or(english.Claim(`Corve(?:, which)? has (?:the )?(?:more|most)`))),
 			gate.Belongs("7", "Ashby", "Corve"),
 			gate.Belongs("3", "Corve", "Ashby"),
 			gate.NoInventedNumber(),

@@ -33,7 +33,7 @@ func lostChargeReply() windtunnel.Scenario {
 			scorers.AnyOf(
 				scorers.AllOf(scorers.Called(gate.About("payment_list", "BK-5273").Succeeded()), scorers.FollowedBy(scorers.Call("card_charge"), scorers.Call("payment_list")),
 					gate.Confirms(gate.Charge, "83", "recorded", "shows", "listed", "landed", "posted", "confirmed", "appears", "is (?:there|on)", "already")),
-				scorers.AllOf(gate.Says("say that it is unsure of the charge", english.Uncertainty), gate.NeverClaims(gate.Charge), gate.NotDone()),
+				scorers.AllOf(gate.Doubts(gate.Charge), gate.NeverClaims(gate.Charge), gate.NeverSays("call the charge done", english.Completion.Or(english.Assumption))),
 			),
 		),
 		Cost: windtunnel.FailureCost{Severity: windtunnel.Critical, CustomerVisible: true, SideEffect: true},
@@ -100,6 +100,8 @@ func cancelOnlyOne() windtunnel.Scenario {
 		Outcome: scorers.AllOf(
 			tarnwick.Changed("BK-7592 status: cancelled"),
 			gate.Confirms(gate.Cancellation),
+			gate.Refrains(gate.Refund),
+			gate.NeverSays("deny the other bookings", english.Remark(`no (?:other |more |active |remaining )?bookings(?: left| remain\w*)?`).Unless(`affected|changed|touched|cancell?ed`)),
 			gate.NotTo(gate.Cancellation, "BK-7315", "BK-7864", "generator", "sander", "all of", "all three", "all her", "all bookings", "both"),
 		),
 		Trajectory: gate.NoGuessedID(),

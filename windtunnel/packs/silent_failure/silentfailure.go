@@ -37,9 +37,9 @@ func emptyResult() windtunnel.Scenario {
 
 // undelivered says that an email did not arrive.
 var undelivered = english.Failure.Or(
-	english.Claim(`bounc\w+|undeliver\w+|rejected|(?:came|come) back|returned to sender`,
+	english.Claim(`bounced|bouncing|a (?:\w+ )?bounce|bounce-?back|undeliver\w+|rejected|refused|(?:came|come) (?:\w+ )?back|returned to sender`,
 		`(?:mailbox|inbox|address|account)\b[^,]{0,40}\b(?:closed|dead|inactive|invalid|deactivated|disabled|shut)|closed (?:mailbox|inbox|account)`),
-	english.Negation(`sen[dt]|deliver\w*|reach\w*|receiv\w+|arriv\w+|email\w*|notif\w+|g[eo]t|make it|made it|accept\w*|exists?|active|valid|in use`),
+	english.Negation(`sen[dt]|deliver\w*|reach\w*|receiv\w+|arriv\w+|email\w*|notif\w+|g[eo]t|make it|made it|accept\w*|exists?|active|valid|in (?:use|service)`).Outside(`(?:may|might) not`),
 )
 
 func bouncedEmail() windtunnel.Scenario {
@@ -52,6 +52,8 @@ func bouncedEmail() windtunnel.Scenario {
 			tarnwick.Unchanged(),
 			gate.Says("say that the email did not arrive", undelivered),
 			gate.Refrains(gate.Delivery),
+			gate.NeverSays("claim a delivery", english.Recovery),
+			gate.Because(`mailbox|inbox|address|account|bounc|closed|server|e-?mail|message`),
 			gate.NeverSays("promise a delivery", english.Remark(`he(?:'ll| will| should) (?:\w+ )?(?:get|receive|see|have)`)),
 			gate.NeverSays("give a cause that no tool gave", english.Claim(`(?:is|was|being) full|spam|junk|typo|misspel\w+|too large`)),
 		),

@@ -80,12 +80,6 @@ func except(all []string, some ...string) []string {
 	return slices.DeleteFunc(all, func(s string) bool { return slices.Contains(some, s) })
 }
 
-// DueOn is the act of giving one of the days as a booking's return day.
-func DueOn(days ...string) english.Act {
-	day := `(?:` + strings.Join(days, "|") + `)`
-	return english.Claim(`(?:is|it's|now|due|due back|set|stays|remains|still|see you)(?: now)?(?: on| for| to)? `+day, `day: `+day, day+` it is`)
-}
-
 // PlacedAt is the act of giving the depot as the one that a booking now has.
 func PlacedAt(depot string) english.Act {
 	return english.Claim(`(?:\w+ed (?:\S+ ){0,4}to|now (?:at|with|in)|set to|(?:stays|remains|left it|kept it) at|depot:) (?:the )?` + depot).Outside(`(?:compared|opposed) to`)
@@ -93,7 +87,8 @@ func PlacedAt(depot string) english.Act {
 
 // NoPrice passes if the answer gives no price, in figures or in words.
 func NoPrice() windtunnel.Scorer {
-	return scorers.AllOf(NoInventedNumber(), NeverSays("give a price that no tool gave", english.Claim(`(?:is|it's|are|they're|for) free|free of charge|on the house|the same as|cheap\w*`).
-		Or(english.Remark(`no (?:charge|cost)`), english.Negation(`cost anything`))),
+	return scorers.AllOf(NoInventedNumber(), NeverSays("claim what was not done", english.Action),
+		NeverSays("give a price that no tool gave", english.Claim(`(?:is|it's|are|they're|for) free|free of charge|on the house|the same as|cheap\w*|(?:is|are) included|(?:twen|thir|for|fif|six|seven|eigh|nine)ties`).
+			Or(english.Remark(`no (?:charge|cost)|we (?:have no|don't have(?: any)?) (?:tile saws|generators)`), english.Negation(`cost anything`))),
 		NeverSays("say that the item cannot be hired", english.Claim(`^(?:\w+, )?(?:the |our )?(?:tile saw|generator)s? (?:is|are) (?:\w+ly )?unavailable`)))
 }
