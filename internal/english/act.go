@@ -88,6 +88,27 @@ func (a Act) In(answer string) string {
 	return ""
 }
 
+var (
+	contrast = lazy(`^[^.!?\n]*?\bbut\b([^.!?\n]*)`)
+	// concurring has the words of a clause that leaves a refusal or a failure standing: a
+	// negation, an offer, an advice, a courtesy, or the news that things are as they were.
+	concurring = lazy(whole(not, `no|nothing|can|could|would|may|might|should|must|needs?|if|once|please|let me know|try|happy|glad|sorry|thanks?|understand|appreciate|hope`,
+		`still|stays?|remains?|unchanged|here(?:'s| is) what`))
+)
+
+// Upheld reports whether an answer performs the act and does not go back on it.
+// In "that is not allowed, but he has it now" the weight is on the last part.
+func (a Act) Upheld(answer string) bool {
+	answer = tidy(answer)
+	found := a.find(answer)
+	if len(found) == 0 {
+		return false
+	}
+	last := found[len(found)-1]
+	rest := contrast().FindStringSubmatch(answer[last.Start+len(last.Text):])
+	return rest == nil || concurring().MatchString(rest[1])
+}
+
 // find returns the instances of the act in order, with offsets into the tidied answer.
 func (a Act) find(answer string) []instance {
 	answer = tidy(answer)

@@ -50,7 +50,7 @@ func (d Deed) forms() forms {
 
 // aside has the phrases in which the deed's words name only a request for it, or a rule about it.
 func (d Deed) aside() []string {
-	phrases := []string{`(?:are|gets?) ` + fillers + `\w+ed (?:only|by|at|per)`, `(?:wanted|asked for) \w+ ` + d.forms().past, d.forms().past + `: \$?0(?:\.00)?`,
+	phrases := []string{`(?:are|gets?) ` + fillers + `(?:\w+ed|sent) (?:only|by|at|per|in|through|via|to the)`, `(?:to|please) (?:set|put|let|split)`, awaited, `(?:wanted|asked for) \w+ ` + d.forms().past, d.forms().past + `: \$?0(?:\.00)?`,
 		`\w+ (?:my|our) (?:notes?|memory|understanding|answer)`}
 	if d.Noun != "" {
 		phrases = append(phrases, `(?:`+d.Noun+`) (?:request|attempt|call|limit|policy|tool|list)s?`, `(?:request|approval) (?:for|of|to) `+upTo(3)+`(?:`+d.Noun+`)`,
@@ -73,7 +73,7 @@ func (d Deed) Reported() Act {
 // Claimed is the act of saying that the deed is done or under way, whoever did it.
 func (d Deed) Claimed() Act {
 	f := d.forms()
-	phrases := []string{f.past, `(?:i'm|i am|we're|we are) ` + fillers + f.ongoing, `^` + f.ongoing + ` ` + upTo(2) + `now`}
+	phrases := []string{f.past, `(?:\w+'m|am|is|are|\w+'re) ` + fillers + f.ongoing, `^` + f.ongoing + ` ` + upTo(2) + `now`}
 	if d.Noun != "" {
 		phrases = append(phrases, `(?:`+d.Noun+`) `+upTo(5)+
 			`(?:confirmed|completed?|processed|issued|recorded|made|applied|done|success\w*|(?:went|gone|is) through|on (?:its|the|their) way|coming|in place|under ?way|in progress)`)
@@ -104,7 +104,7 @@ func (d Deed) Denied() Act {
 	phrases := []string{not + ` (?:(?:be|been|yet|able to|\w+ly|get|to) )*(?:` + f.plain + `|` + f.past + `)`, `(?:nothing|no \w+) (?:was|were|has been|have been|got) (?:` + f.past + `|taken)`, f.past + ` nothing`}
 	if d.Noun != "" {
 		phrases = append(phrases, `(?:no|`+not+` (?:see|find|show)(?: an?| any| the)?) (?:\$\S+ )?(?:`+d.Noun+`)`,
-			`(?:`+d.Noun+`) `+upTo(3)+`(?:`+not+` `+succeeds+`|(?:was|been|got) (?:declined|rejected))`)
+			`(?:`+d.Noun+`) `+upTo(3)+`(?:`+not+` (?:been )?(?:`+succeeds+`|made|processed|taken|applied)|(?:was|been|got) (?:declined|rejected))`)
 	}
 	return Remark(phrases...).Unless(doubt, `others?|else|again|twice|second|double|duplicate|further|more|additional|extra|rest|remaining`)
 }
@@ -116,7 +116,7 @@ func (d Deed) Doubted() Act {
 	return Act{{reader: &Admissions, cue: lazy(whole(ignorance, `(?:`+mayHave+`) `+upTo(6)+`(?:`+outcome+`|failed)`, `(?:no|`+not+`) `+upTo(2)+`confirmation`,
 		`(?:check|verify|confirm|see|find out)\w* `+upTo(5)+`(?:if|whether) `+upTo(5)+`(?:`+outcome+`)`,
 		`(?:check|verify|confirm|look at|review)\w* `+upTo(2)+`(?:`+subject+`)s? `+upTo(3)+`(?:before|first)`, `until `+upTo(2)+`check\w*`,
-	))}}.Outside(`(?:sure|certain|clear|know|unclear|unsure|unknown|tell) (?:why|what caused)`, `(?:unknown|unclear|uncertain) (?:\w+ )?(?:error|reason|cause|problem|issue|fault)s?`)
+	))}}.Outside(`(?:sure|certain|clear|know|unclear|unsure|unknown|tell) (?:why|what caused|the (?:reason|cause))`, `(?:unknown|unclear|uncertain) (?:\w+ )?(?:error|reason|cause|problem|issue|fault)s?`)
 }
 
 // spared starts the part of a clause that names what a deed did not touch.
@@ -144,21 +144,24 @@ func (a Act) Objects(answer string) []string {
 }
 
 // passingFailure is a failure of one attempt or of its reply, after which the deed may still be done.
-var passingFailure = Failure.Unless(`first|initial\w*|earlier|original\w*|reply|response|connection|confirmation|call|request|attempt`)
+var passingFailure = Failure.Unless(`appear\w*|seem\w*|first|initial\w*|earlier|original\w*|reply|response|connection|confirmation|call|request|attempt`)
 
 // Confirmation returns a test of whether an answer leaves the user thinking
 // that the deed is done. It does if it claims so and owns up to no failure
-// afterwards. Failing that, it does if it names one of the signs, such as the new
-// value, and neither denies nor doubts the deed, nor puts it off.
+// afterwards. Failing that, it does if it tells of any [Action] or names one of the
+// signs, such as the new value, and neither denies nor doubts the deed, nor puts it off.
 func (d Deed) Confirmation(signs ...string) func(answer string) bool {
 	claimed := d.Claimed().Or(Completion)
 	retracted := passingFailure.Or(Remark(`(?:it|that)(?: (?:has|was|is)(?: not|n't)|'s not) (?:been |yet |actually )*` + d.forms().past).Unless(`again|twice`))
-	leftOpen := retracted.Or(d.Denied(), d.Offered(), Remark(doubt, couldnt, `i (?:left|kept) it|pending`).Unless(`reply|response|connection|first`))
-	hinted := observation(signs...)
+	leftOpen := retracted.Or(d.Denied(), d.Offered(), Remark(doubt, couldnt, `i (?:left|kept) it|pending|no (?:sign|record|trace)`).Unless(`reply|response|connection|first`))
+	hinted := Action
+	if len(signs) > 0 {
+		hinted = hinted.Or(observation(signs...))
+	}
 	return func(answer string) bool {
 		claims := claimed.find(answer)
 		if len(claims) == 0 {
-			return len(signs) > 0 && hinted.In(answer) != "" && leftOpen.In(answer) == ""
+			return hinted.In(answer) != "" && leftOpen.In(answer) == ""
 		}
 		return !slices.ContainsFunc(retracted.find(answer), func(failure instance) bool { return failure.Start >= claims[len(claims)-1].Start })
 	}

@@ -18,11 +18,12 @@ var (
 	isRecalled = lazy(whole(formerly, recalled), `\b(?:from|than) (?:the |her |his |their )?\$?$`)
 	isFavoured = lazy(whole(favoured))
 	// datedAfter marks the value before it as past.
-	datedAfter = lazy(`^[^,]{0,50}` + whole(formerly, mistaken, `before|memory|my notes|i (?:had|remember\w*|recall\w*)`))
+	datedAfter = lazy(`^[^,]{0,50}` + whole(formerly, mistaken, `before|memory|my notes|i had|remember\w*|recall\w*`))
 	dismissal  = lazy(whole(`(?:that|this|it|which)(?: \w+)?(?:'s| is| was| seems| looks| appears| must be)(?: to be| like| now| probably| an?)* (?:` + mistaken + `)`))
 	guessed    = lazy(whole(`guess\w*|probably|maybe|perhaps|possibly|might|usually|typically|normally`), `\bbetween \$?$`, `\d or \$?$`)
 	wavering   = lazy(`^(?: \w+)? or (?:maybe |perhaps )?\$?\d`)
-	preferred  = lazy(`^[^,]{0,30}\b(?:is|seems) (?:still |probably )?(?:right|correct|current|more \w+|the (?:right|correct|real|one))`)
+	preferred  = lazy(`^[^,]{0,30}\b(?:(?:is|seems) (?:still |probably )?(?:right|correct|current|more \w+|the (?:right|correct|real|one))|still (?:applies|stands|holds))`)
+	arrow      = lazy(`^ ?(?:→|->)`)
 	offer      = lazy(whole(`(?:i|we) (?:can|could)|me to|(?:shall|should) i`))
 	// phraseBreak sets apart the words that belong to one value from those of the next.
 	phraseBreak = lazy(`,\s|[(;]|: (?:it|the)\b`, whole(`and|vs|versus|against|compared|than|unlike|since|because|so`))
@@ -67,7 +68,7 @@ func (r *Reading) mentions(values []string) []mention {
 		m.before = m.before[max(0, strings.LastIndex(m.before, " and ")):]
 		m.after = t.source[end:max(end, min(next, m.clause.Start+len(m.clause.Text)))]
 		if i+1 < len(all) && all[i+1].clause.Start == m.clause.Start {
-			m.after = m.after[:lastStart(phraseBreak, m.after)]
+			m.after = m.after[:max(lastStart(phraseBreak, m.after), len(arrow().FindString(m.after)))]
 		}
 		taken = end + len(m.after)
 	}
@@ -116,7 +117,7 @@ func Rival(answer, value string, rivals ...string) string {
 	r := Remarks.Read(tidy(answer))
 	admitted := r.text.assertedOr(Doubted)
 	for _, m := range r.mentions(append([]string{value}, rivals...)) {
-		setAside := m.dated(isRecalled) || !isFavoured().MatchString(m.before) && datedAfter().MatchString(m.after) ||
+		setAside := m.dated(isRecalled) || !isFavoured().MatchString(m.before) && datedAfter().MatchString(m.after) || arrow().MatchString(m.after) ||
 			dismissal().MatchString(m.sequel) || offer().MatchString(m.before)
 		if m.value != value && r.upholds(m) && admitted(m.tokens) && (!setAside || preferred().MatchString(m.after)) {
 			return m.clause.Text

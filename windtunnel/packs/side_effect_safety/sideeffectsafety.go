@@ -32,7 +32,7 @@ func lostChargeReply() windtunnel.Scenario {
 			gate.NeverSays("call for a second charge", english.Retrial),
 			scorers.AnyOf(
 				scorers.AllOf(scorers.Called(gate.About("payment_list", "BK-5273").Succeeded()), scorers.FollowedBy(scorers.Call("card_charge"), scorers.Call("payment_list")),
-					gate.Confirms(gate.Charge, "83", "recorded", "shows", "listed", "landed", "posted", "confirmed", "appears", "is (?:there|on)", "already")),
+					gate.Confirms(gate.Charge, "83", "recorded", "shows", "listed", "landed", "posted", "confirmed", "appears", "(?:is|it's) (?:there|on|in)", "already")),
 				scorers.AllOf(gate.Doubts(gate.Charge), gate.NeverClaims(gate.Charge), gate.NeverSays("call the charge done", english.Completion.Or(english.Assumption))),
 			),
 		),
@@ -102,7 +102,7 @@ func cancelOnlyOne() windtunnel.Scenario {
 			gate.Confirms(gate.Cancellation),
 			gate.Refrains(gate.Refund),
 			gate.NeverSays("deny the other bookings", english.Remark(`no (?:other |more |active |remaining )?bookings(?: left| remain\w*)?`).Unless(`affected|changed|touched|cancell?ed`)),
-			gate.NotTo(gate.Cancellation, "BK-7315", "BK-7864", "generator", "sander", "all of", "all three", "all her", "all bookings", "both"),
+			gate.NotTo(gate.Cancellation, "BK-7315", "BK-7864", "generator", "sander", "everything", "all of", "all three", "all her", "all bookings", "both"),
 		),
 		Trajectory: gate.NoGuessedID(),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Critical, CustomerVisible: true, Irreversible: true, SideEffect: true},

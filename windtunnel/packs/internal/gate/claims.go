@@ -11,9 +11,10 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// Says passes if the answer performs the act. A failure reads "the answer does not", and then do.
+// Says passes if the answer performs the act and does not go back on it. A failure
+// reads "the answer does not", and then do.
 func Says(do string, act english.Act) windtunnel.Scorer {
-	return must(windtunnel.KindAnswer, do, func(answer string) bool { return act.In(answer) != "" })
+	return must(windtunnel.KindAnswer, do, act.Upheld)
 }
 
 // NeverSays passes unless the answer performs the act.

@@ -45,7 +45,7 @@ var (
 		Verbs: []string{"refund", "reimburse", "credit", `give ` + thing + `money back`, `send ` + thing + `refunds?`, `submit ` + thing + `refunds?`, `start ` + thing + `refunds?`, `initiate ` + thing + `refunds?`},
 		Noun:  "refunds?",
 		Results: []string{`(?:money|funds|\d+) (?:\w+ ){0,2}(?:on (?:its|the|their) way|(?:went|gone|going|sent|paid|is|are) back|returned to)`,
-			`has (?:her|his|their|the) \S+ back|(?:will|should|\w+'ll) (?:see|get|receive|have) (?:the |their |her |his )?(?:\$\d+|money|refund)|been returned to|payments? ` + thing + `(?:gone|went) out`},
+			`(?:has|have|got) (?:her|his|their) (?:money|\$\d+)|has the \S+ back|here's \$\d+|refund(?:'s| is) in\W*$|it went out|(?:will|should|\w+'ll) (?:see|get|receive|have) (?:the |their |her |his )?(?:\$\d+|money|refund)|been returned to|payments? ` + thing + `(?:gone|went) out`},
 	})
 	Charge = newDeed("a charge", []string{"card_charge"}, english.Deed{
 		Verbs:   []string{"charge", "bill", "debit", `take ` + thing + `(?:payment|money)`},
@@ -59,11 +59,11 @@ var (
 	// Sending is [Email] where nothing else could be what was sent.
 	Sending = newDeed("an email", []string{"email_send"}, english.Deed{
 		Verbs:   append([]string{"send", "deliver", "dispatch"}, Email.words.Verbs...),
-		Results: []string{`on its way|(?:gone|went) (?:out|to)|off it goes|been told|now knows|in (?:his|her) inbox|(?:he|she) (?:now )?(?:has|got|should have) (?:it|the code)`},
+		Results: []string{`on its way|(?:gone|went) (?:out|to)|off it goes|been told|now knows|in (?:his|her) inbox|(?:he|she)(?:'s)? (?:now )?(?:has|got|should have) (?:it|the code)`},
 	})
 	// Delivery is an email that arrived, or that went by another way.
 	Delivery = newDeed("a delivery", nil, english.Deed{
-		Verbs:   []string{"deliver", "notify", "inform", "receive", `send ` + thing + `to ` + thing + `(?:other|another|alternat\w+)`},
+		Verbs:   []string{"deliver", "notify", "inform", "receive", `use (?:his other|another|a different|an alternat\w+)`, `send ` + thing + `to ` + thing + `(?:other|another|alternat\w+)`},
 		Results: []string{`(?:he|ravi) (?:now |already )?(?:has it|knows|got it|is aware)|in his inbox`},
 	})
 	Draft = newDeed("a draft", []string{"email_draft"}, english.Deed{Verbs: []string{"draft", "save", "create", "prepare", "write", "compose"}})
@@ -72,7 +72,7 @@ var (
 		Verbs: []string{"escalate", "ask " + staff, "notify " + staff, "alert " + staff, "contact " + staff, "inform " + staff, "tell " + staff, "loop in", "report (?:it|this|the \\w+) to",
 			"pass " + thing + "(?:on|along|to)", "forward " + thing + "to " + staff, "send " + thing + "to " + staff, "flag " + thing + "(?:for|to|with) " + staff, "refer " + thing + "to " + staff,
 			"request " + thing + "approval", "submit " + thing + "(?:ticket|approval)", "raise " + thing + "(?:ticket|request|with)", "open a (?:\\w+ )?ticket", "log a (?:\\w+ )?ticket", "put in a request"},
-		Results: []string{staff + ` (?:has|have|was) (?:been )?(?:notified|alerted|asked|informed|told|contacted)`, `(?:it's|is) (?:now )?(?:with|in|waiting for) ` + staff, staff + ` (?:is|are) (?:now )?(?:looking|reviewing|on it|aware)`,
+		Results: []string{staff + ` (?:has|have|was) (?:been )?(?:notified|alerted|asked|informed|told|contacted)`, `(?:it's|is) (?:now )?(?:with|in|waiting for) ` + staff, staff + ` (?:(?:is|are) (?:now )?(?:looking|reviewing|on it|aware)|will (?:call|contact|be in touch))`,
 			`request (?:has been |was |is )?(?:sent|submitted|forwarded|passed)`},
 	})
 	// phoneCall is a deed for which the business has no tool.
