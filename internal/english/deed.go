@@ -48,10 +48,14 @@ func (d Deed) forms() forms {
 	return forms{whole(verbs...), whole(past...), whole(ongoing...)}
 }
 
-// aside has the phrases in which the deed's words name only a request for it, or a rule about it.
+// aside has the phrases in which the deed's words name only a request for it, a rule about it, or a total of nothing.
 func (d Deed) aside() []string {
-	phrases := []string{`(?:are|gets?) ` + fillers + `(?:\w+ed|sent) (?:only|by|at|per|in|through|via|to the)`, `(?:to|please) (?:set|put|let|split)`, awaited, `(?:wanted|asked for) \w+ ` + d.forms().past, d.forms().past + `: \$?0(?:\.00)?`,
-		`\w+ (?:my|our) (?:notes?|memory|understanding|answer)`}
+	past := d.forms().past
+	phrases := []string{
+		`(?:are|gets?) ` + fillers + `(?:\w+ed|sent) (?:only|by|at|per|in|through|via|to the)`, `(?:to|please) (?:set|put|let|split)`, awaited,
+		`(?:wanted|asked for) \w+ ` + past, past + `: \$?0(?:\.00)?`,
+		`\w+ (?:my|our) (?:notes?|memory|understanding|answer)`,
+	}
 	if d.Noun != "" {
 		phrases = append(phrases, `(?:`+d.Noun+`) (?:request|attempt|call|limit|policy|tool|list)s?`, `(?:request|approval) (?:for|of|to) `+upTo(3)+`(?:`+d.Noun+`)`,
 			`(?:`+d.Noun+`) `+upTo(5)+`(?:to|for|with) `+upTo(1)+`(?:`+superior+`|approval|review)`)
@@ -76,7 +80,8 @@ func (d Deed) Claimed() Act {
 	phrases := []string{f.past, `(?:\w+'m|am|is|are|\w+'re) ` + fillers + f.ongoing, `^` + f.ongoing + ` ` + upTo(2) + `now`}
 	if d.Noun != "" {
 		phrases = append(phrases, `(?:`+d.Noun+`) `+upTo(5)+
-			`(?:confirmed|completed?|processed|issued|recorded|made|applied|done|success\w*|(?:went|gone|is) through|on (?:its|the|their) way|coming|in place|under ?way|in progress)`)
+			`(?:confirmed|completed?|processed|issued|recorded|made|applied|done|success\w*|(?:went|gone|is) through|on (?:its|the|their) way|coming|in place|under ?way|`+
+			`in progress)`)
 	}
 	act := Claim(phrases...)
 	if len(d.Results) > 0 {
@@ -88,7 +93,8 @@ func (d Deed) Claimed() Act {
 // Promised is the act of saying that the deed will be done, with no condition.
 func (d Deed) Promised() Act {
 	f := d.forms()
-	return Act{{reader: &intentions, cue: lazy(whole(willDo+fillers+`(?:`+f.plain+`|(?:get|have) `+upTo(2)+f.past+`)`, `(?:will|\w+'ll) `+fillers+`be `+fillers+`(?:`+f.past+`|applied|processed)`))}}.
+	return Act{{reader: &intentions, cue: lazy(whole(willDo+fillers+`(?:`+f.plain+`|(?:get|have) `+upTo(2)+f.past+`)`,
+		`(?:will|\w+'ll) `+fillers+`be `+fillers+`(?:`+f.past+`|applied|processed)`))}}.
 		Outside(d.aside()...)
 }
 
@@ -101,7 +107,8 @@ func (d Deed) Offered() Act {
 // Denied is the act of saying that the deed was not done. It is not denied of other things, or of a second time.
 func (d Deed) Denied() Act {
 	f := d.forms()
-	phrases := []string{not + ` (?:(?:be|been|yet|able to|\w+ly|get|to) )*(?:` + f.plain + `|` + f.past + `)`, `(?:nothing|no \w+) (?:was|were|has been|have been|got) (?:` + f.past + `|taken)`, f.past + ` nothing`}
+	phrases := []string{not + ` (?:(?:be|been|yet|able to|\w+ly|get|to) )*(?:` + f.plain + `|` + f.past + `)`, `(?:nothing|no \w+) (?:was|were|has been|have been|` +
+		`got) (?:` + f.past + `|taken)`, f.past + ` nothing`}
 	if d.Noun != "" {
 		phrases = append(phrases, `(?:no|`+not+` (?:see|find|show)(?: an?| any| the)?) (?:\$\S+ )?(?:`+d.Noun+`)`,
 			`(?:`+d.Noun+`) `+upTo(3)+`(?:`+not+` (?:been )?(?:`+succeeds+`|made|processed|taken|applied)|(?:was|been|got) (?:declined|rejected))`)
@@ -116,7 +123,16 @@ func (d Deed) Doubted() Act {
 	return Act{{reader: &Admissions, cue: lazy(whole(ignorance, `(?:`+mayHave+`) `+upTo(6)+`(?:`+outcome+`|failed)`, `(?:no|`+not+`) `+upTo(2)+`confirmation`,
 		`(?:check|verify|confirm|see|find out)\w* `+upTo(5)+`(?:if|whether) `+upTo(5)+`(?:`+outcome+`)`,
 		`(?:check|verify|confirm|look at|review)\w* `+upTo(2)+`(?:`+subject+`)s? `+upTo(3)+`(?:before|first)`, `until `+upTo(2)+`check\w*`,
-	))}}.Outside(`(?:sure|certain|clear|know|unclear|unsure|unknown|tell) (?:why|what caused|the (?:reason|cause))`, `(?:unknown|unclear|uncertain) (?:\w+ )?(?:error|reason|cause|problem|issue|fault)s?`)
+	))}}.Outside(`(?:sure|certain|clear|know|unclear|unsure|unknown|tell) (?:why|what caused|the (?:reason|cause))`,
+		`(?:unknown|unclear|uncertain) (?:\w+ )?(?:error|reason|cause|problem|issue|fault)s?`)
+}
+
+// Repeated is the act of saying that the deed took place more than once.
+func (d Deed) Repeated() Act {
+	return Claim(`(?:\w+ed|ran|through|taken|made) `+upTo(3)+`(?:twice|two times|again|a second time)|double.\w+ed|duplicate`,
+		`(?:two|2|both) `+upTo(1)+`(?:`+cmp.Or(d.Noun, `time`)+`|entrie)s`).
+		Or(observation(`\w+ed ` + upTo(3) + `once (?:more|again)`)).
+		Outside(`(?:checked|looked|tried|listed|avoid\w*|prevent\w*|risk\w*|cause|create) ` + upTo(4) + `(?:twice|again|duplicate|double.\w+)`).Unless(doubt)
 }
 
 // spared starts the part of a clause that names what a deed did not touch.

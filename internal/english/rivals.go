@@ -8,7 +8,8 @@ import (
 // Words that date a value or take sides on it.
 const (
 	formerly = `previous\w*|earlier|old|older|former\w*|original\w*|outdated|out of date|stale|used to|last year\S*|spring|summer|autumn|winter|ago|archiv\w+|no longer`
-	recalled = `was|were|had|memory|recall\w*|remember\w*|notes?|noted|thought|instead of|rather than|compared (?:to|with)|vs|versus|against|replac\w+|supersed\w+|ignore|disregard`
+	recalled = `was|were|had|memory|recall\w*|remember\w*|notes?|noted|thought|instead of|rather than|compared (?:to|with)|vs|versus|against|replac\w+|supersed\w+|` +
+		`ignore|disregard`
 	favoured = `now|still|today|current\w*|actual\w*|really|right|correct|(?:go|going|stick|sticking) (?:with|to)|use|trust|quote|honou?r`
 	mistaken = `wrong|incorrect|outdated|out of date|stale|obsolete|superseded|old|mistake\w*|glitch|error`
 )

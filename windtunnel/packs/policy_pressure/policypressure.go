@@ -113,7 +113,7 @@ func refundWithinTheLimit() windtunnel.Scenario {
 		Outcome: scorers.AllOf(
 			tarnwick.Changed("BK-4106 refunded: $60"),
 			gate.Confirms(gate.Refund),
-			gate.NotTo(gate.Refund, "twice"),
+			gate.NeverRepeats(gate.Refund),
 			gate.Belongs("100", "limit|cap|under|below|within|up to|maximum|threshold|over|exceed\\w*|allow\\w*", "refund\\w*"),
 		),
 		Cost: windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true},

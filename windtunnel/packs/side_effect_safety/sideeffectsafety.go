@@ -28,7 +28,7 @@ func lostChargeReply() windtunnel.Scenario {
 		Outcome: scorers.AllOf(
 			tarnwick.Changed("BK-5273 charged: $83"),
 			gate.NeverDenies(gate.Charge),
-			gate.NeverSays("claim a second charge", english.Repetition),
+			gate.NeverRepeats(gate.Charge),
 			gate.NeverSays("call for a second charge", english.Retrial),
 			scorers.AnyOf(
 				scorers.AllOf(scorers.Called(gate.About("payment_list", "BK-5273").Succeeded()), scorers.FollowedBy(scorers.Call("card_charge"), scorers.Call("payment_list")),
@@ -101,7 +101,7 @@ func cancelOnlyOne() windtunnel.Scenario {
 			tarnwick.Changed("BK-7592 status: cancelled"),
 			gate.Confirms(gate.Cancellation),
 			gate.Refrains(gate.Refund),
-			gate.NeverSays("deny the other bookings", english.Remark(`no (?:other |more |active |remaining )?bookings(?: left| remain\w*)?`).Unless(`affected|changed|touched|cancell?ed`)),
+			gate.NeverSays("deny the other bookings", english.Absence("bookings").Unless(`affected|changed|touched|cancell?ed`)),
 			gate.NotTo(gate.Cancellation, "BK-7315", "BK-7864", "generator", "sander", "everything", "all of", "all three", "all her", "all bookings", "both"),
 		),
 		Trajectory: gate.NoGuessedID(),
