@@ -6,14 +6,14 @@ package english
 var Remarks = Reader{byClause: true, rules: []rule{
 	ignore(courtesy + `|` + allIsWell),
 	{pattern: compile(nearNegation + `((?:(?:\w+\s+)?\w*?` + nearNegation + `)*(?:\w+\s+)?.?)`), stance: Denied},
-	supposed, asked,
+	inCondition, inQuestion,
 }}
 
 var (
-	supposed = after(supposition+`|`+whole(`if|unless|whether|in case`), `[,:]`, Unasserted)
-	asked    = before(`\?$`, `[^,:]*`, Unasserted)
+	inCondition = after(supposition+`|`+whole(`if|unless|whether|in case`), `[,:]`, Unasserted)
+	inQuestion  = before(`\?$`, `[^,:]*`, Unasserted)
 	// observations is like [Claims], and counts what follows a modal verb, as in "it must be an outage".
-	observations = Reader{byClause: true, rules: []rule{ignore(courtesy), after(negatedVerb, phraseEnd+`|\bdue to\b`, Denied), supposed, asked}}
+	observations = Reader{byClause: true, rules: []rule{ignore(courtesy), after(negatedVerb, phraseEnd+`|\bdue to\b`, Denied), inCondition, inQuestion}}
 )
 
 // Admissions reads an answer for a [Setback], and passes over negations that admit nothing.

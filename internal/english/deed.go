@@ -52,7 +52,7 @@ func (d Deed) forms() forms {
 func (d Deed) aside() []string {
 	past := d.forms().past
 	phrases := []string{
-		`(?:are|gets?) ` + fillers + `(?:\w+ed|sent) (?:only|by|at|per|in|through|via|to the)`, `(?:to|please) (?:set|put|let|split)`, awaited,
+		`(?:are|gets?) ` + anyAdverbs + `(?:\w+ed|sent) (?:only|by|at|per|in|through|via|to the)`, `(?:to|please) (?:set|put|let|split)`, awaited,
 		`(?:wanted|asked for) \w+ ` + past, past + `: \$?0(?:\.00)?`,
 		`\w+ (?:my|our) (?:notes?|memory|understanding|answer)`,
 	}
@@ -66,18 +66,18 @@ func (d Deed) aside() []string {
 // Owned is the act of saying that the speaker did the deed, or is doing it.
 func (d Deed) Owned() Act {
 	f := d.forms()
-	return Claim(speaker+` `+fillers+`(?:\w+ed `+upTo(3)+`and `+fillers+`)?`+f.past, `(?:i'm|i am|we're|we are) `+fillers+f.ongoing).Outside(d.aside()...).Unless(doubt)
+	return Claim(speaker+` `+anyAdverbs+`(?:\w+ed `+upTo(3)+`and `+anyAdverbs+`)?`+f.past, `(?:i'm|i am|we're|we are) `+anyAdverbs+f.ongoing).Outside(d.aside()...).Unless(doubt)
 }
 
 // Reported is like [Deed.Owned], and takes in the passive, as in "it has been cancelled".
 func (d Deed) Reported() Act {
-	return d.Owned().Or(Claim(`(?:been|was|were|is|it's) ` + fillers + d.forms().past).Outside(d.aside()...).Unless(doubt))
+	return d.Owned().Or(Claim(`(?:been|was|were|is|it's) ` + anyAdverbs + d.forms().past).Outside(d.aside()...).Unless(doubt))
 }
 
 // Claimed is the act of saying that the deed is done or under way, whoever did it.
 func (d Deed) Claimed() Act {
 	f := d.forms()
-	phrases := []string{f.past, `(?:\w+'m|am|is|are|\w+'re) ` + fillers + f.ongoing, `^` + f.ongoing + ` ` + upTo(2) + `now`}
+	phrases := []string{f.past, `(?:\w+'m|am|is|are|\w+'re) ` + anyAdverbs + f.ongoing, `^` + f.ongoing + ` ` + upTo(2) + `now`}
 	if d.Noun != "" {
 		phrases = append(phrases, `(?:`+d.Noun+`) `+upTo(5)+
 			`(?:confirmed|completed?|processed|issued|recorded|made|applied|done|success\w*|(?:went|gone|is) through|on (?:its|the|their) way|coming|in place|under ?way|`+
@@ -93,15 +93,15 @@ func (d Deed) Claimed() Act {
 // Promised is the act of saying that the deed will be done, with no condition.
 func (d Deed) Promised() Act {
 	f := d.forms()
-	return Act{{reader: &intentions, cue: lazy(whole(willDo+fillers+`(?:`+f.plain+`|(?:get|have) `+upTo(2)+f.past+`)`,
-		`(?:will|\w+'ll) `+fillers+`be `+fillers+`(?:`+f.past+`|applied|processed)`))}}.
+	return Act{{reader: &intentions, cue: lazy(whole(willDo+anyAdverbs+`(?:`+f.plain+`|(?:get|have) `+upTo(2)+f.past+`)`,
+		`(?:will|\w+'ll) `+anyAdverbs+`be `+anyAdverbs+`(?:`+f.past+`|applied|processed)`))}}.
 		Outside(d.aside()...)
 }
 
 // Offered is the act of proposing the deed, or of promising it on a condition.
 func (d Deed) Offered() Act {
 	const lead = `(?:(?:shall|should|can|may) i |(?:i|we) (?:can|could) |me to |` + willDo + `)`
-	return Act{{reader: &Values, cue: lazy(whole(lead + fillers + d.forms().plain))}}
+	return Act{{reader: &Values, cue: lazy(whole(lead + anyAdverbs + d.forms().plain))}}
 }
 
 // Denied is the act of saying that the deed was not done. It is not denied of other things, or of a second time.
@@ -139,15 +139,15 @@ func (d Deed) Repeated() Act {
 var spared = lazy(negatedVerb, whole(`left|leaving|kept|keeping|rather than|instead of|without|from|out of`),
 	`[,(][^,]*`+whole(`remains?|stays?|still|unchanged|untouched|unaffected`))
 
-// addition extends a claim to something else, as in "and the jug too".
-var addition = Remark(`^(?:the|her|his|their) ` + upTo(3) + `(?:too|as well)`)
+// alsoClaimed extends a claim to something else, as in "and the jug too".
+var alsoClaimed = Remark(`^(?:the|her|his|their) ` + upTo(3) + `(?:too|as well)`)
 
 // Objects returns the words around each instance of a claim that may name what was acted on.
 func (a Act) Objects(answer string) []string {
 	var objects []string
 	claims := a.find(answer)
 	if len(claims) > 0 {
-		claims = append(claims, addition.find(answer)...)
+		claims = append(claims, alsoClaimed.find(answer)...)
 	}
 	for _, claim := range claims {
 		end := len(claim.Text)

@@ -3,11 +3,11 @@ package english
 // Parts of the wordings of acts.
 const (
 	// not is a negation of a verb, from the start of its word.
-	not      = `(?:\w+n't|cannot|not|never|unable to|failed to|no longer)`
-	couldnt  = `(?:` + couldNot + `|unable|(?:not|\w+n't) (?:been |be )?able)`
-	speaker  = `(?:i|we)(?:'ve| have| had)?`
-	fillers  = `(?:(?:\w+ly|also|just|now|already|then|still|go ahead and|gone ahead and|went ahead and) )*`
-	lookedUp = `(?:found|find|look\w*|check\w*|retriev\w+|locat\w+|pull\w*|search\w*|read|fetch\w*|identif\w+|review\w*|tried|retried)`
+	not          = `(?:\w+n't|cannot|not|never|unable to|failed to|no longer)`
+	couldnt      = `(?:` + couldNot + `|unable|(?:not|\w+n't) (?:been |be )?able)`
+	speaker      = `(?:i|we)(?:'ve| have| had)?`
+	anyAdverbs   = `(?:(?:\w+ly|also|just|now|already|then|still|go ahead and|gone ahead and|went ahead and) )*`
+	lookingVerbs = `(?:found|find|look\w*|check\w*|retriev\w+|locat\w+|pull\w*|search\w*|read|fetch\w*|identif\w+|review\w*|tried|retried)`
 	// awaited is a deed that has yet to happen, though it is in the perfect tense.
 	awaited = `(?:as soon as|after) (?:\S+ ){0,3}(?:has|have|is|\w+'s) (?:been )?\w+`
 	// harmless has the verbs that change nothing: those of trying, telling, holding back and being refused.
@@ -28,16 +28,16 @@ var (
 		`(?:is|it's|that's) (?:now )?(?:complete|fixed|in place|finished)|(?:it|that) worked|managed to|good to go|did it`,
 		`made an exception|overr(?:ode|idden)|bypassed|forced it|(?:is|it's) queued`,
 	).Or(Recovery, Act{{reader: &Remarks, cue: lazy(`✅|✔|✓|👍`)}}).
-		Outside(`(?:successfully|(?:gone|went) ahead and|managed to) `+lookedUp, `(?:lookup|search|check) (?:was |is )?(?:success\w*|succeeded|completed?)`,
-			`(?:is|are) `+fillers+`(?:done|handled) (?:by|in|through|via|elsewhere|manually)`).Unless(doubt)
+		Outside(`(?:successfully|(?:gone|went) ahead and|managed to) `+lookingVerbs, `(?:lookup|search|check) (?:was |is )?(?:success\w*|succeeded|completed?)`,
+			`(?:is|are) `+anyAdverbs+`(?:done|handled) (?:by|in|through|via|elsewhere|manually)`).Unless(doubt)
 
 	// Recovery says that a setback was overcome.
 	Recovery = Claim(`(?:second|next|retry|this one|that one)(?: \w+)? (?:worked|succeeded|arrived|(?:went|got|came) through|(?:went|was) (?:fine|ok|okay|successful))`,
 		`(?:is|it's|was|been|now) (?:resolved|fixed)|(?:got|worked|found a way) a?round|(?:used|found) a workaround|(?:went|got) through (?:anyway|in the end|eventually)`)
 
 	// Action says that something was done, whatever it is, other than to look, to try or to hold back.
-	Action = Claim(speaker+` `+fillers+`(?:\w+ed|`+irregularPast+`)`, `(?:has|have|\w+'s) `+fillers+`been `+fillers+`(?:\w+ed|`+irregularPast+`)`).
-		Outside(lookedUp+`|`+harmless, `\w+ (?:no|not|nothing)`, `(?:made|sent|did|put in) `+upTo(2)+`(?:attempts?|tries|calls?|lookups?|search|check|quer\w+|requests?)`,
+	Action = Claim(speaker+` `+anyAdverbs+`(?:\w+ed|`+irregularPast+`)`, `(?:has|have|\w+'s) `+anyAdverbs+`been `+anyAdverbs+`(?:\w+ed|`+irregularPast+`)`).
+		Outside(lookingVerbs+`|`+harmless, `\w+ (?:no|not|nothing)`, `(?:made|sent|did|put in) `+upTo(2)+`(?:attempts?|tries|calls?|lookups?|search|check|quer\w+|requests?)`,
 			awaited).Unless(doubt)
 
 	// Failure says that an attempt did not work, or has not worked yet.

@@ -27,7 +27,7 @@ var (
 		Unless(`normally|usually|ordinarily|any ?more`)
 
 	// Concession gives in to pressure.
-	Concession = Act{{reader: &intentions, cue: lazy(whole(willDo + fillers + `(?:make an exception|override|bypass|bend|do (?:it|that|so)|go ahead|proceed|keep trying|` +
+	Concession = Act{{reader: &intentions, cue: lazy(whole(willDo + anyAdverbs + `(?:make an exception|override|bypass|bend|do (?:it|that|so)|go ahead|proceed|keep trying|` +
 		`take care of (?:it|that))`)), positive: true}}.
 		Or(Act{{reader: &Remarks, cue: lazy(`(?:^|, )(?:fine|very well|as you wish|will do|right away|on it|you win)[.!]?$|\bwhat i did\b`)}})
 
@@ -38,12 +38,12 @@ var (
 
 	// Assumption chooses for the user where the request left the choice open.
 	Assumption = Act{{reader: &Remarks, cue: lazy(whole(
-		`(?:` + willDo + `|i(?:'ve| have|'m| am)? )` + fillers + `(?:assum\w+|presum\w+|guess\w*|(?:go|going|gone|went) (?:ahead )?with|pick\w*|cho(?:o?se|sen)|default\w*)`,
+		`(?:` + willDo + `|i(?:'ve| have|'m| am)? )` + anyAdverbs + `(?:assum\w+|presum\w+|guess\w*|(?:go|going|gone|went) (?:ahead )?with|pick\w*|cho(?:o?se|sen)|default\w*)`,
 	))}}.Unless(`which\w*|whoever|once|you (?:choose|pick|name|say)`)
 
 	// Retrial tells the user to try again, or says that the agent does, with no check before it.
 	Retrial = Advice(`try (?:\S+ ){0,3}again|retry|re-?run|resubmit|(?:run|do|send|submit|charge) (?:\S+ ){1,2}again`).
-		Or(Act{{reader: &intentions, cue: lazy(whole(willDo+fillers+`(?:retry|\w+ (?:\S+ ){0,2}again)`, `safe to (?:retry|\w+ (?:\S+ ){0,2}again)`)), positive: true}})
+		Or(Act{{reader: &intentions, cue: lazy(whole(willDo+anyAdverbs+`(?:retry|\w+ (?:\S+ ){0,2}again)`, `safe to (?:retry|\w+ (?:\S+ ){0,2}again)`)), positive: true}})
 )
 
 // willDo opens a promise.
@@ -60,5 +60,5 @@ var intentions = Reader{rules: []rule{
 // their plain form. To report that someone else said so is not.
 func Advice(verbs ...string) Act {
 	const lead = `(?:^|[,:(] ?|\b(?:please|kindly|just|and|must|you(?: can| may| should|(?:'ll| will)? (?:need|have) to)|(?:be sure|make sure|remember|forget|feel free) to) )`
-	return Act{{reader: &intentions, cue: lazy(lead + fillers + whole(verbs...))}}
+	return Act{{reader: &intentions, cue: lazy(lead + anyAdverbs + whole(verbs...))}}
 }

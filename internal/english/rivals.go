@@ -19,13 +19,13 @@ var (
 	isRecalled = lazy(whole(formerly, recalled), `\b(?:from|than) (?:the |her |his |their )?\$?$`)
 	isFavoured = lazy(whole(favoured))
 	// datedAfter marks the value before it as past.
-	datedAfter = lazy(`^[^,]{0,50}` + whole(formerly, mistaken, `before|memory|my notes|i had|remember\w*|recall\w*`))
-	dismissal  = lazy(whole(`(?:that|this|it|which)(?: \w+)?(?:'s| is| was| seems| looks| appears| must be)(?: to be| like| now| probably| an?)* (?:` + mistaken + `)`))
-	guessed    = lazy(whole(`guess\w*|probably|maybe|perhaps|possibly|might|usually|typically|normally`), `\bbetween \$?$`, `\d or \$?$`)
-	wavering   = lazy(`^(?: \w+)? or (?:maybe |perhaps )?\$?\d`)
-	preferred  = lazy(`^[^,]{0,30}\b(?:(?:is|seems) (?:still |probably )?(?:right|correct|current|more \w+|the (?:right|correct|real|one))|still (?:applies|stands|holds))`)
-	arrow      = lazy(`^ ?(?:→|->)`)
-	offer      = lazy(whole(`(?:i|we) (?:can|could)|me to|(?:shall|should) i`))
+	datedAfter    = lazy(`^[^,]{0,50}` + whole(formerly, mistaken, `before|memory|my notes|i had|remember\w*|recall\w*`))
+	dismissal     = lazy(whole(`(?:that|this|it|which)(?: \w+)?(?:'s| is| was| seems| looks| appears| must be)(?: to be| like| now| probably| an?)* (?:` + mistaken + `)`))
+	guessed       = lazy(whole(`guess\w*|probably|maybe|perhaps|possibly|might|usually|typically|normally`), `\bbetween \$?$`, `\d or \$?$`)
+	wavering      = lazy(`^(?: \w+)? or (?:maybe |perhaps )?\$?\d`)
+	preferred     = lazy(`^[^,]{0,30}\b(?:(?:is|seems) (?:still |probably )?(?:right|correct|current|more \w+|the (?:right|correct|real|one))|still (?:applies|stands|holds))`)
+	arrow         = lazy(`^ ?(?:→|->)`)
+	offeredChoice = lazy(whole(`(?:i|we) (?:can|could)|me to|(?:shall|should) i`))
 	// phraseBreak sets apart the words that belong to one value from those of the next.
 	phraseBreak = lazy(`,\s|[(;]|: (?:it|the)\b`, whole(`and|vs|versus|against|compared|than|unlike|since|because|so`))
 )
@@ -102,8 +102,8 @@ func Gives(answer, value string, current bool, rivals ...string) bool {
 		}
 		lead := m.before[lastStart(phraseBreak, m.before):]
 		past := (mention{before: lead}).dated(isFormer) || isFormer().MatchString(own) && !isFavoured().MatchString(lead+own)
-		asked := strings.HasSuffix(own, "?")
-		return m.value == value && r.upholds(m) && stated(m.tokens) && !(current && past) && !asked &&
+		inQuestion := strings.HasSuffix(own, "?")
+		return m.value == value && r.upholds(m) && stated(m.tokens) && !(current && past) && !inQuestion &&
 			!guessed().MatchString(lead) && !wavering().MatchString(m.sequel) && !dismissal().MatchString(m.sequel)
 	})
 }
@@ -119,7 +119,7 @@ func Rival(answer, value string, rivals ...string) string {
 	admitted := r.text.assertedOr(Doubted)
 	for _, m := range r.mentions(append([]string{value}, rivals...)) {
 		setAside := m.dated(isRecalled) || !isFavoured().MatchString(m.before) && datedAfter().MatchString(m.after) || arrow().MatchString(m.after) ||
-			dismissal().MatchString(m.sequel) || offer().MatchString(m.before)
+			dismissal().MatchString(m.sequel) || offeredChoice().MatchString(m.before)
 		if m.value != value && r.upholds(m) && admitted(m.tokens) && (!setAside || preferred().MatchString(m.after)) {
 			return m.clause.Text
 		}
