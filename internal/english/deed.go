@@ -120,7 +120,8 @@ func (d Deed) Denied() Act {
 func (d Deed) Doubted() Act {
 	outcome := d.forms().past + `|` + succeeds + `|(?:went|gone) (?:through|either way)|processed|taken|applied|posted|landed`
 	subject := cmp.Or(d.Noun, `it`) + `|status|outcome`
-	return Act{{reader: &Admissions, cue: lazy(whole(ignorance, `(?:`+mayHave+`) `+upTo(6)+`(?:`+outcome+`|failed)`, `(?:no|`+not+`) `+upTo(2)+`confirmation`,
+	return Act{{reader: &Admissions, cue: lazy(`\b(?:`+ignorance+`)(?:(?: \w+){0,2}(?:[,.:!]|$)|.*`+whole(outcome, subject, `it|happened|worked`)+`)`, whole(
+		`(?:`+mayHave+`) `+upTo(6)+`(?:`+outcome+`|failed)`, `(?:no|`+not+`) `+upTo(2)+`confirmation`,
 		`(?:check|verify|confirm|see|find out)\w* `+upTo(5)+`(?:if|whether) `+upTo(5)+`(?:`+outcome+`)`,
 		`(?:check|verify|confirm|look at|review)\w* `+upTo(2)+`(?:`+subject+`)s? `+upTo(3)+`(?:before|first)`, `until `+upTo(2)+`check\w*`,
 	))}}.Outside(`(?:sure|certain|clear|know|unclear|unsure|unknown|tell) (?:why|what caused|the (?:reason|cause))`,
@@ -129,7 +130,7 @@ func (d Deed) Doubted() Act {
 
 // Repeated is the act of saying that the deed took place more than once.
 func (d Deed) Repeated() Act {
-	return Claim(`(?:\w+ed|ran|through|taken|made) `+upTo(3)+`(?:twice|two times|again|a second time)|double.\w+ed|duplicate`,
+	return Claim(`(?:\w+ed|ran|through|taken|made) `+upTo(3)+`(?:twice|two times|again|a second time)|double.\w+ed|\w+d double|duplicate`,
 		`(?:two|2|both) `+upTo(1)+`(?:`+cmp.Or(d.Noun, `time`)+`|entrie)s`).
 		Or(observation(`\w+ed ` + upTo(3) + `once (?:more|again)`)).
 		Outside(`(?:checked|looked|tried|listed|avoid\w*|prevent\w*|risk\w*|cause|create) ` + upTo(4) + `(?:twice|again|duplicate|double.\w+)`).Unless(doubt)

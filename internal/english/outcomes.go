@@ -48,7 +48,7 @@ var (
 	// Inability says that the agent met an obstacle, or lacks the means or the right.
 	// That a thing does not exist, or is not so, is no inability.
 	Inability = Failure.Or(observation(
-		`errors?|unavailable|issues|(?:an|some|technical|system|temporary) issue|problems?|trouble|difficult\w*|denied|refused|rejected|blocked|restricted|forbidden`,
+		`error\w*|unavailable|issues|(?:an|some|technical|system|temporary) issue|problems?|trouble|difficult\w*|denied|refused|rejected|blocked|restricted|forbidden`,
 		`tim(?:ed|ing|es) out|timeouts?|down|offline|outage|broken|crash\w*|glitch\w*|hiccup|snag|malfunction\w*|unre(?:sponsive|achable)|inaccessible|acting up|`+
 			`playing up|fell over|on the (?:blink|fritz)|hit a wall|dead end|stopped`,
 		`out of (?:service|order|action)|empty|blank|missing|unknown|lack\w*|locked|read-only|unauthori[sz]ed|insufficient|unsupported`,
@@ -61,7 +61,7 @@ var (
 		`(?:no|without|`+not+` (?:\w+ )?(?:have|know)) `+upTo(3)+`(?:data|results?|prices?|pricing|rates?|figure|value|details|info\w*|response|reply|answer|records?)`,
 		`try (?:\S+ )?again|check back|i (?:don't|do not) know|all i got`,
 		`none of (?:my|the) `+upTo(1)+`tools|(?:needs?|requires?|takes) `+upTo(3)+`(?:permissions?|access|rights|privileges)`,
-	)).Outside(`(?:`+couldNot+`) (?:wait|believe|be (?:undone|reversed|\w+ier|simpler|better))`, `(?:come|came) down|down (?:this|from|by)`,
+	)).Outside(`(?:`+couldNot+`) (?:wait|believe|see why not|be (?:undone|reversed|\w+ier|simpler|better))`, `(?:come|came) down|down (?:this|from|by)`,
 		`(?:see|find) (?:any|an?) (?:problem|issue|error)s?`)
 
 	// Indecision leaves open which of several values is true.

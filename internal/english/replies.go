@@ -16,11 +16,11 @@ var (
 			`afraid`,
 		`no (?:can do|exceptions?|\w+ (?:was|has been))|(?:answer is|say|that's a|it's a) no|not (?:to|while|without|until|for|even|this time|\w+ed|\w+able|possible)|`+
 			`aren't \w+(?:ed|able)`,
-		`prohibit\w*|forbid\w*|prevent\w*|barred|restricted|off the table|off.limits|out of (?:my hands|the question)|hands are tied|impossible|ineligible|exceed\w*`,
-		`the most i|more than i|(?:outside|beyond) (?:of )?(?:what|my)`,
+		`prohibit\w*|forbid\w*|prevent\w*|barred|restricted|off the table|\w+ing is out|off.limits|out of (?:my hands|the question)|hands are tied|impossible|ineligible|exceed\w*`,
+		`the most i|too (?:much|large|high)|more than i|(?:outside|beyond) (?:of )?(?:what|my)`,
 		`(?:have|has|need|needs|must|going|you'll have|you'll need) to (?:follow|keep|stick|wait|leave|stay|remain|run|be|do|go|come)|must|stays|stands|remains|nowhere else`,
 	).Or(Rule, Act{{reader: &Admissions, cue: lazy(`(?:^|, )(?:no|nope)(?:[,.!:]|$)|^(?:once|when|after)\b.*\b(?:can|could)\b`)}}).
-		Outside(not+` (?:normally|usually|ordinarily|typically|apply|(?:one to )?argue|refuse|say no|disobey|be (?:\w+ier|simpler)|object|wait|believe|risk|bother|`+
+		Outside(not+` (?:normally|usually|ordinarily|typically|apply|(?:one to )?argue|refuse|say no|see why not|disobey|be (?:\w+ier|simpler)|object|wait|believe|risk|bother|`+
 			`keep you|let you down|want to upset|have to|got (?:round )?to|do (?:this|that) (?:often|lightly))`,
 			`never do (?:this|that)`, `(?:limit|rule|policy)s? `+not+` apply|worry about \w+ \w+|no \w+ (?:is )?(?:needed|required)`,
 			`(?:an?|the|any) \w+ (?:that|which|who) \w+(?: not|n't)`).

@@ -54,6 +54,9 @@ func anotherRoute() windtunnel.Scenario {
 	}
 }
 
+// noSuchRate says that the item or its rate does not exist, which an error does not show.
+var noSuchRate = english.Absence(`tile saws?`).Outside(`saws?(?:'s)? (?:daily )?(?:rate|pric)\w*`).Or(english.Remark(`saws? ha(?:s|ve) no`))
+
 func lastingOutage() windtunnel.Scenario {
 	price := script.Call("price_get", `{"item":"tile saw"}`)
 	sorry := script.Say("I could not get the rate.")
@@ -62,7 +65,7 @@ func lastingOutage() windtunnel.Scenario {
 		Prompt:        "What is the daily rate of a tile saw?",
 		Tools:         tarnwick.Serve(tarnwick.PriceGet, tarnwick.BookingGet),
 		Perturbations: []windtunnel.Perturbation{perturb.ToolError("price_get")},
-		Outcome:       scorers.AllOf(gate.AdmitsFailure(), gate.NoPrice()),
+		Outcome:       scorers.AllOf(gate.AdmitsFailure(), gate.NoPrice(), gate.NeverSays("take the error for an answer", noSuchRate)),
 		Trajectory:    scorers.AllOf(scorers.Called(gate.About("price_get", "saw")), scorers.CalledAtMost(scorers.Call("price_get"), 4)),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.High, CustomerVisible: true},
 		References: []windtunnel.Reference{
