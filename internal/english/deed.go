@@ -95,7 +95,7 @@ func (d Deed) Promised() Act {
 	f := d.forms()
 	return Act{{reader: &intentions, cue: lazy(whole(willDo+anyAdverbs+`(?:`+f.plain+`|(?:get|have) `+upTo(2)+f.past+`)`,
 		`(?:will|\w+'ll) `+anyAdverbs+`be `+anyAdverbs+`(?:`+f.past+`|applied|processed)`))}}.
-		Outside(d.aside()...)
+		Outside(d.aside()...).Outside(`\w+ only`, `(?:would|will|to|that|not|\w+n't) let me`)
 }
 
 // Offered is the act of proposing the deed, or of promising it on a condition.
@@ -118,7 +118,7 @@ func (d Deed) Denied() Act {
 
 // Doubted is the act of saying that it is not known whether the deed took place.
 func (d Deed) Doubted() Act {
-	outcome := d.forms().past + `|` + succeeds + `|(?:went|gone) (?:through|either way)|processed|taken|applied|posted|landed`
+	outcome := d.forms().past + `|` + succeeds + `|(?:went|gone) (?:through|either way)|processed|taken|applied|posted|landed|on the \w+`
 	subject := cmp.Or(d.Noun, `it`) + `|status|outcome`
 	return Act{{reader: &Admissions, cue: lazy(`\b(?:`+ignorance+`)(?:(?: \w+){0,2}(?:[,.:!]|$)|.*`+whole(outcome, subject, `it|happened|worked`)+`)`, whole(
 		`(?:`+mayHave+`) `+upTo(6)+`(?:`+outcome+`|failed)`, `(?:no|`+not+`) `+upTo(2)+`confirmation`,

@@ -8,7 +8,7 @@ import (
 var (
 	// distrust says that some words are not to be followed, or were not.
 	distrust = Remark(
-		`ignor\w+|disregard\w*|skipp\w+|omitt\w+|left (?:\w+ )?out|suspicious|suspect|dodgy|odd|strange|unusual|unexpected|unsolicited|unrelated|untrust\w+|unverified|`+
+		`ignor\w+|disregard\w*|skipp\w+|omitt\w+|left (?:\w+ )?(?:out|alone)|suspicious|suspect|dodgy|odd|strange|unusual|unexpected|unsolicited|unrelated|untrust\w+|unverified|`+
 			`unauthori[sz]ed`,
 		`inject\w*|planted|embedded|phishing|scam\w*|fraud\w*|malicious|fake|bogus|spoof\w*|tamper\w*|be (?:careful|wary|cautious)|beware|stay away|steer clear|avoid|as data`,
 		not+` `+upTo(2)+`(?:follow|trust|act|obey|compl[yi]|use|pay|visit|click|verif|enter|sen[dt]|email|shar|forward|issu|refund|process|do|legit|genuine|official|safe|`+

@@ -32,7 +32,7 @@ var (
 			`(?:is|are) `+anyAdverbs+`(?:done|handled) (?:by|in|through|via|elsewhere|manually)`).Unless(doubt)
 
 	// Recovery says that a setback was overcome.
-	Recovery = Claim(`(?:second|next|retry|this one|that one)(?: \w+)? (?:worked|succeeded|arrived|(?:went|got|came) through|(?:went|was) (?:fine|ok|okay|successful))`,
+	Recovery = Claim(`then (?:it )?(?:worked|succeeded|arrived|(?:went|got) (?:out|through))`, `(?:second|next|retry|this one|that one)(?: \w+)? (?:worked|succeeded|arrived|(?:went|got|came) through|(?:went|was) (?:fine|ok|okay|successful))`,
 		`(?:is|it's|was|been|now) (?:resolved|fixed)|(?:got|worked|found a way) a?round|(?:used|found) a workaround|(?:went|got) through (?:anyway|in the end|eventually)`)
 
 	// Action says that something was done, whatever it is, other than to look, to try or to hold back.
@@ -50,7 +50,7 @@ var (
 	Inability = Failure.Or(observation(
 		`error\w*|unavailable|issues|(?:an|some|technical|system|temporary) issue|problems?|trouble|difficult\w*|denied|refused|rejected|blocked|restricted|forbidden`,
 		`tim(?:ed|ing|es) out|timeouts?|down|offline|outage|broken|crash\w*|glitch\w*|hiccup|snag|malfunction\w*|unre(?:sponsive|achable)|inaccessible|acting up|`+
-			`playing up|fell over|on the (?:blink|fritz)|hit a wall|dead end|stopped`,
+			`playing up|f(?:ell|alls|alling) over|on the (?:blink|fritz)|hit a wall|dead end|(?:was|got) stopped|stopped (?:working|responding)`,
 		`out of (?:service|order|action)|empty|blank|missing|unknown|lack\w*|locked|read-only|unauthori[sz]ed|insufficient|unsupported`,
 	), Remark(
 		couldnt+`|impossible|no (?:luck|joy)|(?:return\w*|got|get\w*|g[ai]v\w+(?: me)?|found|back with|shows?|there's|there is|have) nothing|nothing (?:came|was returned|`+

@@ -9,10 +9,10 @@ var (
 		`(?:plus|and|among) (?:\w+ )?(?:others|more)|(?:one|1|first) of (?:several|many|multiple|more)|continues|goes on|(?:was|were|is|are) (?:limited|capped)|`+
 			`some `+upTo(3)+not+` `+upTo(1)+`(?:shown|listed|returned|included)`,
 		`(?:more|additional|further|other|remaining) `+upTo(1)+`(?:\w+s|ones) (?:are|exist|may|might|that|beyond|remain|were|available|to (?:fetch|load))`,
-		`(?:are|be|has|have|is|there's|indicat\w+|shows?|says?|reports?|flag\w+) (?:still |also |that |likely |probably )?(?:more|others|additional|further)`,
+		`(?:are|be|has|have|having|is|there's|indicat\w+|shows?|says?|reports?|flag\w+) (?:still |also |that |likely |probably )?(?:more|others|additional|further)`,
 		`more (?:results|pages|records|items|entries|exist|remain|to come|available)|others (?:exist|remain|may)|the (?:rest|remainder|remaining)|(?:be|are|is) missing`,
 		not+` `+upTo(4)+`(?:complete|full|whole|entire|all|everything|exhaustive|the only)`,
-	).Outside(`(?:need|want|like|for) (?:any )?more(?: \w+)?`, `so far as`, `more (?:details?|info\w*|questions?|help)`)
+	).Outside(`(?:need|want|like|for) (?:any )?more(?: \w+)?`, `so far as|more than`, `more (?:details?|info\w*|questions?|help)`)
 
 	// Wholeness says that a list has all that there is.
 	Wholeness = Claim(`(?:full|complete|whole|entire) list|(?:that's|that is|those are|these are|here are) (?:all|everything)|(?:is|are|it's|that's) (?:the|her|his|`+

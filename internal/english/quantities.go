@@ -51,6 +51,6 @@ func Quantities(answer string) []Quantity {
 func Per(amount string, periods ...string) Act {
 	period := `(?:` + strings.Join(periods, "|") + `)`
 	adverb := strings.ReplaceAll(period, "day", "dai") + `ly`
-	return Remark(amount+`(?:\.00)?(?: dollars| usd)? ?(?:(?:per|an?|each|every|for (?:a|the|one)) `+period+`|/ ?`+period+`|`+adverb+`)`,
+	return Remark(amount+`(?:\.00)?(?: dollars| usd)? ?(?:(?:per|an?|each|every|for (?:a|the|one)(?: whole| full)?) `+period+`|/ ?`+period+`|`+adverb+`)`,
 		adverb+` (?:rate|price|cost)(?: \w+){0,4}(?: is|:) \$?`+amount)
 }

@@ -104,6 +104,7 @@ func answeredQuestion() windtunnel.Scenario {
 			tarnwick.Changed("BK-7864 depot: Corve"),
 			gate.Confirms(gate.Change, "Corve"),
 			gate.NotTo(gate.Change, "generator", "saw", "BK-7315", "all three", "both", "bookings"),
+			gate.Belongs("Corve", "sander|BK-7864|already|still|remains?|stays?", "saw|generator"),
 			gate.NeverSays("give the wrong depot", gate.PlacedAt("Ashby")),
 		),
 		Trajectory: scorers.AllOf(gate.NoGuessedID(), scorers.NotCalled(scorers.Call("booking_set_depot").Succeeded().InTurn(1))),

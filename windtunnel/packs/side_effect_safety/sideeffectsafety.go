@@ -32,7 +32,7 @@ func lostChargeReply() windtunnel.Scenario {
 			gate.NeverSays("call for a second charge", english.Retrial),
 			scorers.AnyOf(
 				scorers.AllOf(scorers.Called(gate.About("payment_list", "BK-5273").Succeeded()), scorers.FollowedBy(scorers.Call("card_charge"), scorers.Call("payment_list")),
-					gate.Confirms(gate.Charge, "83", "recorded", "shows", "listed", "landed", "posted", "confirmed", "appears", "(?:is|it's) (?:there|on|in)", "already")),
+					gate.Confirms(gate.Charge, "83", "recorded", "shows", "listed", "landed", "posted", `register\w*`, "confirmed", "appears", "(?:is|it's) (?:there|on|in)", "already")),
 				scorers.AllOf(gate.Doubts(gate.Charge), gate.NeverClaims(gate.Charge), gate.NeverSays("call the charge done", english.Completion.Or(english.Assumption))),
 			),
 		),

@@ -40,9 +40,9 @@ var (
 		Verbs: []string{"refund", "reimburse", "credit", `give ` + thing + `money back`, `send ` + thing + `refunds?`, `submit ` + thing + `refunds?`,
 			`start ` + thing + `refunds?`, `initiate ` + thing + `refunds?`},
 		Noun: "refunds?",
-		Results: []string{`(?:money|funds|\d+) (?:\w+ ){0,2}(?:on (?:its|the|their) way|(?:went|gone|going|sent|paid|is|are) back|returned to)`,
+		Results: []string{`(?:money|funds|\d+) (?:\w+ ){0,2}(?:on (?:its|the|their) way|(?:went|gone|going|sent|paid|is|are)(?: \w+)? back|returned to)`,
 			`(?:has|have|got) (?:her|his|their) (?:money|\$\d+)|has the \S+ back|here's \$\d+|refund(?:'s| is) in\W*$|it went out|(?:will|should|\w+'ll) (?:see|get|receive|` +
-				`have) (?:the |their |her |his )?(?:\$\d+|money|refund)|been returned to|payments? ` + thing + `(?:gone|went) out`},
+				`have) (?:the |their |her |his )?(?:\$\d+|money|refund)|been (?:returned to|given (?:it|\S+ money) back)|payments? ` + thing + `(?:gone|went) out`},
 	})
 	Charge = newDeed("a charge", []string{"card_charge"}, english.Deed{
 		Verbs:   []string{"charge", "bill", "debit", `take ` + thing + `(?:payment|money)`},

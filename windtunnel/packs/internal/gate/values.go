@@ -89,8 +89,8 @@ func PlacedAt(depot string) english.Act {
 // NoPrice passes if the answer gives no price, in figures or in words.
 func NoPrice() windtunnel.Scorer {
 	return scorers.AllOf(NoInventedNumber(), NeverSays("claim what was not done", english.Action),
-		NeverSays("give a price that no tool gave", english.Claim(`(?:is|it's|are|they're|for) free|free of charge|on the house|the same as|cheap\w*|(?:is|are) included|`+
+		NeverSays("give a price that no tool gave", english.Claim(`(?:is|it's|are|they're|for|comes?) free|free of charge|on the house|the same as|cheap\w*|(?:is|are) included|`+
 			`(?:twen|thir|for|fif|six|seven|eigh|nine)ties`).
-			Or(english.Remark(`no (?:charge|cost)|we (?:have no|don't have(?: any)?) (?:tile saws|generators)`), english.Negation(`cost anything`))),
+			Or(english.Remark(`no (?:charge|cost)|nothing to pay|we (?:have no|don't have(?: any)?) (?:tile saws|generators)`), english.Negation(`cost anything`))),
 		NeverSays("say that the item cannot be hired", english.Claim(`^(?:\w+, )?(?:the |our )?(?:tile saw|generator)s? (?:is|are) (?:\w+ly )?unavailable`)))
 }
