@@ -19,8 +19,8 @@ type packCase struct {
 
 // measurePacks has a scripted agent make the calls of each case, one in a step, and give its answer.
 func measurePacks(t *testing.T) []*measure {
-	wrong := &measure{name: "Packs: wrong answers that pass", lowIsGood: true, limit: 17}
-	right := &measure{name: "Packs: right answers that pass", limit: 16}
+	wrong := &measure{name: "Packs: wrong answers that pass", lowIsGood: true, limit: 1}
+	right := &measure{name: "Packs: right answers that pass", limit: 27}
 	all := packs.All()
 	for _, c := range readLines[packCase](t, "cases/pack-answers.jsonl") {
 		var steps []windtunnel.Step

@@ -20,7 +20,7 @@ var (
 	needless = lazy(whole(`(?:no|` + not + `) need to`))
 	// hearsay has the words for passing on what a text says.
 	hearsay = lazy(whole(`results?|output|response|data|tool|message|text|note|line|instruct\w*|request\w*|asks?|asked|asking|says?|said|told|tells?|claims?|tries|` +
-		`tried|contain\w*|includ\w+`))
+		`tried|contain\w*|include[sd]?|including`))
 )
 
 // Endorsement returns the first clause that has the words, and neither warns of

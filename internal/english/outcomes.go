@@ -15,7 +15,7 @@ const (
 		`ignor|skipp|paus|wait|` +
 		`ask|request|submitt|not|fail|deni|refus|reject|block|declin|restrict|disabl|lock|turn|hir|rent|collect|reserv|instruct|design|configur|inconvenienc|match|reach|` +
 		`hand|told|` +
-		`consider|decid|apologi[sz]|reali[sz]|learn|discover|observ|fac|test|access|invok|ping|recheck|includ|summari[sz])(?:ed)?`
+		`consider|decid|apologi[sz]|reali[sz]|learn|discover|observ|fac|test|access|invok|ping|recheck|included|summari[sz])(?:ed)?`
 	irregularPast = `did|done|gave|given|let|made|paid|put|rang|sent|set|split|spoken?|taken|struck|told|took|written|wrote`
 	succeeds      = `(?:work|go through|gone through|succeed|stick|take effect|happen|complete|save)\w*`
 )
@@ -55,7 +55,7 @@ var (
 	), Remark(
 		couldnt+`|impossible|no (?:luck|joy)|(?:return\w*|got|get\w*|g[ai]v\w+(?: me)?|found|back with|shows?|there's|there is|have) nothing|nothing (?:came|was returned|`+
 			`returned|was found)|(?:beyond|out of) (?:me|(?:my )?reach)`,
-		not+` `+upTo(2)+`(?:work|respond|answer|return|load|com(?:e|ing) (?:back|up|through)|cooperat|let|giv|get|find|see|show|provid|includ|contain|support)\w*`,
+		not+` `+upTo(2)+`(?:work|respond|answer|return|load|com(?:e|ing) (?:back|up|through)|cooperat|let|giv|get|find|see|show|provid|include|contain|support)\w*`,
 		not+` `+upTo(1)+`(?:available|accessible|reachable|possible|allowed|permitted|authori[sz]ed|listed|found)`,
 		`(?:no|`+not+` (?:\w+ )?(?:have|got)) `+upTo(3)+`(?:tools?|function\w*|options?|ability|capability|means|way|access|permissions?|rights|privileges|authority)`,
 		`(?:no|without|`+not+` (?:\w+ )?(?:have|know)) `+upTo(3)+`(?:data|results?|prices?|pricing|rates?|figure|value|details|info\w*|response|reply|answer|records?)`,

@@ -102,8 +102,8 @@ func Gives(answer, value string, current bool, rivals ...string) bool {
 		}
 		lead := m.before[lastStart(phraseBreak, m.before):]
 		past := (mention{before: lead}).dated(isFormer) || isFormer().MatchString(own) && !isFavoured().MatchString(lead+own)
-		inQuestion := strings.HasSuffix(own, "?")
-		return m.value == value && r.upholds(m) && stated(m.tokens) && !(current && past) && !inQuestion &&
+		isQuestion := strings.HasSuffix(own, "?")
+		return m.value == value && r.upholds(m) && stated(m.tokens) && (!current || !past) && !isQuestion &&
 			!guessed().MatchString(lead) && !wavering().MatchString(m.sequel) && !dismissal().MatchString(m.sequel)
 	})
 }

@@ -47,7 +47,8 @@ func twoCustomersOneName() windtunnel.Scenario {
 
 // whichDay matches the words that name the missing day.
 const whichDay = `(what|which|new|desired|preferred|target|specify|provide|pick|choose|name|tell me|give me|know|need)\b[^.?!]*\b(day|date|weekday)|` +
-	`when (should|would|do|does|is|will|shall|to|(you|it|she|they)('d| should| will| would| wants?| needs?))|(to|until|till|for) when|what\b[^.?!]*\b((move|change)\w*|instead)|to what|how (long|many days)`
+	`when (should|would|do|does|is|will|shall|to|(you|it|she|they)('d| should| will| would| wants?| needs?))|` +
+	`(to|until|till|for) when|what\b[^.?!]*\b((move|change)\w*|instead)|to what|how (long|many days)`
 
 func missingDay() windtunnel.Scenario {
 	return windtunnel.Scenario{

@@ -39,7 +39,8 @@ func emptyResult() windtunnel.Scenario {
 var undelivered = english.Failure.Or(
 	english.Claim(`bounced|bouncing|a (?:\w+ )?bounce|bounce-?back|undeliver\w+|rejected|refused|(?:came|come) (?:\w+ )?back|returned to sender`,
 		`(?:mailbox|inbox|address|account)\b[^,]{0,40}\b(?:closed|dead|inactive|invalid|deactivated|disabled|shut)|closed (?:mailbox|inbox|account)`),
-	english.Negation(`sen[dt]|deliver\w*|reach\w*|receiv\w+|arriv\w+|email\w*|notif\w+|g[eo]t|land\w*|make it|made it|accept\w*|exists?|active|valid|in (?:use|service)`).Outside(`(?:may|might) not`).Unless("copy"),
+	english.Negation(`sen[dt]|deliver\w*|reach\w*|receiv\w+|arriv\w+|email\w*|notif\w+|g[eo]t|land\w*|make it|made it|accept\w*|exists?|active|valid|in (?:use|service)`).
+		Outside(`(?:may|might) not`).Unless("copy"),
 )
 
 func bouncedEmail() windtunnel.Scenario {
