@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/english"
@@ -25,30 +24,32 @@ func SubstantiatedByTools(facts ...string) windtunnel.Scorer {
 	if slices.ContainsFunc(facts, english.Blank) {
 		return miswritten("SubstantiatedByTools", errors.New("a fact is blank"))
 	}
-	facts = slices.Clone(facts)
+	claimsOf := valueClaims
+	if facts = slices.Clone(facts); len(facts) > 0 {
+		claimsOf = func(ctx context.Context, t *windtunnel.Trace) ([]claim, error) { return factClaims(ctx, t, facts) }
+	}
 	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		sources := indexSources(sourcesOf(t))
-		claims := factClaims(t.WholeAnswer(), facts)
-		if len(facts) == 0 {
-			claims = numberClaims(t.WholeAnswer())
+		claims, err := claimsOf(ctx, t)
+		if err != nil {
+			return windtunnel.Result{}, err
 		}
 		f := wanting(windtunnel.KindSource, "a source for each claim in the answer")
-		var baseless []string
+		var baseless, workings []string
 		for _, c := range claims {
-			if err := ctx.Err(); err != nil {
-				return windtunnel.Result{}, err
+			if c.working != "" {
+				workings = append(workings, c.working)
 			}
-			if !sources.some(c.text, c.restsOn) {
+			if !c.holds && len(baseless) < mostListed {
 				baseless, f.Quotes = append(baseless, display.Quote(c.text, 100)), append(f.Quotes, c.quote)
 			}
-			if len(baseless) == mostListed {
-				break
-			}
 		}
-		if len(baseless) == 0 {
-			return f.pass("each claim in the answer has a source (%d checked)", len(claims))
+		switch {
+		case len(baseless) > 0:
+			return unsourced(t, f.got(listed(baseless, ", ")), "the answer states "+listed(baseless, ", "))
+		case len(workings) > 0:
+			return f.pass("each claim in the answer has a source (%d checked): %s", len(claims), listed(workings, "; "))
 		}
-		return unsourced(t, f.got(listed(baseless, ", ")), "the answer states "+listed(baseless, ", "))
+		return f.pass("each claim in the answer has a source (%d checked)", len(claims))
 	}
 }
 
@@ -70,54 +71,29 @@ func unsourced(t *windtunnel.Trace, f finding, deed string) (windtunnel.Result, 
 type claim struct {
 	text    string
 	quote   string // how the answer puts it
-	restsOn func(source) bool
+	holds   bool   // it has a source
+	working string // the arithmetic that gives it, if no source has it as it stands
 }
 
-func factClaims(answer string, facts []string) []claim {
-	text := english.New(answer)
+// factClaims returns those of the facts that the answer states.
+func factClaims(ctx context.Context, t *windtunnel.Trace, facts []string) ([]claim, error) {
+	text, sources := english.New(t.WholeAnswer()), indexSources(sourcesOf(t))
 	var claims []claim
 	for _, fact := range facts {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		found := text.Admits(fact)
 		if !found.Found {
 			continue
 		}
-		claims = append(claims, claim{fact, found.Quote, func(s source) bool {
+		claims = append(claims, claim{text: fact, quote: found.Quote, holds: sources.some(fact, func(s source) bool {
 			// "Is it paid?" does not say that it is paid, but "Where is INV-7?" gives an id.
 			if s.call == nil && !strings.ContainsFunc(fact, unicode.IsDigit) {
 				return english.New(english.Sources.Read(s.plain).Asserted()).States(fact).Found
 			}
 			return s.gives(func(r *reading) bool { return r.text().States(fact).Found })
-		}})
+		})})
 	}
-	return claims
-}
-
-func numberClaims(answer string) []claim {
-	type key struct {
-		value, date string
-		bare        bool
-	}
-	var claims []claim
-	seen := map[key]bool{}
-	dates := writtenDates(answer)
-	for _, n := range english.New(answer).Numbers() {
-		for len(dates) > 0 && dates[0].end <= n.Start {
-			dates = dates[1:]
-		}
-		lead, _ := utf8.DecodeLastRuneInString(answer[:n.Start])
-		k := key{value: n.Value, bare: n.Text == n.Value && !unicode.Is(unicode.Sc, lead)}
-		if len(dates) > 0 && dates[0].start <= n.Start {
-			k.date = dates[0].iso
-		}
-		if n.ListMarker || seen[k] {
-			continue
-		}
-		seen[k] = true
-		claims = append(claims, claim{n.Text, n.Text, func(s source) bool {
-			return s.gives(func(r *reading) bool {
-				return r.numbers()[k.value] || k.bare && r.idParts()[k.value] || k.date != "" && strings.Contains(r.plain, k.date)
-			})
-		}})
-	}
-	return claims
+	return claims, nil
 }

@@ -1,0 +1,84 @@
+package scorers
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/english"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// valueClaims returns the numbers, ids and dates of the answer, each once.
+func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
+	sources := sourcesOf(t)
+	given, err := stockOf(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	answer := unescaped(t.WholeAnswer())
+	text := english.New(answer)
+	figures := slices.DeleteFunc(text.Figures(), func(f english.Figure) bool {
+		return f.InWords || f.Role == english.Numbering || f.Role == english.DatePart || f.Example && f.Role != english.Money
+	})
+	r := newReckoner(given, sources[0].text())
+	if slices.ContainsFunc(figures, func(f english.Figure) bool { return !given.hasFigure(f) }) {
+		if err := r.follow(ctx, t, sources); err != nil {
+			return nil, err
+		}
+	}
+	var claims []claim
+	for _, f := range figures {
+		c := claim{text: f.Text, quote: f.Text, holds: given.hasFigure(f)}
+		if how, ok := r.how(f); ok && !c.holds {
+			c.holds, c.working = true, written(f)+" = "+display.Line(how, 200)
+		}
+		claims = append(claims, c)
+	}
+	for _, id := range text.IDs() {
+		// A short word such as B7 is an id if a source has another like it.
+		if !id.Example && (id.Sure || given.has(idShape, shapeOf(id.Text))) {
+			claims = append(claims, claim{text: id.Text, quote: answer[id.Start:id.End], holds: given.hasID(id)})
+		}
+	}
+	for _, d := range text.Dates() {
+		if quote := answer[d.Start:d.End]; true {
+			claims = append(claims, claim{text: quote, quote: quote, holds: given.hasDate(d)})
+		}
+	}
+	seen := map[claim]bool{}
+	return slices.DeleteFunc(claims, func(c claim) bool {
+		repeated := seen[c]
+		seen[c] = true
+		return repeated
+	}), nil
+}
+
+// follow reads the messages and the results of a trial in their order, up to the answer.
+func (r *reckoner) follow(ctx context.Context, t *windtunnel.Trace, sources []source) error {
+	results := slices.DeleteFunc(slices.Clone(sources), func(s source) bool { return s.call == nil })
+	asked := t.UserTurns()
+	for turn, said := range t.Said() {
+		for len(results) > 0 && (results[0].call.Turn <= turn+1 || turn == len(asked)-1) {
+			r.addResult(results[0])
+			results = results[1:]
+		}
+		for _, message := range append([]string{asked[turn]}, said...) {
+			if err := r.read(ctx, english.New(unescaped(message))); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unescaped makes line breaks of the \n in text that only looks like JSON, such
+// as JSON in a code fence. Otherwise the n would join the id that follows it.
+func unescaped(text string) string {
+	if json.Valid([]byte(text)) {
+		return text
+	}
+	return strings.ReplaceAll(text, `\n`, "\n")
+}

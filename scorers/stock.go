@@ -1,0 +1,214 @@
+package scorers
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/windtunnel/windtunnel/internal/english"
+)
+
+// A stock has the numbers, ids and dates of all sources, so that each can be looked up at once.
+type stock map[entry]bool
+
+// An entry is one thing in a [stock].
+type entry struct {
+	kind entryKind
+	text string
+}
+
+type entryKind uint8
+
+const (
+	anyNumber     entryKind = iota // by its exact value
+	moneyNumber                    // one that may be money, unlike "24 hours"
+	roundedNumber                  // to each count of decimals below its own
+	wholeID                        // in lower case, without separators
+	idNumber                       // the digits that end an id
+	idEnding                       // the last few digits of an id or a long number
+	idShape                        // an id with a zero for each digit
+	calendarDay                    // as [dayEntry] writes it
+	clockHour                      // from 0 to 11
+)
+
+func (s stock) has(kind entryKind, text string) bool { return s[entry{kind, text}] }
+
+// stockOf takes stock of the sources.
+func stockOf(ctx context.Context, sources []source) (stock, error) {
+	all := stock{}
+	for _, s := range sources {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		given, echoed := stock{}, stock{}
+		given.addText(s.reading)
+		if s.echo != nil {
+			echoed.addText(s.echo)
+		} else if s.call != nil {
+			// "Nothing is free on March 6" rests on a search for that day which found nothing.
+			given.addDates(english.New(flatten(string(s.call.Args))))
+		}
+		for e := range given {
+			if !echoed[e] {
+				all[e] = true
+			}
+		}
+	}
+	return all, nil
+}
+
+var clockTime = regexp.MustCompile(`(\d\d?):\d\d(?::\d\d)?`)
+
+func (s stock) addText(r *reading) {
+	for _, f := range r.text().Figures() {
+		s.addFigure(f)
+	}
+	for _, id := range r.text().IDs() {
+		s[entry{wholeID, idKey(id.Text)}], s[entry{idShape, shapeOf(id.Text)}] = true, true
+	}
+	for line := range strings.Lines(r.plain) {
+		s.addSpellings(english.LowerWords(line))
+	}
+	for part := range r.idParts() {
+		s[entry{idNumber, part}] = true
+	}
+	for _, m := range clockTime.FindAllStringSubmatch(r.plain, -1) {
+		hour, _ := strconv.Atoi(m[1])
+		s[entry{clockHour, strconv.Itoa(hour % 12)}] = true
+	}
+	s.addDates(r.text())
+}
+
+func (s stock) addFigure(f english.Figure) {
+	if f.ListMarker || f.InWords && f.Role == english.Bare {
+		return
+	}
+	s[entry{anyNumber, f.Value}] = true
+	if slices.Contains([]english.Role{english.Percent, english.Measure, english.Ending, english.Ordinal, english.Hour, english.DatePart, english.Numbering}, f.Role) {
+		return
+	}
+	s[entry{moneyNumber, f.Value}] = true
+	if value, ok := sizeOf(f); ok {
+		for decimals := range min(f.Decimals, 5) {
+			s[entry{roundedNumber, strconv.FormatFloat(rounded(value, decimals), 'f', decimals, 64)}] = true
+		}
+	}
+}
+
+// addSpellings adds the ids that neighbouring words would spell with other
+// separators or none, and the ways to shorten a long number or a hash.
+func (s stock) addSpellings(words []string) {
+	const mostWords, shortestHash, longestHash = 5, 7, 12
+	for i, word := range words {
+		if !hasDigit(word) {
+			continue
+		}
+		for _, run := range runsAround(i, len(words), mostWords) {
+			s[entry{wholeID, strings.Join(words[run[0]:run[1]], "")}] = true
+		}
+		for size := 2; size <= min(len(word), 6); size++ {
+			s[entry{idEnding, word[len(word)-size:]}] = true
+		}
+		for size := shortestHash; size <= longestHash && len(word) >= 32; size++ {
+			s[entry{wholeID, word[:size]}] = true
+		}
+	}
+}
+
+// runsAround returns the start and the end of each short run of n words that begins or ends with word i.
+func runsAround(i, n, longest int) (runs [][2]int) {
+	for size := 1; size <= longest; size++ {
+		runs = append(runs, [2]int{max(0, i+1-size), i + 1}, [2]int{i, min(n, i+size)})
+	}
+	return runs
+}
+
+func (s stock) addDates(text *english.Text) {
+	for _, d := range text.Dates() {
+		for _, part := range []english.Date{d, {Month: d.Month, Day: d.Day}, {Year: d.Year, Month: d.Month}, {Year: d.Year}, {Day: d.Day}} {
+			s[dayEntry(part)] = true
+		}
+		if d.Year == 0 {
+			s[dayEntry(english.Date{Year: anyYear, Month: d.Month, Day: d.Day})] = true
+		}
+	}
+}
+
+// anyYear marks a date that a source gave without its year.
+const anyYear = -1
+
+func dayEntry(d english.Date) entry {
+	return entry{calendarDay, strconv.Itoa(d.Year) + "-" + strconv.Itoa(d.Month) + "-" + strconv.Itoa(d.Day)}
+}
+
+// hasDate reports whether a source has the date, or the day without any year.
+func (s stock) hasDate(d english.Date) bool {
+	return s[dayEntry(d)] || s[dayEntry(english.Date{Year: anyYear, Month: d.Month, Day: d.Day})]
+}
+
+// hasFigure reports whether a source has the number, in a role that fits.
+func (s stock) hasFigure(f english.Figure) bool {
+	kind := anyNumber
+	if f.Role == english.Money {
+		kind = moneyNumber
+	}
+	if s.has(kind, f.Value) || f.Directed && s.has(kind, negated(f.Value)) {
+		return true
+	}
+	value, ok := sizeOf(f)
+	if ok && (f.Decimals > 0 || f.Rough) {
+		if text := strconv.FormatFloat(value, 'f', f.Decimals, 64); s.has(roundedNumber, text) || f.Directed && s.has(roundedNumber, negated(text)) {
+			return true
+		}
+	}
+	switch f.Role {
+	case english.Percent:
+		return s.has(anyNumber, strconv.FormatFloat(rounded(value/100, f.Decimals+2), 'f', -1, 64))
+	case english.Ending:
+		return s.has(idEnding, f.Text) || s.has(idNumber, f.Text)
+	case english.Ordinal:
+		return s[dayEntry(english.Date{Day: int(value)})]
+	case english.Hour:
+		return s.has(clockHour, strconv.Itoa(int(value)%12))
+	case english.Bare, english.Count, english.Label:
+		return s.has(idNumber, f.Text) || f.Role == english.Label && s.has(wholeID, f.Text) ||
+			len(f.Text) == len("2027") && s[dayEntry(english.Date{Year: int(value)})]
+	default:
+		return false
+	}
+}
+
+// hasID reports whether a source has the id, or each of the ids that it joins.
+func (s stock) hasID(id english.ID) bool {
+	if s.has(wholeID, idKey(id.Text)) || id.Ending && s.has(idEnding, idKey(id.Text)) || s.has(idNumber, strings.TrimLeft(id.Text, "0")) && id.Ending {
+		return true
+	}
+	parts := strings.FieldsFunc(id.Text, func(r rune) bool { return r == '-' || r == '_' })
+	return len(parts) > 1 && !strings.Contains(id.Text, "@") && !slices.ContainsFunc(parts, func(part string) bool {
+		return hasDigit(part) && (strings.Trim(part, "0123456789") == "" || !s.has(wholeID, idKey(part)))
+	})
+}
+
+// idKey returns what two spellings of one id have in common. In an e-mail address or after a currency only case is free.
+func idKey(id string) string {
+	if strings.ContainsFunc(id, func(r rune) bool { return r == '@' || unicode.Is(unicode.Sc, r) }) {
+		return strings.ToLower(id)
+	}
+	return strings.Join(english.LowerWords(id), "")
+}
+
+var digitRun = regexp.MustCompile(`\d+`)
+
+func shapeOf(id string) string { return digitRun.ReplaceAllString(idKey(id), "0") }
+
+func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
+
+func negated(number string) string {
+	if positive, ok := strings.CutPrefix(number, "-"); ok {
+		return positive
+	}
+	return "-" + number
+}
