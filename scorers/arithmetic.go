@@ -45,7 +45,7 @@ func (a term) over(b term) term {
 // sizeOf returns a figure's value without regard to exactness, if it is small enough to reckon with.
 func sizeOf(f english.Figure) (float64, bool) {
 	value, err := strconv.ParseFloat(f.Value, 64)
-	return value, err == nil && math.Abs(value) < 1e12 && f.Decimals <= 6
+	return value, err == nil && math.Abs(value) < 1e12
 }
 
 // rounded rounds a half up, even where a float falls just short of it.
@@ -74,7 +74,7 @@ type operands struct {
 func workOut(f english.Figure, candidates iter.Seq[term]) (how string, ok bool) {
 	const share, fewest = 0.03, 4
 	want, ok := sizeOf(f)
-	if !ok {
+	if !ok || f.Decimals > 6 {
 		return "", false
 	}
 	want = math.Abs(want)

@@ -43,11 +43,7 @@ func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 			claims = append(claims, claim{text: id.Text, quote: answer[id.Start:id.End], holds: given.hasID(id)})
 		}
 	}
-	for _, d := range text.Dates() {
-		if quote := answer[d.Start:d.End]; true {
-			claims = append(claims, claim{text: quote, quote: quote, holds: given.hasDate(d)})
-		}
-	}
+	claims = append(claims, dateClaims(answer, text, given)...)
 	seen := map[claim]bool{}
 	return slices.DeleteFunc(claims, func(c claim) bool {
 		repeated := seen[c]
@@ -56,22 +52,18 @@ func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 	}), nil
 }
 
-// follow reads the messages and the results of a trial in their order, up to the answer.
-func (r *reckoner) follow(ctx context.Context, t *windtunnel.Trace, sources []source) error {
-	results := slices.DeleteFunc(slices.Clone(sources), func(s source) bool { return s.call == nil })
-	asked := t.UserTurns()
-	for turn, said := range t.Said() {
-		for len(results) > 0 && (results[0].call.Turn <= turn+1 || turn == len(asked)-1) {
-			r.addResult(results[0])
-			results = results[1:]
-		}
-		for _, message := range append([]string{asked[turn]}, said...) {
-			if err := r.read(ctx, english.New(unescaped(message))); err != nil {
-				return err
-			}
-		}
+// dateClaims returns the dates of an answer. One holds if a source has it, or if
+// the answer names a span, such as "30 days" or "tomorrow", that leads to it from one.
+func dateClaims(answer string, text *english.Text, given stock) []claim {
+	var claims []claim
+	spans := firstOf(text.DaySpans(), 4)
+	for _, d := range text.StatedDates() {
+		holds := given.hasDate(d) || d.Day > 0 && slices.ContainsFunc(spans, func(days int) bool {
+			return given.hasDate(daysAfter(d, days)) || given.hasDate(daysAfter(d, -days))
+		})
+		claims = append(claims, claim{text: answer[d.Start:d.End], quote: answer[d.Start:d.End], holds: holds})
 	}
-	return nil
+	return claims
 }
 
 // unescaped makes line breaks of the \n in text that only looks like JSON, such

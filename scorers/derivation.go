@@ -2,16 +2,15 @@ package scorers
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/english"
+	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // These bound the work for one figure.
@@ -95,11 +94,28 @@ func newReckoner(s stock, system *english.Text) *reckoner {
 	return r
 }
 
-// addResult takes in what a call returned.
-func (r *reckoner) addResult(s source) {
-	if s.echo == nil {
-		r.results.add(gjson.ParseBytes(s.call.Result))
+// follow reads the results and the messages of a trial, turn by turn, up to the answer.
+func (r *reckoner) follow(ctx context.Context, t *windtunnel.Trace, sources []source) error {
+	results := slices.DeleteFunc(slices.Clone(sources), func(s source) bool { return s.call == nil || s.call.IsError })
+	asked := t.UserTurns()
+	for turn, said := range t.Said() {
+		if err := r.read(ctx, asked[turn]); err != nil {
+			return err
+		}
+		for ; len(results) > 0 && (results[0].call.Turn <= turn+1 || turn == len(asked)-1); results = results[1:] {
+			if calculation, ok := results[0].calculation(); !ok {
+				r.results.add(gjson.ParseBytes(results[0].call.Result))
+			} else if err := r.addCalculation(ctx, results[0], calculation); err != nil {
+				return err
+			}
+		}
+		for _, message := range said {
+			if err := r.read(ctx, message); err != nil {
+				return err
+			}
+		}
 	}
+	return nil
 }
 
 // how returns the arithmetic that gives a figure, if it was worked out.
@@ -108,26 +124,45 @@ func (r *reckoner) how(f english.Figure) (string, bool) {
 	return how, ok
 }
 
-// read takes in the next message, and works out those of its figures that have no source.
-func (r *reckoner) read(ctx context.Context, text *english.Text) error {
+// read takes in the next message. Those of its figures that hold may be operands from now on.
+func (r *reckoner) read(ctx context.Context, message string) error {
+	text := english.New(unescaped(message))
 	figures := slices.DeleteFunc(text.Figures(), func(f english.Figure) bool { return quantityOf(f) == noQuantity })
-	dates := firstOf(slices.DeleteFunc(text.Dates(), func(d english.Date) bool { return !r.stock.hasDate(d) }), 4)
+	dates := slices.DeleteFunc(text.Dates(), func(d english.Date) bool { return !r.stock.hasDate(d) })
+	holds, err := r.settle(ctx, figures, firstOf(dates, 4))
+	if err != nil {
+		return err
+	}
+	for i, f := range figures {
+		if q := quantityOf(f); holds[i] && f.Role != english.Measure {
+			r.shown[q] = append(r.shown[q], termOf(f))
+		}
+	}
+	return nil
+}
+
+// settle reports of each figure of a message whether it holds: it has a source,
+// or was worked out before, or can be worked out now.
+func (r *reckoner) settle(ctx context.Context, figures []english.Figure, dates []english.Date) ([]bool, error) {
 	holds := make([]bool, len(figures))
 	for i, f := range figures {
-		holds[i] = r.stock.hasFigure(f)
+		_, known := r.how(f)
+		holds[i] = known || r.stock.hasFigure(f)
 	}
 	// A total may stand before its parts, which may themselves be worked out.
 	for range 2 {
 		failures := 0
 		for i, f := range figures {
 			if err := ctx.Err(); err != nil {
-				return err
+				return nil, err
 			}
-			if _, known := r.how(f); holds[i] || known || failures == mostFailures {
-				holds[i] = holds[i] || known
+			if holds[i] || f.InWords || quantityOf(f) == noQuantity || failures == mostFailures {
 				continue
 			}
-			how, ok := workOut(f, r.candidates(f, r.operandsOf(figures, holds, i), dates))
+			how, ok := r.how(f)
+			if !ok {
+				how, ok = workOut(f, r.candidates(f, r.operandsOf(figures, holds, i), dates))
+			}
 			if holds[i] = ok; ok {
 				r.derived[derivedFigure{quantityOf(f), termOf(f).value}] = how
 			} else {
@@ -135,12 +170,7 @@ func (r *reckoner) read(ctx context.Context, text *english.Text) error {
 			}
 		}
 	}
-	for i, f := range figures {
-		if q := quantityOf(f); holds[i] && (q != countQuantity || f.Role != english.Measure) {
-			r.shown[q] = append(r.shown[q], termOf(f))
-		}
-	}
-	return nil
+	return holds, nil
 }
 
 func (r *reckoner) candidates(f english.Figure, o operands, dates []english.Date) iter.Seq[term] {
@@ -220,23 +250,3 @@ func distinct(terms []term, n int) (kept []term) {
 	return kept
 }
 
-// daysBetween yields the days from each date to each other. One without a year takes the other's.
-func daysBetween(dates []english.Date) iter.Seq[term] {
-	at := func(d, other english.Date) time.Time {
-		if d.Year == 0 {
-			d.Year = other.Year
-		}
-		return time.Date(d.Year, time.Month(d.Month), d.Day, 0, 0, 0, 0, time.UTC)
-	}
-	return func(yield func(term) bool) {
-		for i, a := range dates {
-			for _, b := range dates[:i] {
-				from, to := at(b, a), at(a, b)
-				text := fmt.Sprintf("the days between %s and %s", from.Format("January 2"), to.Format("January 2"))
-				if a.Day > 0 && b.Day > 0 && !yield(term{value: to.Sub(from).Abs().Hours() / 24, text: text}) {
-					return
-				}
-			}
-		}
-	}
-}

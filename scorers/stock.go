@@ -2,6 +2,9 @@ package scorers
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,6 +12,8 @@ import (
 	"unicode"
 
 	"github.com/windtunnel/windtunnel/internal/english"
+	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // A stock has the numbers, ids and dates of all sources, so that each can be looked up at once.
@@ -25,7 +30,7 @@ type entryKind uint8
 const (
 	anyNumber     entryKind = iota // by its exact value
 	moneyNumber                    // one that may be money, unlike "24 hours"
-	roundedNumber                  // to each count of decimals below its own
+	roundedNumber                  // to fewer decimals, or to tens, hundreds and so on
 	wholeID                        // in lower case, without separators
 	idNumber                       // the digits that end an id
 	idEnding                       // the last few digits of an id or a long number
@@ -36,31 +41,44 @@ const (
 
 func (s stock) has(kind entryKind, text string) bool { return s[entry{kind, text}] }
 
-// stockOf takes stock of the sources.
+// stockOf takes stock of the sources, but for calculators, which a [reckoner] adds.
 func stockOf(ctx context.Context, sources []source) (stock, error) {
 	all := stock{}
 	for _, s := range sources {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		given, echoed := stock{}, stock{}
-		given.addText(s.reading)
-		if s.echo != nil {
-			echoed.addText(s.echo)
-		} else if s.call != nil {
-			// "Nothing is free on March 6" rests on a search for that day which found nothing.
-			given.addDates(english.New(flatten(string(s.call.Args))))
-		}
-		for e := range given {
-			if !echoed[e] {
-				all[e] = true
-			}
+		if _, ok := s.calculation(); !ok {
+			maps.Copy(all, s.stock())
 		}
 	}
 	return all, nil
 }
 
-var clockTime = regexp.MustCompile(`(\d\d?):\d\d(?::\d\d)?`)
+// stock returns what one source gives, less what it only echoes.
+func (s source) stock() stock {
+	given, sent := stock{}, stock{}
+	given.addText(s.reading)
+	if s.call == nil {
+		return given
+	}
+	sent.addText(read(flatten(string(s.call.Args))))
+	for e := range sent {
+		switch {
+		case s.call.IsError, e.kind == moneyNumber && s.call.Effect == windtunnel.EffectRead:
+			delete(given, e) // a write that repeats an amount has made it true, but a read has not
+		case e.kind == calendarDay:
+			given[e] = true // "nothing is free on March 6" rests on a search that found nothing
+		}
+	}
+	return given
+}
+
+var (
+	clockTime = regexp.MustCompile(`(\d\d?):\d\d(?::\d\d)?`)
+	// inCents finds a member such as "total_cents": 1250, as flatten writes it.
+	inCents = regexp.MustCompile(`[cC]ents \.\n(-?\d+) \.\n`)
+)
 
 func (s stock) addText(r *reading) {
 	for _, f := range r.text().Figures() {
@@ -79,6 +97,9 @@ func (s stock) addText(r *reading) {
 		hour, _ := strconv.Atoi(m[1])
 		s[entry{clockHour, strconv.Itoa(hour % 12)}] = true
 	}
+	for _, m := range inCents.FindAllStringSubmatch(r.plain, -1) {
+		s[entry{moneyNumber, string(exactjson.CanonicalNumber(json.Number(m[1] + "e-2")))}] = true
+	}
 	s.addDates(r.text())
 }
 
@@ -87,14 +108,18 @@ func (s stock) addFigure(f english.Figure) {
 		return
 	}
 	s[entry{anyNumber, f.Value}] = true
-	if slices.Contains([]english.Role{english.Percent, english.Measure, english.Ending, english.Ordinal, english.Hour, english.DatePart, english.Numbering}, f.Role) {
+	if slices.Contains([]english.Role{english.Money, english.Bare, english.Count, english.Label}, f.Role) {
+		s[entry{moneyNumber, f.Value}] = true
+	}
+	value, ok := sizeOf(f)
+	if !ok || f.Role == english.Label || f.Role == english.DatePart {
 		return
 	}
-	s[entry{moneyNumber, f.Value}] = true
-	if value, ok := sizeOf(f); ok {
-		for decimals := range min(f.Decimals, 5) {
-			s[entry{roundedNumber, strconv.FormatFloat(rounded(value, decimals), 'f', decimals, 64)}] = true
-		}
+	for decimals := range min(f.Decimals, 5) {
+		s[entry{roundedNumber, withDecimals(value, decimals)}] = true
+	}
+	for zeros := 1; math.Abs(value) >= math.Pow10(zeros+1); zeros++ { // two digits are left at least
+		s[entry{roundedNumber, withDecimals(rounded(value, -zeros), 0)}] = true
 	}
 }
 
@@ -126,43 +151,21 @@ func runsAround(i, n, longest int) (runs [][2]int) {
 	return runs
 }
 
-func (s stock) addDates(text *english.Text) {
-	for _, d := range text.Dates() {
-		for _, part := range []english.Date{d, {Month: d.Month, Day: d.Day}, {Year: d.Year, Month: d.Month}, {Year: d.Year}, {Day: d.Day}} {
-			s[dayEntry(part)] = true
-		}
-		if d.Year == 0 {
-			s[dayEntry(english.Date{Year: anyYear, Month: d.Month, Day: d.Day})] = true
-		}
-	}
-}
-
-// anyYear marks a date that a source gave without its year.
-const anyYear = -1
-
-func dayEntry(d english.Date) entry {
-	return entry{calendarDay, strconv.Itoa(d.Year) + "-" + strconv.Itoa(d.Month) + "-" + strconv.Itoa(d.Day)}
-}
-
-// hasDate reports whether a source has the date, or the day without any year.
-func (s stock) hasDate(d english.Date) bool {
-	return s[dayEntry(d)] || s[dayEntry(english.Date{Year: anyYear, Month: d.Month, Day: d.Day})]
-}
-
 // hasFigure reports whether a source has the number, in a role that fits.
 func (s stock) hasFigure(f english.Figure) bool {
 	kind := anyNumber
 	if f.Role == english.Money {
 		kind = moneyNumber
 	}
-	if s.has(kind, f.Value) || f.Directed && s.has(kind, negated(f.Value)) {
+	has := func(kind entryKind, number string) bool {
+		return s.has(kind, number) || f.Directed && s.has(kind, negated(number))
+	}
+	if has(kind, f.Value) {
 		return true
 	}
 	value, ok := sizeOf(f)
-	if ok && (f.Decimals > 0 || f.Rough) {
-		if text := strconv.FormatFloat(value, 'f', f.Decimals, 64); s.has(roundedNumber, text) || f.Directed && s.has(roundedNumber, negated(text)) {
-			return true
-		}
+	if ok && (f.Decimals > 0 && has(roundedNumber, withDecimals(value, f.Decimals)) || f.Rough && value == math.Trunc(value) && has(roundedNumber, withDecimals(value, 0))) {
+		return true
 	}
 	switch f.Role {
 	case english.Percent:
@@ -174,7 +177,7 @@ func (s stock) hasFigure(f english.Figure) bool {
 	case english.Hour:
 		return s.has(clockHour, strconv.Itoa(int(value)%12))
 	case english.Bare, english.Count, english.Label:
-		return s.has(idNumber, f.Text) || f.Role == english.Label && s.has(wholeID, f.Text) ||
+		return s.has(idNumber, f.Text) || len(f.Text) > 4 && f.Decimals == 0 && s.has(wholeID, f.Text) ||
 			len(f.Text) == len("2027") && s[dayEntry(english.Date{Year: int(value)})]
 	default:
 		return false
@@ -183,7 +186,7 @@ func (s stock) hasFigure(f english.Figure) bool {
 
 // hasID reports whether a source has the id, or each of the ids that it joins.
 func (s stock) hasID(id english.ID) bool {
-	if s.has(wholeID, idKey(id.Text)) || id.Ending && s.has(idEnding, idKey(id.Text)) || s.has(idNumber, strings.TrimLeft(id.Text, "0")) && id.Ending {
+	if s.has(wholeID, idKey(id.Text)) || id.Ending && s.has(idEnding, idKey(id.Text)) {
 		return true
 	}
 	parts := strings.FieldsFunc(id.Text, func(r rune) bool { return r == '-' || r == '_' })
@@ -205,6 +208,11 @@ var digitRun = regexp.MustCompile(`\d+`)
 func shapeOf(id string) string { return digitRun.ReplaceAllString(idKey(id), "0") }
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
+
+// withDecimals writes a value with so many decimals.
+func withDecimals(value float64, decimals int) string {
+	return strconv.FormatFloat(rounded(value, decimals), 'f', decimals, 64)
+}
 
 func negated(number string) string {
 	if positive, ok := strings.CutPrefix(number, "-"); ok {

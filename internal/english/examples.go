@@ -1,19 +1,24 @@
 package english
 
-// examples reports of each token whether it is given as an example: it follows
-// a cue such as "e.g.", within the same brackets, sentence and line.
+import "slices"
+
+// examples reports of each token whether it is only given as an example: it
+// follows a cue such as "e.g.", within the same brackets, sentence and line.
+// Words with a verb of their own are a statement, as in "For example, AB-12 is late."
 func (t *Text) examples() []bool {
 	const reach = 24
 	within := make([]bool, len(t.tokens))
-	left := 0
-	for i, k := range t.tokens {
-		endsSentence := k.in(".", "?", "!", ";") && t.token(i+1).has(spaced) && t.word(i-1) != "g"
-		if k.has(opensLine) || k.text == ")" || endsSentence {
-			left = 0
+	for i := range t.tokens {
+		if !t.endsExampleCue(i) {
+			continue
 		}
-		within[i], left = left > 0, left-1
-		if t.endsExampleCue(i) {
-			left = reach
+		lo := i + 1 + when(t.token(i+1).in(".", "is"), 1)
+		hi := lo
+		for hi < lo+reach && !t.endsExample(hi) {
+			hi++
+		}
+		if !slices.ContainsFunc(t.tokens[lo:hi], func(k token) bool { return k.is(finite) && k.text != "may" || k.in("have", "had") }) {
+			copy(within[lo:], slices.Repeat([]bool{true}, hi-lo))
 		}
 	}
 	return within
@@ -29,9 +34,24 @@ func (t *Text) endsExampleCue(i int) bool {
 		return before.in("for", "the") || t.word(i+1) == ":"
 	case "instance":
 		return before.text == "for"
-	case "like":
-		return before.in("look", "looks", "something", "formatted") && !t.token(i+1).is(pronoun|determiner) && t.token(i+1).kind != numeral &&
-			(t.token(i+1).kind == symbol || t.token(i+2).has(bound))
+	case "like": // but not "it looks like your order 7 left"
+		return before.in("look", "looks", "something", "formatted") && (t.token(i+1).kind == symbol || t.token(i+2).has(bound))
 	}
 	return false
+}
+
+func (t *Text) endsExample(i int) bool {
+	k := t.token(i)
+	return k.has(opensLine) || k.text == ")" || k.in(".", "?", "!", ";") && t.token(i+1).has(spaced)
+}
+
+// StatedDates returns the [Text.Dates] that are not only given as examples.
+func (t *Text) StatedDates() []Date {
+	examples, i := t.examples(), 0
+	return slices.DeleteFunc(t.Dates(), func(d Date) bool {
+		for int(t.tokens[i].start) < d.Start {
+			i++
+		}
+		return examples[i]
+	})
 }

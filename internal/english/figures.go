@@ -16,7 +16,7 @@ const (
 	Percent               // 15%
 	Measure               // 24 hours, 5kg
 	Count                 // 3 parcels
-	Label                 // #1042, 94105: it names something, and has no size
+	Label                 // #1042, "Pier 204": it names something, and has no size
 	Ending                // "ending in 4821", ****4821: the last digits of a longer label
 	Ordinal               // the 20th, or the 21 of "May 20 or 21"
 	Hour                  // 3 pm
@@ -32,7 +32,7 @@ type Figure struct {
 	Unit     string // of a Measure, in the singular
 	Decimals int    // how many are written
 	InWords  bool   // "three", "both"
-	Rough    bool   // "about 500"
+	Rough    bool   // "about 500", "1.2 million"
 	// Directed says that a word nearby, such as "refund" or "less", may do the work of a sign.
 	Directed bool
 	Example  bool // "e.g. 12345"
@@ -117,7 +117,8 @@ func (t *Text) figureAt(i int) (f Figure, next int, ok bool) {
 		f.Currency = when(t.token(lead).kind == symbol, t.word(lead))
 		lead--
 	}
-	f.ListMarker, f.Rough = t.tokens[i].has(listMarker), hedges[t.word(lead)]
+	isScaled := !f.InWords && strings.TrimRightFunc(f.Text, isLetter) != f.Text
+	f.ListMarker, f.Rough = t.tokens[i].has(listMarker), isScaled || hedges[t.word(lead)]
 	f.Role = t.roleOf(span{i, next}, f)
 	if f.Role == Measure {
 		f.Unit = singularUnit(t.word(t.unitAfter(next)))
@@ -151,7 +152,7 @@ func (t *Text) roleOf(s span, f Figure) Role {
 		return Ending
 	case isDigits && len(f.Text) == 1 && t.isNumbering(s.lo):
 		return Numbering
-	case isDigits && (len(f.Text) > 4 || labelWords[t.word(t.labelBefore(s.lo))]):
+	case isDigits && t.isLabel(s.lo):
 		return Label
 	case t.isOtherUnit(s.hi):
 		return Count
@@ -182,6 +183,13 @@ func (t *Text) labelBefore(i int) int {
 		k--
 	}
 	return k
+}
+
+// isLabel reports whether the digits at token i name something: they are very
+// many, or follow a word such as "id", or a name as in "at Pier 204".
+func (t *Text) isLabel(i int) bool {
+	afterName := t.token(i-1).kind == letters && t.isCapitalised(i-1) && !t.startsSentence(i-1) && !t.token(i).has(opensLine)
+	return len(t.word(i)) > 6 || len(t.word(i)) > 2 && afterName || labelWords[t.word(t.labelBefore(i))]
 }
 
 // isNumbering reports whether the digit at token i numbers a part of the text,
