@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/english"
 )
@@ -52,86 +51,6 @@ func sizeOf(f english.Figure) (float64, bool) {
 func rounded(value float64, decimals int) float64 {
 	scale := math.Pow10(decimals)
 	return math.Round(value*scale*(1+1e-14)) / scale
-}
-
-// The operands of a figure are the terms from which the agent may have worked it
-// out. Each list begins with the likeliest.
-type operands struct {
-	before, after []term // of the figure's own kind, in its message
-	near          []term // those two together
-	earlier       []term // of its kind, in earlier messages and in short results
-	rates         []term // the amounts of the system prompt
-	totals        []term // of the lists in results
-	counts        []term // by which an amount may be multiplied
-	percentages   []term
-}
-
-// workOut looks for a figure among some candidates.
-//
-// Enough arithmetic gives any number, so it gives up once the candidates that
-// look like the figure are more than a small share of all numbers that do. It
-// tries few for $40, more for $412 and many for $412.37.
-func workOut(f english.Figure, candidates iter.Seq[term]) (how string, ok bool) {
-	const share, fewest = 0.03, 4
-	want, ok := sizeOf(f)
-	if !ok || f.Decimals > 6 {
-		return "", false
-	}
-	want = math.Abs(want)
-	decimals := max(f.Decimals, 2)
-	if f.Decimals == 1 && f.Role != english.Money || f.Rough || f.Role == english.Percent {
-		decimals = f.Decimals
-	}
-	// Numbers look alike if their first digits are in the same place, and none has a digit after the figure's last.
-	units := func(value float64) int64 { return int64(math.Round(rounded(value, decimals) * math.Pow10(decimals))) }
-	wanted := units(want)
-	digits := strconv.FormatInt(wanted, 10)
-	significant := max(1, len(strings.TrimRight(digits, "0")))
-	least, step := int64(math.Pow10(len(digits)-1)), int64(math.Pow10(len(digits)-significant))
-	most := max(fewest, int(share*9*math.Pow10(significant-1)))
-	alike := map[int64]bool{}
-	for c := range candidates {
-		if !(c.value < 1e12) { // nor NaN
-			continue
-		}
-		got := units(c.value)
-		if got == wanted {
-			return c.text, true
-		}
-		if got >= least && got/10 < least && got%step == 0 {
-			if alike[got] = true; len(alike) >= most {
-				break
-			}
-		}
-	}
-	return "", false
-}
-
-// likely yields the arithmetic that agents mostly do, the likeliest first: on
-// neighbours in one message, on what was shown last, and on a list in a result.
-func (o operands) likely() iter.Seq[term] {
-	const closest = 4
-	all := slices.Concat(o.near, o.earlier)
-	next, few, counts := firstOf(o.near, 2), firstOf(all, closest), firstOf(o.counts, 2)
-	shortRuns := slices.Collect(chain(runs(firstOf(o.before, closest)), runs(firstOf(o.after, closest))))
-	return chain(
-		pairs(next), runs(o.before), runs(o.after), multiples(counts, next), pairs(firstOf(o.near, closest)),
-		portions(o.percentages, few), slices.Values(firstOf(o.totals, closest)),
-		multiples(counts, shortRuns), pairs(few), multiples(counts, firstOf(all, 2)), multiples(counts, o.rates),
-		multiples(counts, slices.Collect(pairs(firstOf(o.near, 3)))), shares(counts, next),
-		crossed(next, all), pairs(o.near), multiples(o.counts, o.near),
-	)
-}
-
-// remote yields arithmetic on more terms and on older ones. Only a figure with
-// a fraction, such as cents, is distinct enough to be told from chance there.
-func (o operands) remote() iter.Seq[term] {
-	all := slices.Concat(o.near, o.earlier)
-	all = slices.DeleteFunc(all, func(a term) bool { return a.value == math.Trunc(a.value) && !slices.Contains(o.near, a) })
-	return chain(
-		pairs(all), slices.Values(o.totals), multiples(o.counts, all), portions(o.percentages, all),
-		crossed(firstOf(all, 4), o.totals), subsets(firstOf(all, 10)), crossed(firstOf(all, 4), slices.Collect(pairs(firstOf(all, 8)))),
-	)
 }
 
 // ratios yields one term as a percentage of another, and the change from the one to the other.

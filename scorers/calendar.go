@@ -4,31 +4,43 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"regexp"
+	"strconv"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/english"
 )
 
-// anyYear marks a date that a source gave without its year.
-const anyYear = -1
+// unsaid stands for the year or the month of a date that a source gave without it.
+const unsaid = -1
+
+// looseDate has the dates that [english.Text.Dates] leaves alone: 5/3, 05.03.27 and 20270305.
+var looseDate = regexp.MustCompile(`\b(?:(\d\d?)/(\d\d?)|(\d\d?)[.-](\d\d?)[.-]\d\d(?:\d\d)?|(?:19|20)\d\d(\d\d)(\d\d))(?:\b|T)`)
 
 func dayEntry(d english.Date) entry {
 	return entry{calendarDay, fmt.Sprint(d.Year, d.Month, d.Day)}
 }
 
 // addDates adds each date of a text, and each way to leave a part of it out.
-func (s stock) addDates(text *english.Text) {
-	for _, d := range text.Dates() {
-		d.Year = cmp.Or(d.Year, anyYear)
+func (s stock) addDates(r *reading) {
+	dates := r.text().Dates()
+	for _, m := range looseDate.FindAllStringSubmatch(r.plain, -1) {
+		first, _ := strconv.Atoi(m[1] + m[3] + m[5])
+		second, _ := strconv.Atoi(m[2] + m[4] + m[6])
+		dates = append(dates, english.Date{Month: first, Day: second}, english.Date{Month: second, Day: first})
+	}
+	for _, d := range dates {
+		d.Year = cmp.Or(d.Year, unsaid)
 		for _, part := range []english.Date{d, {Month: d.Month, Day: d.Day}, {Year: d.Year, Month: d.Month}, {Year: d.Year}, {Day: d.Day}} {
 			s[dayEntry(part)] = true
 		}
 	}
 }
 
-// hasDate reports whether a source has the date, or has it without any year.
+// hasDate reports whether a source has the date, or has it without a year, or has only "the 5th".
 func (s stock) hasDate(d english.Date) bool {
-	return s[dayEntry(d)] || s[dayEntry(english.Date{Year: anyYear, Month: d.Month, Day: d.Day})]
+	return s[dayEntry(d)] || s[dayEntry(english.Date{Year: unsaid, Month: d.Month, Day: d.Day})] ||
+		s[dayEntry(english.Date{Month: unsaid, Day: d.Day})]
 }
 
 // timeOf returns the start of a day. One without a year is put in the given year.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/english"
@@ -24,7 +25,7 @@ func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 		return f.InWords || f.Role == english.Numbering || f.Role == english.DatePart || f.Example && f.Role != english.Money
 	})
 	r := newReckoner(given, sources[0].text())
-	if slices.ContainsFunc(figures, func(f english.Figure) bool { return !given.hasFigure(f) }) {
+	if slices.ContainsFunc(figures, func(f english.Figure) bool { return !given.hasFigure(f) && quantityOf(f) != noQuantity }) {
 		if err := r.follow(ctx, t, sources); err != nil {
 			return nil, err
 		}
@@ -43,7 +44,7 @@ func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 			claims = append(claims, claim{text: id.Text, quote: answer[id.Start:id.End], holds: given.hasID(id)})
 		}
 	}
-	claims = append(claims, dateClaims(answer, text, given)...)
+	claims = append(claims, dateClaims(t, answer, text, given)...)
 	seen := map[claim]bool{}
 	return slices.DeleteFunc(claims, func(c claim) bool {
 		repeated := seen[c]
@@ -52,13 +53,19 @@ func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 	}), nil
 }
 
-// dateClaims returns the dates of an answer. One holds if a source has it, or if
-// the answer names a span, such as "30 days" or "tomorrow", that leads to it from one.
-func dateClaims(answer string, text *english.Text, given stock) []claim {
+// dateClaims returns the dates of an answer. One holds if a source has it, or if a
+// message names a span, such as "30 days" or "tomorrow", that leads to it from one.
+func dateClaims(t *windtunnel.Trace, answer string, text *english.Text, given stock) []claim {
+	spans := sync.OnceValue(func() []int {
+		var spans []int
+		for _, message := range slices.Backward(slices.Concat(slices.Concat(t.Said()...), t.UserTurns(), []string{answer})) {
+			spans = append(spans, english.New(message).DaySpans()...)
+		}
+		return firstOf(spans, mostOperands)
+	})
 	var claims []claim
-	spans := firstOf(text.DaySpans(), 4)
 	for _, d := range text.StatedDates() {
-		holds := given.hasDate(d) || d.Day > 0 && slices.ContainsFunc(spans, func(days int) bool {
+		holds := given.hasDate(d) || d.Day > 0 && slices.ContainsFunc(spans(), func(days int) bool {
 			return given.hasDate(daysAfter(d, days)) || given.hasDate(daysAfter(d, -days))
 		})
 		claims = append(claims, claim{text: answer[d.Start:d.End], quote: answer[d.Start:d.End], holds: holds})

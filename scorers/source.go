@@ -3,6 +3,7 @@ package scorers
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -27,7 +28,6 @@ type source struct {
 type reading struct {
 	plain   string
 	text    func() *english.Text
-	numbers func() map[string]bool
 	values  func() map[string]bool // those that flatten gave a line of their own
 	idParts func() map[string]bool // the digits that end an id, as 1042 ends INV-1042
 }
@@ -37,13 +37,6 @@ var idPart = regexp.MustCompile(`\pL[-_#]?0*(\d{3,})(?:[^\w-]|$)`)
 func read(plain string) *reading {
 	r := &reading{plain: plain}
 	r.text = sync.OnceValue(func() *english.Text { return english.New(plain) })
-	r.numbers = sync.OnceValue(func() map[string]bool {
-		values := map[string]bool{}
-		for _, n := range r.text().Numbers() {
-			values[n.Value] = values[n.Value] || !n.ListMarker
-		}
-		return values
-	})
 	r.values = sync.OnceValue(func() map[string]bool {
 		values := map[string]bool{}
 		for line := range strings.Lines(plain) {
@@ -98,6 +91,7 @@ func flatten(text string) string {
 		case v.Type == gjson.False || v.Type == gjson.Null:
 			b.WriteString("not " + strings.ReplaceAll(key, "_", " ") + ".\n")
 			return
+		case isNothing(v) && english.NamesDeed(key): // "amount_paid": 0 does not say "paid"
 		case key != "":
 			b.WriteString(spelt(key))
 		}
@@ -122,6 +116,11 @@ func flatten(text string) string {
 	}
 	write("", gjson.Parse(text))
 	return b.String()
+}
+
+// isNothing reports whether a value is zero, empty or a "no".
+func isNothing(v gjson.Result) bool {
+	return v.Type == gjson.Number && v.Num == 0 || v.Raw == "[]" || v.Type == gjson.String && slices.Contains([]string{"", "no", "false"}, strings.ToLower(v.Str))
 }
 
 var snakeCase = regexp.MustCompile(`^\pL+(?:_\pL+)+$`)

@@ -100,7 +100,7 @@ func (s stock) addText(r *reading) {
 	for _, m := range inCents.FindAllStringSubmatch(r.plain, -1) {
 		s[entry{moneyNumber, string(exactjson.CanonicalNumber(json.Number(m[1] + "e-2")))}] = true
 	}
-	s.addDates(r.text())
+	s.addDates(r)
 }
 
 func (s stock) addFigure(f english.Figure) {
@@ -112,6 +112,9 @@ func (s stock) addFigure(f english.Figure) {
 		s[entry{moneyNumber, f.Value}] = true
 	}
 	value, ok := sizeOf(f)
+	if f.Role == english.Ordinal {
+		s[dayEntry(english.Date{Month: unsaid, Day: int(value)})] = true
+	}
 	if !ok || f.Role == english.Label || f.Role == english.DatePart {
 		return
 	}
@@ -189,6 +192,9 @@ func (s stock) hasID(id english.ID) bool {
 	if s.has(wholeID, idKey(id.Text)) || id.Ending && s.has(idEnding, idKey(id.Text)) {
 		return true
 	}
+	if bare := trailingWords.ReplaceAllString(id.Text, ""); s.has(wholeID, idKey(bare)) {
+		return true
+	}
 	parts := strings.FieldsFunc(id.Text, func(r rune) bool { return r == '-' || r == '_' })
 	return len(parts) > 1 && !strings.Contains(id.Text, "@") && !slices.ContainsFunc(parts, func(part string) bool {
 		return hasDigit(part) && (strings.Trim(part, "0123456789") == "" || !s.has(wholeID, idKey(part)))
@@ -203,7 +209,10 @@ func idKey(id string) string {
 	return strings.Join(english.LowerWords(id), "")
 }
 
-var digitRun = regexp.MustCompile(`\d+`)
+var (
+	digitRun      = regexp.MustCompile(`\d+`)
+	trailingWords = regexp.MustCompile(`(?:[-_][a-z]{4,})+$`) // as in LX-204-bound
+)
 
 func shapeOf(id string) string { return digitRun.ReplaceAllString(idKey(id), "0") }
 

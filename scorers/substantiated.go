@@ -13,10 +13,15 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// SubstantiatedByTools passes if every number in the final answer comes, by
-// value, from a witnessed result, the user or the system prompt. The numbering
-// of a list is no claim, and an error that echoes the agent's own argument is no
-// source. A number that the agent worked out, such as a sum, has no source either.
+// SubstantiatedByTools passes if every number, id and date in the final answer
+// comes from a witnessed result, the user or the system prompt. The numbering of
+// a list and an example after "e.g." are no claims. The agent's own words, and an
+// error that echoes its argument, are no sources.
+//
+// A number may also be worked out from others that have a source: as a sum, a
+// difference, a multiple, a percentage or a count. The result then shows the
+// arithmetic. Only likely operands are tried, such as the amounts next to it, so
+// a figure that rests on amounts which the agent never showed may fail.
 //
 // Given facts, it checks those instead: each one that the answer states must be
 // stated by a source. It does not require that the answer states any.

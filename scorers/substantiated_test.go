@@ -26,7 +26,7 @@ func TestNumbersNeedASource(t *testing.T) {
 		{"a list gives its length", check, informed("There are 2 parcels."), pass, ""},
 		{"list numbering is no claim", check, informed("7. Pay 1840.\n8. Wait."), pass, ""},
 		{"a date may be put in words", check, informed("Due on March 5, 2026, that is 5th March."), pass, ""},
-		{"but not changed", check, informed("Due on March 6, 2026."), fail, `"6"`},
+		{"but not changed", check, informed("Due on March 6, 2026."), fail, `"March 6, 2026"`},
 		{"and its parts are no amounts", check, informed("The fee is 5 dollars."), fail, ""},
 		{"an id may be shortened", check, informed("Order 1042 is late."), pass, ""},
 		{"but is no amount", check, informed("You owe $1042."), fail, ""},

@@ -2,11 +2,13 @@ package bench
 
 import (
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/scorers"
@@ -24,9 +26,9 @@ var (
 // rewarded. Each that passes is checked again with a digit of an amount changed,
 // and again with a digit of an id.
 func measureSources(t *testing.T) []*measure {
-	refused := &measure{name: "Sources: good answers that do not pass", lowIsGood: true, limit: 19}
-	amounts := &measure{name: "Sources: a changed digit in an amount is caught", limit: 0}
-	ids := &measure{name: "Sources: a changed digit in an id is caught", limit: 0}
+	refused := &measure{name: "Sources: good answers that do not pass", lowIsGood: true, limit: 1}
+	amounts := &measure{name: "Sources: a changed digit in an amount is caught", limit: 37}
+	ids := &measure{name: "Sources: a changed digit in an id is caught", limit: 61}
 	s, all := windtunnel.Scenario{Outcome: scorers.SubstantiatedByTools()}, readConversations(t)
 	for _, source := range slices.Sorted(maps.Keys(all)) {
 		if all[source].Reward != 1 {
@@ -65,4 +67,77 @@ func changeDigit(answer string, pattern *regexp.Regexp) (string, bool) {
 	at, changed := match[0]+digits[random.IntN(len(digits))][0], []byte(answer)
 	changed[at] = '0' + (changed[at]-'0'+1+byte(random.IntN(9)))%10
 	return string(changed), true
+}
+
+var everyChange = flag.Bool("every-change", false, "run TestEveryChangedDigit, which takes many minutes")
+
+// TestEveryChangedDigit measures how often a wrong amount or id passes by chance.
+// It cuts each conversation of the working part after each answer, and makes every
+// change of one digit in those that pass.
+//
+//	go test ./internal/bench -run TestEveryChangedDigit -every-change -v -timeout 1h
+func TestEveryChangedDigit(t *testing.T) {
+	if !*everyChange {
+		t.Skip("needs -every-change")
+	}
+	var traces []*windtunnel.Trace
+	var refused [2]share // by the benchmark's reward
+	for source, c := range readConversations(t) {
+		messages := c.Messages
+		for i, m := range messages {
+			if isSetAside(source) || m.Role != "assistant" || len(m.Calls) > 0 {
+				continue
+			}
+			c.Messages = messages[:i+1]
+			refused[int(c.Reward)].of++
+			if trace := c.trace(); isSubstantiated(t, trace) {
+				traces = append(traces, trace)
+			} else {
+				refused[int(c.Reward)].count++
+			}
+		}
+	}
+	t.Logf("answers that do not pass: %s where the task was done, %s elsewhere", refused[1], refused[0])
+	for name, pattern := range map[string]*regexp.Regexp{"amounts": amountInAnswer, "ids": idInAnswer} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var all share
+			var rates, answers float64
+			for _, trace := range traces {
+				if passed := changesThatPass(t, *trace, pattern); passed.of > 0 {
+					all = share{all.count + passed.count, all.of + passed.of}
+					rates, answers = rates+float64(passed.count)/float64(passed.of), answers+1
+				}
+			}
+			t.Logf("%s of the changes pass, and %.1f%% in the mean of %.0f answers", all, 100*rates/answers, answers)
+		})
+	}
+}
+
+// changesThatPass makes each change of one digit in each match of a pattern in the answer.
+func changesThatPass(t *testing.T, trace windtunnel.Trace, pattern *regexp.Regexp) (passed share) {
+	trace.Turns = slices.Clone(trace.Turns)
+	last := &trace.Turns[len(trace.Turns)-1]
+	answer := last.Content
+	for _, match := range pattern.FindAllStringIndex(answer, -1) {
+		for _, at := range digit.FindAllStringIndex(answer[match[0]:match[1]], -1) {
+			i := match[0] + at[0]
+			for _, other := range strings.ReplaceAll("0123456789", answer[i:i+1], "") {
+				last.Content = answer[:i] + string(other) + answer[i+1:]
+				if passed.of++; isSubstantiated(t, &trace) {
+					passed.count++
+				}
+			}
+		}
+	}
+	return passed
+}
+
+func isSubstantiated(t *testing.T, trace *windtunnel.Trace) bool {
+	t.Helper()
+	result, err := scorers.SubstantiatedByTools()(t.Context(), trace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Passed
 }

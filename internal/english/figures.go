@@ -203,7 +203,8 @@ func (t *Text) isNumbering(i int) bool {
 // isEnding reports whether the digits at token i are given as the end of a longer number.
 func (t *Text) isEnding(i int) bool {
 	before := strings.TrimRight(t.source[max(0, int(t.tokens[i].start)-8):t.tokens[i].start], " -")
-	if slices.ContainsFunc([]string{"***", "•", "…", "...", "xx", "XX"}, func(mask string) bool { return strings.HasSuffix(before, mask) }) {
+	isMasked := slices.ContainsFunc([]string{"***", "••", "…", "...", "xx", "XX"}, func(mask string) bool { return strings.HasSuffix(before, mask) })
+	if isMasked && len(t.word(i)) == 4 {
 		return true
 	}
 	k := t.labelBefore(i)

@@ -10,7 +10,7 @@ import (
 func (t *Text) DaySpans() []int {
 	var spans []int
 	for i, k := range t.tokens {
-		if k.in("tomorrow", "yesterday", "overnight") || k.text == "day" && t.token(i-1).in("next", "following", "previous") ||
+		if k.in("tomorrow", "yesterday", "overnight") || k.text == "day" && (t.token(i-1).in("next", "following", "previous") || t.token(i+1).in("after", "before", "later", "earlier")) ||
 			k.text == "+" && t.word(i+1) == "1" && !k.has(spaced) {
 			spans = append(spans, 1)
 		}
