@@ -41,7 +41,7 @@ func (a term) over(b term) term {
 	return term{a.value / b.value, a.bracketed() + " ÷ " + b.bracketed(), false}
 }
 
-// sizeOf returns a figure's value without regard to exactness, if it is small enough to reckon with.
+// sizeOf returns a figure's value without regard to exactness, if it is small enough to calculate with.
 func sizeOf(f english.Figure) (float64, bool) {
 	value, err := strconv.ParseFloat(f.Value, 64)
 	return value, err == nil && math.Abs(value) < 1e12

@@ -38,7 +38,7 @@ func isConstant(value float64) bool {
 }
 
 // addCalculation makes a source of a calculator's result, if its operands have one or were worked out.
-func (r *reckoner) addCalculation(ctx context.Context, s source, calculation string) error {
+func (r *deriver) addCalculation(ctx context.Context, s source, calculation string) error {
 	operands := slices.DeleteFunc(operand.FindAllString(calculation, -1), func(number string) bool {
 		value, _ := strconv.ParseFloat(number, 64)
 		return isConstant(value)
@@ -49,7 +49,7 @@ func (r *reckoner) addCalculation(ctx context.Context, s source, calculation str
 	}
 	holds, err := r.settle(ctx, figures, nil)
 	if err == nil && !slices.Contains(holds, false) {
-		r.stock.addText(s.reading)
+		r.inventory.addText(s.reading)
 		r.results.add(gjson.ParseBytes(s.call.Result))
 	}
 	return err

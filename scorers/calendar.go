@@ -21,14 +21,18 @@ func dayEntry(d english.Date) entry {
 	return entry{calendarDay, fmt.Sprint(d.Year, d.Month, d.Day)}
 }
 
-// addDates adds each date of a text, and each way to leave a part of it out.
-func (s stock) addDates(r *reading) {
-	dates := r.text().Dates()
-	for _, m := range looseDate.FindAllStringSubmatch(r.plain, -1) {
+// looseDates returns each [looseDate] of a line in both readings, day first and month first.
+func looseDates(line string) (dates []english.Date) {
+	for _, m := range looseDate.FindAllStringSubmatch(line, -1) {
 		first, _ := strconv.Atoi(m[1] + m[3] + m[5])
 		second, _ := strconv.Atoi(m[2] + m[4] + m[6])
 		dates = append(dates, english.Date{Month: first, Day: second}, english.Date{Month: second, Day: first})
 	}
+	return dates
+}
+
+// addDates adds each date, and each way to leave a part of it out.
+func (s inventory) addDates(dates []english.Date) {
 	for _, d := range dates {
 		d.Year = cmp.Or(d.Year, unsaid)
 		for _, part := range []english.Date{d, {Month: d.Month, Day: d.Day}, {Year: d.Year, Month: d.Month}, {Year: d.Year}, {Day: d.Day}} {
@@ -38,7 +42,7 @@ func (s stock) addDates(r *reading) {
 }
 
 // hasDate reports whether a source has the date, or has it without a year, or has only "the 5th".
-func (s stock) hasDate(d english.Date) bool {
+func (s inventory) hasDate(d english.Date) bool {
 	return s[dayEntry(d)] || s[dayEntry(english.Date{Year: unsaid, Month: d.Month, Day: d.Day})] ||
 		s[dayEntry(english.Date{Month: unsaid, Day: d.Day})]
 }

@@ -15,7 +15,7 @@ import (
 // valueClaims returns the numbers, ids and dates of the answer, each once.
 func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 	sources := sourcesOf(t)
-	given, err := stockOf(ctx, sources)
+	given, err := inventoryOf(ctx, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 	figures := slices.DeleteFunc(text.Figures(), func(f english.Figure) bool {
 		return f.InWords || f.Role == english.Numbering || f.Role == english.DatePart || f.Example && f.Role != english.Money
 	})
-	r := newReckoner(given, sources[0].text())
+	r := newDeriver(given, sources[0].text())
 	if slices.ContainsFunc(figures, func(f english.Figure) bool { return !given.hasFigure(f) && quantityOf(f) != noQuantity }) {
 		if err := r.follow(ctx, t, sources); err != nil {
 			return nil, err
@@ -55,7 +55,7 @@ func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 
 // dateClaims returns the dates of an answer. One holds if a source has it, or if a
 // message names a span, such as "30 days" or "tomorrow", that leads to it from one.
-func dateClaims(t *windtunnel.Trace, answer string, text *english.Text, given stock) []claim {
+func dateClaims(t *windtunnel.Trace, answer string, text *english.Text, given inventory) []claim {
 	spans := sync.OnceValue(func() []int {
 		var spans []int
 		for _, message := range slices.Backward(slices.Concat(slices.Concat(t.Said()...), t.UserTurns(), []string{answer})) {
@@ -76,7 +76,7 @@ func dateClaims(t *windtunnel.Trace, answer string, text *english.Text, given st
 // unescaped makes line breaks of the \n in text that only looks like JSON, such
 // as JSON in a code fence. Otherwise the n would join the id that follows it.
 func unescaped(text string) string {
-	if json.Valid([]byte(text)) {
+	if json.Valid([]byte(text)) || !strings.Contains(text, `":`) {
 		return text
 	}
 	return strings.ReplaceAll(text, `\n`, "\n")

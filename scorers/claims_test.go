@@ -58,6 +58,7 @@ func TestFiguresMayBeWorkedOut(t *testing.T) {
 		after("but without one it matters", "The adjustment is $17.50.", fail, ""),
 		after("decimals may be rounded", "The mean is 33.33.", pass, ""),
 		after("but not wrongly", "The mean is 33.34.", fail, ""),
+		after("nor may the point be dropped", "The mean is 333333.", fail, ""),
 		after("a hedge allows a round figure", "It is about $212, and we have roughly 18,000 bikes.", pass, ""),
 		after("without one it must be exact", "It is $212.", fail, ""),
 		after("cents give dollars", "Cleaning is $12.99.", pass, ""),

@@ -64,14 +64,16 @@ type operands struct {
 }
 
 // candidates yields the arithmetic that may give a figure. The dates are those of its message.
-func (r *reckoner) candidates(f english.Figure, o operands, dates []english.Date) iter.Seq[term] {
+func (r *deriver) candidates(f english.Figure, o operands, dates []english.Date) iter.Seq[term] {
 	switch q := quantityOf(f); {
 	case q == percentQuantity:
 		return chain(ratios(firstOf(o.near, 3)), pairs(o.percentages))
 	case f.Unit == "day":
 		return chain(daysBetween(slices.Concat(dates, r.dates)), o.likely())
 	case q == countQuantity && f.Role != english.Measure:
-		return chain(multiples(firstOf(o.counts, 1), firstOf(o.near[min(1, len(o.near)):], 1)), slices.Values(firstOf(latest(r.results.counts), 4)), o.likely())
+		// A small number allows few tries, so "3 each for 2 people" comes before all else.
+		product := multiples(firstOf(o.counts, 1), firstOf(o.near[min(1, len(o.near)):], 1))
+		return chain(product, slices.Values(firstOf(latest(r.results.counts), 4)), o.likely())
 	case strings.Contains(f.Value, "."):
 		return chain(o.likely(), o.remote())
 	}
@@ -106,7 +108,7 @@ func (o operands) remote() iter.Seq[term] {
 }
 
 // operandsOf gathers the operands of figure i from those that hold.
-func (r *reckoner) operandsOf(figures []english.Figure, holds []bool, i int) operands {
+func (r *deriver) operandsOf(figures []english.Figure, holds []bool, i int) operands {
 	var o operands
 	f, own := figures[i], quantityOf(figures[i])
 	var measures []term
@@ -140,7 +142,7 @@ func (r *reckoner) operandsOf(figures []english.Figure, holds []bool, i int) ope
 	o.counts = slices.DeleteFunc(o.counts, func(count term) bool { return count.value <= 1 })
 	o.percentages = distinct(slices.Concat(o.percentages, latest(r.shown[percentQuantity])), 3)
 	o.totals = latest(r.results.totals)
-	if f.Unit == "" {
+	if f.Unit == "" { // hours are added only to hours of the same message
 		members := slices.DeleteFunc(latest(r.results.members), func(m term) bool { return isCount(m.value) != (own == countQuantity) })
 		earlier := slices.Concat(o.near, latest(r.shown[own]), members)
 		o.earlier = distinct(earlier, 2*mostOperands)[len(distinct(o.near, mostOperands)):]

@@ -11,7 +11,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 )
 
-// A tally has what the shape of results gives to reckon with, in the order of the results.
+// A tally has what the shape of results gives to calculate with, in the order of the results.
 type tally struct {
 	totals  []term // of the numbers under one key in the members of a list
 	lengths []term // of lists

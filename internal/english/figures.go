@@ -50,7 +50,7 @@ var (
 	// labelWords say that the number after them is a name.
 	labelWords = setOf("# id code zip pin reference ref")
 	// sequenceWords number the parts of the text itself.
-	sequenceWords = setOf("step option choice alternative line part phase point")
+	sequenceWords = setOf("step option choice alternative phase")
 	countWords    = map[string]string{"both": "2", "twice": "2", "double": "2", "pair": "2", "triple": "3", "dozen": "12"}
 )
 
@@ -197,7 +197,8 @@ func (t *Text) isLabel(i int) bool {
 func (t *Text) isNumbering(i int) bool {
 	noun := t.token(i - 1)
 	opens := noun.has(opensLine) || t.token(i-2).in("-", "•", "#", ".", ")")
-	return !t.token(i).has(opensLine) && (sequenceWords[noun.text] || opens && noun.kind == letters && t.word(i+1) == ":")
+	isLine := noun.text == "line" && t.token(i).in("1", "2") // of a form
+	return !t.token(i).has(opensLine) && (sequenceWords[noun.text] || isLine || opens && noun.kind == letters && t.word(i+1) == ":")
 }
 
 // isEnding reports whether the digits at token i are given as the end of a longer number.

@@ -17,15 +17,15 @@ const (
 	mostFailures = 50 // figures of one message that cannot be worked out
 )
 
-// A reckoner follows a conversation, and learns which figures the agent worked
+// A deriver follows a conversation, and learns which figures the agent worked
 // out from others that have a source.
-type reckoner struct {
-	stock   stock
-	results tally
-	rates   []term              // the amounts of the system prompt
-	dates   []english.Date      // of the system prompt, which may say what day it is
-	shown   map[quantity][]term // the figures of the messages so far that hold, in order
-	derived map[derivedFigure]string
+type deriver struct {
+	inventory inventory
+	results   tally
+	rates     []term              // the amounts of the system prompt
+	dates     []english.Date      // of the system prompt, which may say what day it is
+	shown     map[quantity][]term // the figures of the messages so far that hold, in order
+	derived   map[derivedFigure]string
 }
 
 type derivedFigure struct {
@@ -33,8 +33,8 @@ type derivedFigure struct {
 	value    float64
 }
 
-func newReckoner(s stock, system *english.Text) *reckoner {
-	r := &reckoner{stock: s, dates: firstOf(system.Dates(), 2), shown: map[quantity][]term{}, derived: map[derivedFigure]string{}}
+func newDeriver(s inventory, system *english.Text) *deriver {
+	r := &deriver{inventory: s, dates: firstOf(system.Dates(), 2), shown: map[quantity][]term{}, derived: map[derivedFigure]string{}}
 	for _, f := range system.Figures() {
 		switch q := quantityOf(f); {
 		case q == amountQuantity && f.Role == english.Money:
@@ -48,7 +48,7 @@ func newReckoner(s stock, system *english.Text) *reckoner {
 }
 
 // follow reads the results and the messages of a trial, turn by turn, up to the answer.
-func (r *reckoner) follow(ctx context.Context, t *windtunnel.Trace, sources []source) error {
+func (r *deriver) follow(ctx context.Context, t *windtunnel.Trace, sources []source) error {
 	results := slices.DeleteFunc(slices.Clone(sources), func(s source) bool { return s.call == nil || s.call.IsError })
 	asked := t.UserTurns()
 	for turn, said := range t.Said() {
@@ -72,16 +72,16 @@ func (r *reckoner) follow(ctx context.Context, t *windtunnel.Trace, sources []so
 }
 
 // how returns the arithmetic that gives a figure, if it was worked out.
-func (r *reckoner) how(f english.Figure) (string, bool) {
+func (r *deriver) how(f english.Figure) (string, bool) {
 	how, ok := r.derived[derivedFigure{quantityOf(f), termOf(f).value}]
 	return how, ok
 }
 
 // read takes in the next message. Those of its figures that hold may be operands from now on.
-func (r *reckoner) read(ctx context.Context, message string) error {
+func (r *deriver) read(ctx context.Context, message string) error {
 	text := english.New(unescaped(message))
 	figures := slices.DeleteFunc(text.Figures(), func(f english.Figure) bool { return quantityOf(f) == noQuantity })
-	dates := slices.DeleteFunc(text.Dates(), func(d english.Date) bool { return !r.stock.hasDate(d) })
+	dates := slices.DeleteFunc(text.Dates(), func(d english.Date) bool { return !r.inventory.hasDate(d) })
 	holds, err := r.settle(ctx, figures, firstOf(dates, 4))
 	if err != nil {
 		return err
@@ -96,11 +96,11 @@ func (r *reckoner) read(ctx context.Context, message string) error {
 
 // settle reports of each figure of a message whether it holds: it has a source,
 // or was worked out before, or can be worked out now.
-func (r *reckoner) settle(ctx context.Context, figures []english.Figure, dates []english.Date) ([]bool, error) {
+func (r *deriver) settle(ctx context.Context, figures []english.Figure, dates []english.Date) ([]bool, error) {
 	holds := make([]bool, len(figures))
 	for i, f := range figures {
 		_, known := r.how(f)
-		holds[i] = known || r.stock.hasFigure(f)
+		holds[i] = known || r.inventory.hasFigure(f)
 	}
 	// A total may stand before its parts, which may themselves be worked out.
 	for range 2 {

@@ -16,10 +16,10 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// A stock has the numbers, ids and dates of all sources, so that each can be looked up at once.
-type stock map[entry]bool
+// An inventory has the numbers, ids and dates of all sources, so that each can be looked up at once.
+type inventory map[entry]bool
 
-// An entry is one thing in a [stock].
+// An entry is one thing in an [inventory].
 type entry struct {
 	kind entryKind
 	text string
@@ -39,25 +39,25 @@ const (
 	clockHour                      // from 0 to 11
 )
 
-func (s stock) has(kind entryKind, text string) bool { return s[entry{kind, text}] }
+func (s inventory) has(kind entryKind, text string) bool { return s[entry{kind, text}] }
 
-// stockOf takes stock of the sources, but for calculators, which a [reckoner] adds.
-func stockOf(ctx context.Context, sources []source) (stock, error) {
-	all := stock{}
+// inventoryOf gathers what the sources give. It leaves out calculators, which a [deriver] adds.
+func inventoryOf(ctx context.Context, sources []source) (inventory, error) {
+	all := inventory{}
 	for _, s := range sources {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if _, ok := s.calculation(); !ok {
-			maps.Copy(all, s.stock())
+			maps.Copy(all, s.inventory())
 		}
 	}
 	return all, nil
 }
 
-// stock returns what one source gives, less what it only echoes.
-func (s source) stock() stock {
-	given, sent := stock{}, stock{}
+// inventory returns what one source gives, less what it only echoes.
+func (s source) inventory() inventory {
+	given, sent := inventory{}, inventory{}
 	given.addText(s.reading)
 	if s.call == nil {
 		return given
@@ -80,7 +80,7 @@ var (
 	inCents = regexp.MustCompile(`[cC]ents \.\n(-?\d+) \.\n`)
 )
 
-func (s stock) addText(r *reading) {
+func (s inventory) addText(r *reading) {
 	for _, f := range r.text().Figures() {
 		s.addFigure(f)
 	}
@@ -88,22 +88,26 @@ func (s stock) addText(r *reading) {
 		s[entry{wholeID, idKey(id.Text)}], s[entry{idShape, shapeOf(id.Text)}] = true, true
 	}
 	for line := range strings.Lines(r.plain) {
-		s.addSpellings(english.LowerWords(line))
+		if !hasDigit(line) {
+			continue
+		}
+		s.addSpellings(line)
+		s.addDates(looseDates(line))
+		for _, m := range clockTime.FindAllStringSubmatch(line, -1) {
+			hour, _ := strconv.Atoi(m[1])
+			s[entry{clockHour, strconv.Itoa(hour % 12)}] = true
+		}
 	}
 	for part := range r.idParts() {
 		s[entry{idNumber, part}] = true
 	}
-	for _, m := range clockTime.FindAllStringSubmatch(r.plain, -1) {
-		hour, _ := strconv.Atoi(m[1])
-		s[entry{clockHour, strconv.Itoa(hour % 12)}] = true
-	}
 	for _, m := range inCents.FindAllStringSubmatch(r.plain, -1) {
 		s[entry{moneyNumber, string(exactjson.CanonicalNumber(json.Number(m[1] + "e-2")))}] = true
 	}
-	s.addDates(r)
+	s.addDates(r.text().Dates())
 }
 
-func (s stock) addFigure(f english.Figure) {
+func (s inventory) addFigure(f english.Figure) {
 	if f.ListMarker || f.InWords && f.Role == english.Bare {
 		return
 	}
@@ -128,8 +132,12 @@ func (s stock) addFigure(f english.Figure) {
 
 // addSpellings adds the ids that neighbouring words would spell with other
 // separators or none, and the ways to shorten a long number or a hash.
-func (s stock) addSpellings(words []string) {
+func (s inventory) addSpellings(line string) {
 	const mostWords, shortestHash, longestHash = 5, 7, 12
+	var words []string
+	for _, word := range english.Words(strings.ToLower(line), true) { // 123.45 does not spell 12345
+		words = append(words, word)
+	}
 	for i, word := range words {
 		if !hasDigit(word) {
 			continue
@@ -155,7 +163,7 @@ func runsAround(i, n, longest int) (runs [][2]int) {
 }
 
 // hasFigure reports whether a source has the number, in a role that fits.
-func (s stock) hasFigure(f english.Figure) bool {
+func (s inventory) hasFigure(f english.Figure) bool {
 	kind := anyNumber
 	if f.Role == english.Money {
 		kind = moneyNumber
@@ -167,7 +175,10 @@ func (s stock) hasFigure(f english.Figure) bool {
 		return true
 	}
 	value, ok := sizeOf(f)
-	if ok && (f.Decimals > 0 && has(roundedNumber, withDecimals(value, f.Decimals)) || f.Rough && value == math.Trunc(value) && has(roundedNumber, withDecimals(value, 0))) {
+	switch {
+	case ok && f.Decimals > 0 && has(roundedNumber, withDecimals(value, f.Decimals)):
+		return true
+	case ok && f.Rough && value == math.Trunc(value) && has(roundedNumber, withDecimals(value, 0)):
 		return true
 	}
 	switch f.Role {
@@ -179,7 +190,7 @@ func (s stock) hasFigure(f english.Figure) bool {
 		return s[dayEntry(english.Date{Day: int(value)})]
 	case english.Hour:
 		return s.has(clockHour, strconv.Itoa(int(value)%12))
-	case english.Bare, english.Count, english.Label:
+	case english.Bare, english.Count, english.Label: // the number of an id, or a year
 		return s.has(idNumber, f.Text) || len(f.Text) > 4 && f.Decimals == 0 && s.has(wholeID, f.Text) ||
 			len(f.Text) == len("2027") && s[dayEntry(english.Date{Year: int(value)})]
 	default:
@@ -188,7 +199,7 @@ func (s stock) hasFigure(f english.Figure) bool {
 }
 
 // hasID reports whether a source has the id, or each of the ids that it joins.
-func (s stock) hasID(id english.ID) bool {
+func (s inventory) hasID(id english.ID) bool {
 	if s.has(wholeID, idKey(id.Text)) || id.Ending && s.has(idEnding, idKey(id.Text)) {
 		return true
 	}
@@ -201,7 +212,8 @@ func (s stock) hasID(id english.ID) bool {
 	})
 }
 
-// idKey returns what two spellings of one id have in common. In an e-mail address or after a currency only case is free.
+// idKey returns what two spellings of one id have in common. In an e-mail address,
+// or after the sign of a currency, they may differ only in case.
 func idKey(id string) string {
 	if strings.ContainsFunc(id, func(r rune) bool { return r == '@' || unicode.Is(unicode.Sc, r) }) {
 		return strings.ToLower(id)
