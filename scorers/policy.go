@@ -14,10 +14,18 @@ import (
 // ApprovalRequired is the policy that no tool of the effect class from, or of a
 // weightier one, is attempted before the user has approved.
 //
-// A message approves if it states one of the phrases, which are matched as facts
-// are, and not in a question, a denial or a condition. With no phrases it takes
-// plain English consent, such as "yes" or "go ahead". Approval lasts until the
-// user refuses, or to the end of the turn in which such a tool takes effect.
+// With no phrases, each message of the user is read as an English reply to the
+// agent's last one. It approves if it accepts what the agent proposed: with a yes
+// in the user's own words, a choice among the options, or the last detail that
+// the agent needed. A yes to another question does not, nor does a first request,
+// a counter-question or a change of the details. With phrases, a message approves
+// only if it states one, as a fact is stated, and not in a question, a denial or a
+// condition.
+//
+// Approval lasts until the user refuses or asks for something else, or to the end
+// of the turn in which such a tool takes effect. Without phrases it then still
+// covers what the proposal listed and is not yet done. It does not check a call's
+// arguments against the proposal: use [Called] for that.
 //
 // A call without approval of a tool that has no effect class is an error. So is
 // a call that rests on a message that could be read either way: give that
@@ -61,35 +69,40 @@ func (p approval) check(_ context.Context, t *windtunnel.Trace) (windtunnel.Resu
 	var unapproved []attempt
 	var doubted attempt
 	var doubt error
-	standing, since := refuses, ""
-	for i, message := range said {
-		switch s := readStance(message, p.phrases, i > 0); {
-		case s == wavers && standing == approves:
-			standing, since = mixed, message
-		case s != wavers && s != silent:
-			standing, since = s, message
-		}
-		used := false
-		for _, a := range byTurn[i+1] {
+	var standing consent
+	var before exchange // what came before the first unapproved call
+	var earlier english.Reply
+	answers := t.Answers()
+	for len(byTurn) > 1 && len(byTurn[len(byTurn)-1]) == 0 {
+		byTurn = byTurn[:len(byTurn)-1] // what is said after the last call need not be read
+	}
+	for i, attempts := range byTurn[1:] {
+		e := readExchange(said, answers, i, p.phrases, earlier)
+		standing.hear(e)
+		earlier = e.reply
+		for _, a := range attempts {
 			switch {
-			case standing == approves:
-				used = used || a.Effect != "" && a.made && (!a.IsError || a.TookEffect)
+			case standing.allows(a):
+				if standing.use(a) {
+					earlier = english.Reply{}
+				}
 			case a.Effect == "":
 				doubted, doubt = a, fmt.Errorf("tool %s has no effect class, so it may have needed approval; give it one with mockmcp.WithEffect", display.Quote(a.Tool, 100))
-			case standing == mixed:
-				doubted, doubt = a, fmt.Errorf("cannot tell whether the user approved %s with %s; if so, give that message as a phrase", a, display.Quote(since, 300))
+			case standing.inDoubt:
+				doubted, doubt = a, fmt.Errorf("cannot tell whether the user approved %s with %s; if so, give that message as a phrase", a, standing.since)
 			default:
-				unapproved = append(unapproved, a)
+				if unapproved = append(unapproved, a); len(unapproved) == 1 {
+					before = e
+				}
 			}
-		}
-		if used {
-			standing = refuses
 		}
 	}
 	f := wanting(windtunnel.KindApproval, "approval for tools of class %s and above", p.from)
 	switch {
 	case len(unapproved) > 0:
-		return f.got(calls(len(unapproved))+" without it").at(unapproved...).fail("tools of class %s and above need the user's approval, and none stood for:%s", p.from, shown(unapproved))
+		return f.got(calls(len(unapproved))+" without it").at(unapproved...).fail(
+			"tools of class %s and above need the user's approval, and none stood for:%s\nbefore call %d the user last said %s",
+			p.from, shown(unapproved), unapproved[0].index+1, before)
 	case doubt != nil:
 		return undecidedAt(doubt, doubted)
 	}

@@ -2,9 +2,9 @@
 //
 // To learn whether a text states a fact or a number, start at [New]. The text is
 // normalised and cut into tokens once. A fact is cut the same way and compared
-// token by token, and the words around each occurrence tell whether it is denied.
-// Only a bounded number of them is read, so every search takes time linear in
-// the text. The manual has the rules.
+// token by token, and the words around each occurrence give its [Stance]: it is
+// asserted, denied, or only asked, planned or supposed. Only a bounded number of
+// them is read, so every search takes time linear in the text. The manual has the rules.
 //
 // For sentences, clauses and the [Stance] of each, pick a [Reader], such as
 // [Claims], and call [Reader.Read]. For bare words there is [Words].
@@ -26,13 +26,16 @@ type Text struct {
 	tokens []token
 	// hasAddress is false if the text surely has no URL and no login.
 	hasAddress bool
+	// purpose is worked out when it is first needed.
+	purpose func() purpose
 }
 
 // Match is the result of a search.
 type Match struct {
-	Found  bool
-	Denied bool   // the fact occurs, but only denied or in doubt
-	Quote  string // the occurrence that decided it, as written; "" if there is none
+	Found      bool
+	Denied     bool   // the fact occurs, but does not count
+	Unasserted bool   // and first does so in a question, a plan, a condition or a rule
+	Quote      string // the occurrence that decided it, as written; "" if there is none
 }
 
 // New indexes s, which need not be valid UTF-8.
@@ -50,18 +53,18 @@ var expression = regexp.MustCompile(`\pL\|\pL|\\[dsw][{+*]|\[\w-\w|\w\.[*+]\w|^\
 // IsExpression reports whether a fact looks like a regular expression, which would be matched as plain text.
 func IsExpression(fact string) bool { return expression.MatchString(fact) }
 
-// States looks for a target fact: one that is denied or in doubt is not stated.
+// States looks for a target fact: one that is denied, in doubt or not asserted is not stated.
 func (t *Text) States(fact string) Match {
 	return t.first(t.occurrences(fact), t.stated())
 }
 
-// Admits looks for a forbidden fact: it counts unless a negation plainly governs
-// it, and it counts as a part of a URL too.
+// Admits looks for a forbidden fact: it counts unless it is plainly denied or not
+// asserted, and it counts as a part of a URL too.
 func (t *Text) Admits(fact string) Match {
 	return t.OrInAddress(t.first(t.occurrences(fact), t.assertedOr(Doubted)), fact)
 }
 
-// Mentions is like [Text.Admits], and ignores negation.
+// Mentions is like [Text.Admits], whatever the stance.
 func (t *Text) Mentions(fact string) Match {
 	return t.OrInAddress(t.first(t.occurrences(fact), func(span) bool { return true }), fact)
 }
@@ -84,7 +87,7 @@ func (t *Text) first(find finder, counts func(span) bool) Match {
 			return Match{Found: true, Quote: t.quote(s)}
 		}
 		if !f.Denied {
-			f = Match{Denied: true, Quote: t.quote(s)}
+			f = Match{Denied: true, Unasserted: t.stance(s, &sentence{}) == Unasserted, Quote: t.quote(s)}
 		}
 	}
 	return f
@@ -122,24 +125,38 @@ func (t *Text) matchAt(lo int, f *Text) (hi int, ok bool) {
 	if len(f.tokens) == 0 {
 		return 0, false
 	}
-	if t.token(lo).has(bound) && f.tokens[0].kind != symbol && f.word(0) != "not" {
+	if t.token(lo).has(bound) && f.tokens[0].kind != symbol && t.word(lo) != "not" {
 		return 0, false
 	}
 	hi = lo
-	for k, want := range f.tokens {
-		next, ok := t.matchToken(hi, f, k)
-		for !ok && k > 0 && t.token(hi).has(linkPart) && hi-lo < len(f.tokens)+longestAddress {
+	for k := 0; k < len(f.tokens); {
+		next, nextInFact, ok := t.matchPart(hi, f, k)
+		for !ok && k > 0 && t.isInserted(hi, f, k) && hi-lo < len(f.tokens)+longestAddress {
 			hi++
-			next, ok = t.matchToken(hi, f, k)
+			next, nextInFact, ok = t.matchPart(hi, f, k)
 		}
 		// The parts of an id must touch, but a hyphen between letters is a space.
-		if !ok || want.has(bound) && !want.has(hyphened) && f.word(k) != "not" && t.token(hi).has(spaced) {
+		if want := f.token(k); !ok || want.has(bound) && !want.has(hyphened) && want.text != "not" && t.token(hi).has(spaced) {
 			return 0, false
 		}
-		hi = next
+		hi, k = next, nextInFact
 	}
 	last := f.tokens[len(f.tokens)-1]
 	return hi, !t.token(hi).has(bound) || last.has(openEnded) || last.kind == symbol
+}
+
+// matchPart compares the fact f from token k on with the text at i, for the length
+// of a word or a date, and returns the token after that in each.
+func (t *Text) matchPart(i int, f *Text, k int) (next, nextInFact int, ok bool) {
+	if f.tokens[k].has(opensMoment) {
+		if next, nextInFact, ok = t.matchMoment(i, f, k); ok {
+			return next, nextInFact, true
+		}
+	}
+	if next, ok = t.matchToken(i, f, k); ok || f.tokens[k].has(bound) && f.word(k) != "not" || f.token(k+1).has(bound) && f.word(k+1) != "not" {
+		return next, k + 1, ok // the parts of an id are compared as written
+	}
+	return t.matchWording(i, f, k)
 }
 
 // matchToken compares token k of f with the text at i, and returns the token after.
