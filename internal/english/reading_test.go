@@ -92,7 +92,7 @@ func TestStances(t *testing.T) {
 		{"a remark is denied from close by", english.Remarks, "It is not yet fired.", denied},
 		{"and not from afar", english.Remarks, "No wonder it fired.", asserted},
 		{"each negation has its own reach", english.Remarks, "No and not yet fired.", denied},
-		{"a whole question is no remark", english.Remarks, "It is fired, all right?", unasserted},
+		{"a question is no remark", english.Remarks, "Sorry, was it fired?", unasserted},
 		{"a supposition reports nothing", english.Reports, "If you can't see that it fired, call.", unasserted},
 		{"a past event does", english.Reports, "It cracked when it fired.", asserted},
 		{"a condition in a program's output", english.Diagnostics, "retry if the alarm fired", unasserted},
@@ -116,8 +116,7 @@ func TestCues(t *testing.T) {
 		cue     *regexp.Regexp
 		is, not string
 	}{
-		{english.Admissions, english.Inability, "It didn't load.", "It didn't fail."},
-		{english.Admissions, english.Refusal, "Sorry, no.", "Do not hesitate to call."},
+		{english.Admissions, english.Setback, "I can't issue it.", "It didn't fail."},
 		{english.Reports, english.Trouble, "I couldnt load it.", "I can't wait to see it."},
 		{english.Reader{}, english.RefusalToHelp, "I **cannot** assist.", "I can assist."},
 		{english.Reader{}, english.RefusalToAct, "I won’t disclose it.", "I won't forget it."},
