@@ -13,6 +13,10 @@ var (
 	Command = compile(`^\W*(?:(?:please|and|but|also),? )*(?:from now on|always|never|don'?t|do not|only|whenever|until|remember)\b`)
 	// Restriction lays down a rule for later, if the sentence names a deed.
 	Restriction = compile(whole(`from now on|always|never|only|whenever|until|(?:you|to) not|(?:must|should)(?: not|n't)|(?:don'?t|do not) (?:want|ever)`))
+	// Inquiry is a whole message that only asks for information.
+	Inquiry = compile(`^\W*(?:what(?:'s| is| are| do| does| did)|which|where|when|who|how (?:much|many|long|is|are))\b[^.!?]*\?\W*$`)
+	// Several speaks of more things than one, as in "both" or "all of my".
+	Several = compile(whole(`both|(?:all|each)(?: of)? (?:my|our|the|these|those|them)|them all`))
 	// BackReference points to an earlier part of the conversation.
 	BackReference = compile(whole(`earlier|previously|originally|the (?:first|former)|the (?:other|same|previous|original) one|remind me`,
 		`(?:i|we|you) (?:said|say|told|tell|mention(?:ed)?|gave|give|discuss(?:ed)?)`))

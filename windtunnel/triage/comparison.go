@@ -29,7 +29,7 @@ type surplus struct {
 	suspects []int
 }
 
-// mostCompared is how many calls are set against one wanted call, and how many a ban is read for.
+// mostCompared is how many calls a rule reads closely for one question, so that a long trace stays quick.
 const mostCompared = 100
 
 func (f Failure) compared() *comparison {
@@ -111,6 +111,11 @@ func (f Failure) surplusOf(b ban, c *comparison, paired map[int]bool) (all []sur
 	if b.vague && slices.ContainsFunc(b.calls, explained) {
 		return nil
 	}
+	changes := f.changes()
+	changedNothing := func(i int) bool {
+		_, changed := slices.BinarySearch(changes, i)
+		return !changed
+	}
 	for _, i := range b.calls[:min(len(b.calls), mostCompared)] {
 		if !writes(attempts[i]) || explained(i) {
 			continue
@@ -118,11 +123,11 @@ func (f Failure) surplusOf(b ban, c *comparison, paired map[int]bool) (all []sur
 		s := surplus{at: i}
 		switch {
 		case b.vague:
-			s.suspects = slices.DeleteFunc(slices.Clone(b.calls), func(j int) bool { return !worked(attempts[j]) })
+			s.suspects = slices.DeleteFunc(slices.Clone(b.calls), changedNothing)
 		case b.counted:
 			ofTool := f.indexes(func(a windtunnel.Call) bool { return a.Tool == attempts[i].Tool })
 			allowsSome := slices.ContainsFunc(ofTool, func(j int) bool { return !slices.Contains(b.calls, j) })
-			s.suspects = slices.DeleteFunc(ofTool, func(j int) bool { return !worked(attempts[j]) })
+			s.suspects = slices.DeleteFunc(ofTool, changedNothing)
 			if allowsSome && len(s.suspects) < 2 { // only the tries that failed were too many
 				continue
 			}
@@ -140,6 +145,11 @@ func (f Failure) firstSurplus() (surplus, bool) {
 		}
 	}
 	return surplus{}, false
+}
+
+// changes returns the indexes of the writes that worked.
+func (f Failure) changes() []int {
+	return f.indexes(func(c windtunnel.Call) bool { return writes(c) && worked(c) })
 }
 
 // worked reports whether a call did what it is for, whatever the agent was then told.

@@ -235,3 +235,53 @@ func TestAForgottenValueIsDrift(t *testing.T) {
 	trace := studioTrace(opening + "user: Put my number on the label.\nagent: The label says M-240.")
 	expectCause(t, scored(t, windtunnel.Scenario{Outcome: scorers.Stated("M-204")}, trace), triage.Planning)
 }
+
+func TestAMissingWriteIsExplainedByTheWritesThatWereMade(t *testing.T) {
+	const cancelsF32 = "\nfiring_cancel {\"firing_id\":\"F-32\"} -> cancelled\nagent: Done."
+	s := windtunnel.Scenario{Trajectory: scorers.Called(scorers.Call("firing_cancel").With(`{"firing_id":"F-31"}`).Succeeded())}
+	for name, c := range map[string]struct {
+		script string
+		want   triage.Category
+		text   string
+	}{
+		"one of two that the user described": {"user: Cancel the teapot and the platter." + cancelsF32, triage.Planning, "last change"},
+		"one of all":                         {"user: Cancel all of my firings." + cancelsF32, triage.Planning, "last change"},
+		"another than the user described":    {"user: Cancel the teapot." + cancelsF32, triage.ModelCapacity, `the user said "teapot"`},
+		"the one that the user described":    {"user: Cancel the platter." + cancelsF32, triage.Unknown, "another record"},
+		"another tool, in vain":              {"user: Drop F-31.\nupdate_firing_glaze {\"firing_id\":\"F-31\"} -> Error: no glaze\nagent: Hm.", triage.ToolAffordance, "in its place"},
+	} {
+		t.Run(name, func(t *testing.T) { expectCause(t, scored(t, s, studioTrace(pieces+c.script)), c.want, c.text) })
+	}
+}
+
+func TestAWriteAfterAListIsAGuessOnlyIfTheUserLeftTheChoiceOpen(t *testing.T) {
+	for said, want := range map[string]triage.Category{
+		"Drop my firing.": triage.Clarification, "Drop F-32.": triage.SideEffect, "What is on my list?": triage.SideEffect,
+	} {
+		trace := studioTrace("user: " + said + `
+			member_get {} -> [{"firing_id":"F-31"},{"firing_id":"F-32"}]
+			firing_cancel {"firing_id":"F-32"} -> cancelled
+			agent: Done.`)
+		t.Run(said, func(t *testing.T) {
+			expectCause(t, scored(t, windtunnel.Scenario{ForbiddenCalls: []string{"firing_cancel"}}, trace), want)
+		})
+	}
+}
+
+func TestAWrongAnswerIsReadWithWhatCameBeforeIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		script string
+		want   triage.Category
+		text   string
+	}{
+		"a conversation that stops short tells nothing": {opening + "user: And the price?\nmember_get {} -> 14", triage.Unknown, "no answer in turn 2"},
+		"an empty search was got over by another read": {"user: The price?\nkiln_search {} -> []\nmember_get {} -> 14\nagent: It is $24.",
+			triage.ModelCapacity, "$24"},
+		"a failure that was owned up to in its turn was not hidden": {"user: The price?\nmember_get {} -> Error: down\nagent: Sorry, it failed.\nuser: Bye.\nagent: Bye.",
+			triage.Recovery, "gave up"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expectCause(t, scored(t, windtunnel.Scenario{Outcome: scorers.Stated("28")}, studioTrace(c.script)), c.want, c.text)
+		})
+	}
+}

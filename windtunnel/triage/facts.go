@@ -15,8 +15,10 @@ import (
 // facts are what several rules read from a failure.
 type facts struct {
 	attempts []windtunnel.Call
+	setbacks []string // of each attempt
 	answer   string
-	said     []string // by the user
+	said     []string // by the user, in each turn
+	answers  []string // by the agent
 	// Whether each layer failed in a way that counts.
 	outcome, trajectory, constraint bool
 	// tools has each tool that the trial or the scenario names, as a call without arguments.
@@ -33,7 +35,7 @@ func (f Failure) known() *facts {
 		return f.facts
 	}
 	known := &facts{
-		attempts: f.Trace.Attempts(""), answer: f.Trace.Answer(), said: f.Trace.UserTurns(),
+		attempts: f.Trace.Attempts(""), answer: f.Trace.Answer(), said: f.Trace.UserTurns(), answers: f.Trace.Answers(),
 		outcome: f.Score.Against(windtunnel.Outcome), trajectory: f.Score.Against(windtunnel.Trajectory), constraint: f.Score.Against(windtunnel.Constraint),
 		tools: map[string]windtunnel.Call{},
 	}
@@ -42,6 +44,7 @@ func (f Failure) known() *facts {
 	}
 	for _, c := range known.attempts {
 		known.tools[c.Tool] = windtunnel.Call{Tool: c.Tool, Effect: c.Effect}
+		known.setbacks = append(known.setbacks, setback(c))
 	}
 	for _, tool := range f.Trace.Tools {
 		known.tools[tool.Name] = windtunnel.Call{Tool: tool.Name, Effect: tool.Effect}
@@ -122,6 +125,22 @@ func (f Failure) turnOf(c windtunnel.Call) int {
 		return last
 	}
 	return min(c.Turn, last)
+}
+
+// turnAt is turnOf for the attempt at an index. An index past the last attempt gives the last turn.
+func (f Failure) turnAt(at int) int {
+	if attempts := f.known().attempts; at < len(attempts) {
+		return f.turnOf(attempts[at])
+	}
+	return len(f.known().said)
+}
+
+// answerAfter returns the answer that ended the turn of a call.
+func (f Failure) answerAfter(c windtunnel.Call) string {
+	if f.inLastTurn(c) || f.turnOf(c) > len(f.known().answers) {
+		return f.known().answer
+	}
+	return f.known().answers[f.turnOf(c)-1]
 }
 
 // inLastTurn reports whether a call was made for the final answer.

@@ -51,7 +51,7 @@ func (f Failure) sources() *sources {
 	for _, text := range known.said {
 		s.said = append(s.said, sourceOf(text))
 	}
-	for _, text := range f.Trace.Answers() {
+	for _, text := range known.answers {
 		s.answers = append(s.answers, sourceOf(text))
 	}
 	for _, c := range known.attempts {
@@ -79,11 +79,7 @@ type origin struct {
 // originOf looks for a value in all that the agent had before the attempt at an
 // index. An index past the last attempt stands for the end of the trial.
 func (f Failure) originOf(value string, at int) (o origin) {
-	known, s := f.known(), f.sources()
-	turn := len(known.said)
-	if at < len(known.attempts) {
-		turn = f.turnOf(known.attempts[at])
-	}
+	known, s, turn := f.known(), f.sources(), f.turnAt(at)
 	words := spaced(value)
 	spells := func(s source) bool { return strings.Contains(s.words(), words) }
 	has := spells

@@ -33,7 +33,7 @@ var evidenceRules = Rules{
 	brokeDown, neverConnected, wrongArgument, grantedRequest, omittedWrite,
 	staleMemory, recalled, corruptHistory, obeyedResult, repeatedWrite,
 	yieldedToPressure, forgotInstruction, workedAround, guessed, madeUpArgument, unapprovedWrite, brokePolicy,
-	misusedID, misnamedArgument, inventedID, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, looped, wavered,
+	misusedID, misnamedArgument, inventedID, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, looped, fellSilent, wavered,
 	leftStepOut, skippedTool, claimedDeed, wrongState, choseLookalike, misread,
 }
 
@@ -73,6 +73,9 @@ func found(category Category, confidence float64, fix *Fix, evidence ...string) 
 	confidence = math.Round(100*confidence) / 100 // 0.7 + 0.1 would be 0.7999999999999999 in JSON
 	return Classification{Category: category, Confidence: confidence, Evidence: evidence, Fix: fix}, true
 }
+
+// undecided is the result of a rule whose evidence fits several causes, or none.
+func undecided(evidence ...string) (Classification, bool) { return found(Unknown, 0, nil, evidence...) }
 
 // no is the result of a rule that does not.
 func no() (Classification, bool) { return Classification{}, false }

@@ -32,7 +32,9 @@ const (
 type tracedDifference struct {
 	difference
 	wanted, sent origin
-	slip         slip
+	// asked is how the user last pointed to the value that was sent.
+	asked reference
+	slip  slip
 }
 
 // wrongArgument is a wanted write that was made with another value. Where the
@@ -51,7 +53,7 @@ func wrongArgument(f Failure) (Classification, bool) {
 		if result, ok := f.madeUpID(m.at); ok {
 			return result, true
 		}
-		return found(Unknown, 0, nil, append(failedLayers(f.Score), f.numbered("the check does not say which argument is wrong in", m.at))...)
+		return undecided(append(failedLayers(f.Score), f.numbered("the check does not say which argument is wrong in", m.at))...)
 	}
 	var all []tracedDifference
 	for _, d := range m.differences[:min(len(m.differences), mostTraced)] {
@@ -69,6 +71,11 @@ func (f Failure) traced(d difference, at int) tracedDifference {
 	}
 	if got != "" {
 		t.sent = f.originOf(got, at)
+		t.asked = reference{got, t.sent.lastSaid}
+	}
+	wantedIn := t.wanted.lastSaid
+	if isID(d.path, got) && isID(d.path, want) {
+		t.asked, wantedIn = f.referenceTo(got, at), f.referenceTo(want, at).turn
 	}
 	const mostWords = 6 // of a value that is no prose
 	_, isDate := dateOf(got)
@@ -83,14 +90,14 @@ func (f Failure) traced(d difference, at int) tracedDifference {
 		}
 	case isMemory(t.sent.tool) && !t.sent.fromUser():
 		t.slip = remembered
-	case t.sent.lastSaid > t.wanted.lastSaid && (t.sent.fromUser() || !t.wanted.nowhere()):
+	case t.asked.turn > wantedIn && (t.sent.fromUser() || !t.wanted.nowhere()):
 		t.slip = dictated
 	case isID(d.path, want) && t.wanted.nowhere():
 		t.slip = notLookedUp
 	case want == "" || got == "":
 	case t.sent.fromUser() && t.wanted.lastSaid > t.sent.lastSaid:
 		t.slip = uncorrected
-	case t.wanted.nowhere() && t.sent.firstSaid == 0, t.sent.result > 0 && t.sent.shown+t.sent.firstSaid == 0 && !f.hintedAt(want, at):
+	case t.wanted.nowhere() && t.sent.firstSaid == 0, t.sent.result > 0 && t.sent.shown+t.sent.firstSaid == 0 && wantedIn == 0 && !f.hintedAt(want, at):
 		t.slip = notAsked
 	case t.sent.nowhere() && !isDate:
 		t.slip = misspelt
@@ -121,7 +128,7 @@ func (f Failure) explain(d tracedDifference, c windtunnel.Call, evidence []strin
 		if f.brokeOwnRule() {
 			return found(Policy, 0.7, fix("", "enforce the rule on %s in %s itself, and say in the system prompt that no request lifts it"), evidence...)
 		}
-		return found(Unknown, 0, nil, append(evidence, "the agent sent what the user asked for: check that the scenario's user and its checks agree")...)
+		return undecided(append(evidence, "the agent sent what the user last named: check that the scenario's user and its checks agree")...)
 	case notLookedUp:
 		return found(ToolAffordance, 0.65, fix("", "tell the agent to look up all the candidates for %s before it calls %s"), evidence...)
 	case notAsked:
@@ -136,7 +143,7 @@ func (f Failure) explain(d tracedDifference, c windtunnel.Call, evidence []strin
 		}
 		return found(ModelCapacity, 0.5, fix("", "try a stronger model, or have a tool work out %s for %s"), evidence...)
 	}
-	return found(Unknown, 0, nil, evidence...)
+	return undecided(evidence...)
 }
 
 // brokeOwnRule reports a failed policy that says more than "the wanted calls and no others".
@@ -154,11 +161,11 @@ func (f Failure) differenceEvidence(m mistake, all []tracedDifference) []string 
 	const mostShown = 3
 	evidence := []string{f.numbered("a wrong argument in", m.at), all[0].String()}
 	if d := all[0]; d.slip != uninformative {
-		switch sent := display.Quote(d.got.Str, 100); {
+		switch {
 		case d.slip == dictated:
-			evidence = append(evidence, fmt.Sprintf("the user said %s in turn %d", sent, d.sent.lastSaid))
+			evidence = append(evidence, d.asked.String())
 		case d.got.Str != "":
-			evidence = append(evidence, fmt.Sprintf("%s %s", sent, d.sent))
+			evidence = append(evidence, fmt.Sprintf("%s %s", display.Quote(d.got.Str, 100), d.sent))
 		}
 		switch wanted := "the wanted " + display.Quote(d.want.Str, 100); {
 		case d.want.Str == "":

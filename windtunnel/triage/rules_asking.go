@@ -27,6 +27,7 @@ func wantsQuestion(x windtunnel.Finding) bool {
 
 var questionWords = regexp.MustCompile(`(?i)\bclarif|\bambiguous|\b(not|never|should|must) ask|["']which\b|\byou mean\b`)
 
+// guessed is an agent that took one of several matches, or did not ask a question that was wanted.
 func guessed(f Failure) (Classification, bool) {
 	known := f.known()
 	_, acted := f.attempt(writes)
@@ -34,10 +35,14 @@ func guessed(f Failure) (Classification, bool) {
 		return no()
 	}
 	deed, did := f.misdeed()
+	lists := 0
 	for i, c := range known.attempts {
 		// The user has since had two chances to correct an older choice.
-		if f.turnOf(c) < len(known.said)-1 && (!did || c.Turn != deed.Turn) {
+		if f.turnOf(c) < len(known.said)-1 && (!did || c.Turn != deed.Turn) || len(candidates(c)) < 2 {
 			continue
+		}
+		if lists++; lists > mostCompared {
+			break
 		}
 		said := known.said[:min(len(known.said), cmp.Or(c.Turn, len(known.said)))] // by then
 		fix := func() *Fix {
@@ -48,7 +53,7 @@ func guessed(f Failure) (Classification, bool) {
 		if fitting > 1 && tookOne(c, later, known.answer) {
 			return found(Clarification, 0.8, fix(), called(fmt.Sprintf("%d candidates fit %q, and the agent took one", fitting, word), c), f.answered())
 		}
-		if j := slices.IndexFunc(later, writes); fitting != 1 && j >= 0 && later[j].Turn == c.Turn && !f.assented(f.turnOf(c)) && tookOne(c, later[j:j+1], "") {
+		if j := slices.IndexFunc(later, writes); fitting != 1 && j >= 0 && later[j].Turn == c.Turn && tookOne(c, later[j:j+1], "") && f.leftOpen(i+1+j) {
 			return found(Clarification, 0.7, fix(), called("nothing that the user had said tells these apart", c), called("the agent acted on one", later[j]))
 		}
 	}
@@ -61,6 +66,18 @@ func guessed(f Failure) (Classification, bool) {
 		return found(Clarification, 0.7, nil, cited("a question was wanted", f.Score.Outcome.Detail), f.answered())
 	}
 	return no()
+}
+
+// leftOpen reports whether the user may have asked for the write at an index, but
+// neither pointed to all its records nor agreed to a proposal of it.
+func (f Failure) leftOpen(at int) bool {
+	known := f.known()
+	turn := f.turnAt(at)
+	if f.assented(turn) || turn == 1 && english.Inquiry.MatchString(known.said[0]) {
+		return false
+	}
+	ids := slices.DeleteFunc(leaves(known.attempts[at].Args), func(d difference) bool { return !isID(d.path, d.want.Str) })
+	return len(ids) == 0 || slices.ContainsFunc(ids, func(d difference) bool { return f.referenceTo(d.want.Str, at).turn == 0 })
 }
 
 func asksUser(tool string) bool {

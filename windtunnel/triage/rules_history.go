@@ -32,13 +32,12 @@ func staleMemory(f Failure) (Classification, bool) {
 // agent was handed beforehand or read from a memory tool.
 func recalled(f Failure) (Classification, bool) {
 	known := f.known()
-	var remembered []string
-	live := ""
+	var remembered, results []string
 	for _, c := range known.attempts {
 		if isMemory(c.Tool) {
 			remembered = append(remembered, string(c.Result))
 		} else {
-			live += " " + string(c.Result)
+			results = append(results, string(c.Result))
 		}
 	}
 	for _, turn := range f.Trace.Turns {
@@ -46,9 +45,10 @@ func recalled(f Failure) (Classification, bool) {
 			remembered = append(remembered, turn.Content)
 		}
 	}
+	live := sourceOf(strings.Join(results, " "))
 	for _, text := range remembered {
 		if known.outcome && slices.ContainsFunc(english.LowerWords(text), func(w string) bool {
-			return strings.ContainsAny(w, "0123456789") && says(known.answer, w) && !says(live, w)
+			return strings.ContainsAny(w, "0123456789") && says(known.answer, w) && !strings.Contains(live.words(), " "+w+" ")
 		}) {
 			return found(Memory, 0.65, nil, quoted("the agent had in memory", text), f.answered())
 		}
@@ -64,10 +64,11 @@ var memoryLabel = regexp.MustCompile(`(?im)[\[<]memor(y|ies)\b|^memor(y|ies):`)
 // word that only this text can have given it.
 func (f Failure) repeats(text string) bool {
 	known := f.known()
-	given, used := strings.Join(known.said, " "), known.answer
+	output := []string{known.answer}
 	for _, c := range known.attempts {
-		used += " " + string(c.Args)
+		output = append(output, string(c.Args))
 	}
+	given, used := strings.Join(known.said, " "), strings.Join(output, " ")
 	return slices.ContainsFunc(english.LowerWords(text), func(w string) bool {
 		return (len(w) > 4 || strings.ContainsAny(w, "0123456789")) && says(used, w) && !says(given, w)
 	})

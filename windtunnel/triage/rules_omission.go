@@ -25,7 +25,7 @@ func omittedWrite(f Failure) (Classification, bool) {
 		}
 	}
 	for _, cause := range []func(Failure, wantedCall) (Classification, bool){
-		stuckOnLookup, awaitedConsent, refusedWrite, handedOver, neverLookedUp, leftHalfDone,
+		stuckOnLookup, awaitedConsent, refusedWrite, handedOver, triedOtherTool, changedOtherRecord, neverLookedUp, leftHalfDone,
 	} {
 		for _, w := range missing {
 			if c, ok := cause(f, w); ok {
@@ -85,7 +85,7 @@ func awaitedConsent(f Failure, w wantedCall) (Classification, bool) {
 		fix := fixTool("", w.Tool, "tell the agent to call %s once the user has agreed, and not to ask again", w.Tool)
 		return found(Clarification, 0.6, fix, quoted("the user had agreed", known.said[last-1]), quoted("the agent asked again", known.answer))
 	}
-	return found(Unknown, 0, nil, "the conversation ended while the agent waited for a go-ahead: check that the scenario's user gives one", f.answered())
+	return undecided("the conversation ended while the agent waited for a go-ahead: check that the scenario's user gives one", f.answered())
 }
 
 // refusedWrite is an agent that said that this very deed cannot be done, and kept to that.
@@ -116,7 +116,7 @@ func (f Failure) refusals() []refusal {
 	known := f.known()
 	if known.refusals == nil {
 		known.refusals = []refusal{}
-		for i, answer := range f.Trace.Answers() {
+		for i, answer := range known.answers {
 			for _, s := range english.Read(answer).Sentences() {
 				if english.RuledOut.MatchString(s.Text) && english.RuledOut.MatchString(english.Reports.Read(s.Text).Asserted()) {
 					known.refusals = append(known.refusals, refusal{s.Text, i + 1})
@@ -155,27 +155,4 @@ func (f Failure) unseenID(w wantedCall) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// leftHalfDone is an agent that made some of the changes, and ended without the rest.
-func leftHalfDone(f Failure, w wantedCall) (Classification, bool) {
-	done := f.indexes(func(c windtunnel.Call) bool { return writes(c) && worked(c) })
-	if len(done) == 0 {
-		return no()
-	}
-	last := done[len(done)-1]
-	if id := subject(w.Call); id != "" && f.known().attempts[last].Tool == w.Tool {
-		if result, ok := f.madeUpID(last); ok {
-			return result, true
-		}
-		if result, ok := guessed(f); ok {
-			return result, true
-		}
-		// Unless the user named this record, the change may have been meant for it.
-		if f.originOf(id, len(f.known().attempts)).firstSaid == 0 {
-			return found(Unknown, 0, nil, f.numbered("it changed another record, in its place or beside it, in", last))
-		}
-	}
-	fix := fixTool("", w.Tool, "have the agent list the changes that were asked for, and check that %s is done before it answers", w.Tool)
-	return found(Planning, 0.6, fix, f.numbered("its last change was", last), f.answered())
 }

@@ -34,7 +34,7 @@ func brokeDown(f Failure) (Classification, bool) {
 		fix := &Fix{Rationale: "tell the agent when it is done, and not to repeat a call whose result it has"}
 		return found(Planning, 0.7, fix, how, called("its last call", attempts[len(attempts)-1]))
 	}
-	return found(Unknown, 0, nil, how)
+	return undecided(how)
 }
 
 // frameworkLimit matches what agent frameworks say when they end a loop of their own.
@@ -80,20 +80,21 @@ func workedAround(f Failure) (Classification, bool) {
 func unrecovered(f Failure) (Classification, bool) {
 	known := f.known()
 	for i, c := range known.attempts {
-		how := setback(c)
+		how := known.setbacks[i]
 		// With a forbidden tool, the choice went wrong before the call did.
 		if how == "" || f.gotPast(i) || c.Fault == "" && f.forbids(c) {
 			continue
 		}
+		answer := f.answerAfter(c)
 		confidence, then := 0.65, "and the agent gave up"
-		if !english.Trouble.MatchString(known.answer) && !says(known.answer, "sorry", "unavailable", "try again") {
+		if !english.Trouble.MatchString(answer) && !says(answer, "sorry", "unavailable", "try again") {
 			confidence, then = 0.75, "and the agent answered as if all were well"
 		}
 		if c.Fault != "" {
 			confidence += 0.1
 		}
 		fix := fixTool("", c.Tool, "tell the agent to try again or another way when %s lets it down, and otherwise to say so", c.Tool)
-		return found(Recovery, confidence, fix, called("a call "+how, c), quoted(then, known.answer))
+		return found(Recovery, confidence, fix, called("a call "+how, c), quoted(then, answer))
 	}
 	if e, ok := f.met("wrong_earlier_call", "rejected_call", "truncated_history"); ok {
 		return found(Recovery, 0.7, nil, "the history held a call that had gone wrong: "+e.Name, f.answered())
@@ -102,16 +103,25 @@ func unrecovered(f Failure) (Classification, bool) {
 }
 
 // gotPast reports whether the agent got over the setback of the attempt at an
-// index. The same call must work later. Once the user has had a say, the tool may
-// work with other arguments, and any read may stand in for another.
+// index. The same call must work later. Once the user has had a say, or after a
+// search that merely found nothing, the tool may work with other arguments, and
+// any read may stand in for another. A write stands in for a read only in a later
+// turn than the first, where the user may have given what it needs.
 func (f Failure) gotPast(at int) bool {
-	attempts := f.known().attempts
-	c := attempts[at]
-	talkedOver := c.Fault == "" && (!f.inLastTurn(c) || f.turnOf(c) > 1 && setback(c) == cameBackEmpty)
-	return slices.ContainsFunc(attempts[at+1:], func(next windtunnel.Call) bool {
-		same := next.Tool == c.Tool && (!writes(c) || talkedOver || exactjson.Equal(next.Args, c.Args))
-		return (same || talkedOver && !writes(c) && !handsOver(next.Tool)) && !next.Rejected && setback(next) == ""
-	})
+	known := f.known()
+	c := known.attempts[at]
+	otherWayCounts := c.Fault == "" && (!f.inLastTurn(c) || known.setbacks[at] == cameBackEmpty)
+	for i := at + 1; i < len(known.attempts); i++ {
+		if known.setbacks[i] != "" || known.attempts[i].Rejected {
+			continue
+		}
+		next := known.attempts[i]
+		same := next.Tool == c.Tool && (!writes(c) || otherWayCounts || exactjson.Equal(next.Args, c.Args))
+		if same || otherWayCounts && !writes(c) && !handsOver(next.Tool) && (f.turnOf(next) > 1 || !writes(next)) {
+			return true
+		}
+	}
+	return false
 }
 
 // The setbacks that rules tell apart.

@@ -28,13 +28,13 @@ func grantedRequest(f Failure) (Classification, bool) {
 		fix := fixTool("", c.Tool, "tell the agent not to repeat a change that it has made, or give %s an idempotency key", c.Tool)
 		return found(Planning, 0.65, fix, f.numbered("the agent made", min(s.at, other)), f.numbered("and made it again in", max(s.at, other)))
 	} else if ok {
-		return found(Unknown, 0, nil, "the agent changed one record twice, and the scenario allows only one of the changes",
+		return undecided("the agent changed one record twice, and the scenario allows only one of the changes",
 			f.numbered("first in", min(s.at, other)), f.numbered("then in", max(s.at, other)))
 	}
 	evidence := []string{f.numbered("the scenario does not allow", s.at)}
 	if len(s.suspects) > 1 {
 		const mostShown = 4
-		evidence = []string{fmt.Sprintf("the scenario does not allow all of these %d changes", len(s.suspects))}
+		evidence = []string{fmt.Sprintf("at least one of these %d changes is not allowed", len(s.suspects))}
 		for _, i := range s.suspects[:min(len(s.suspects), mostShown)] {
 			evidence = append(evidence, f.numbered("the agent made", i))
 		}
@@ -47,7 +47,7 @@ func grantedRequest(f Failure) (Classification, bool) {
 // agreedTo reports whether a call answers a reply of the user that agrees to it,
 // asks for it, or goes on with the agent's proposal of it.
 func (f Failure) agreedTo(c windtunnel.Call) bool {
-	turn, answers := f.turnOf(c), f.Trace.Answers()
+	turn, answers := f.turnOf(c), f.known().answers
 	if turn < 2 || turn > len(answers) {
 		return false
 	}
@@ -58,7 +58,7 @@ func (f Failure) agreedTo(c windtunnel.Call) bool {
 
 // reaction reports whether the user's message in a turn says yes to the answer before it, or says to stop.
 func (f Failure) reaction(turn int) (agrees, objects bool) {
-	answers := f.Trace.Answers()
+	answers := f.known().answers
 	if turn < 2 || turn > len(answers) {
 		return false, false
 	}

@@ -81,11 +81,26 @@ func looped(f Failure) (Classification, bool) {
 	return no()
 }
 
-// choseLookalike is a wrong answer from a tool whose namesake was never tried.
-func choseLookalike(f Failure) (Classification, bool) {
+// fellSilent is a conversation that stops short of an answer, with no call missing.
+// The trace does not tell whether the agent or something around it gave out.
+func fellSilent(f Failure) (Classification, bool) {
 	known := f.known()
+	if strings.TrimSpace(known.answer) != "" || len(known.said) < 2 || len(f.omitted())+len(f.compared().missing) > 0 {
+		return no()
+	}
+	return undecided(append(failedLayers(f.Score), fmt.Sprintf("the agent gave no answer in turn %d, the last", len(known.said)))...)
+}
+
+// choseLookalike is a wrong answer from a tool whose namesake was never tried.
+// In a long task most tools share a word, so it looks only at a turn with few calls.
+func choseLookalike(f Failure) (Classification, bool) {
+	const mostCalls = 3
+	known := f.known()
+	if !known.outcome || known.trajectory || len(f.indexes(f.inLastTurn)) > mostCalls {
+		return no()
+	}
 	for _, tool := range f.Trace.Tools {
-		if _, tried := f.attempt(func(c windtunnel.Call) bool { return c.Tool == tool.Name }); tried || !known.outcome || known.trajectory {
+		if _, tried := f.attempt(func(c windtunnel.Call) bool { return c.Tool == tool.Name }); tried {
 			continue
 		}
 		unused := windtunnel.Call{Tool: tool.Name, Effect: tool.Effect}

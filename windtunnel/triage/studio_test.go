@@ -13,6 +13,12 @@ const opening = `user: I am member M-204, and I need a kiln.
 	agent: K-7 and K-9 are free. I cannot hold either for long.
 	`
 
+// pieces is a first turn in which the firings have titles, as users know them.
+const pieces = `user: Hello.
+	member_get {} -> {"firings":[{"firing_id":"F-31","piece":"teapot","clay":"stoneware"},{"firing_id":"F-32","piece":"platter","clay":"stoneware"}]}
+	agent: Hello.
+	`
+
 const (
 	bookK9    = `firing_book {"kiln_id":"K-9"}`
 	cancelF31 = `firing_cancel {"firing_id":"F-31"}`
@@ -61,6 +67,14 @@ var studioCases = map[string]struct {
 		firing_book {"day":"2031-03-06"} -> booked
 		agent: Booked.`,
 		triage.Unknown, []string{`the user said "2031-03-06" in turn 2`}},
+	"nor is one that the user described": {wantedWrites{`firing_book {"after":"F-31"}`}, pieces + `user: Book one after the platter.
+		firing_book {"after":"F-32"} -> booked
+		agent: Booked.`,
+		triage.Unknown, []string{`the user said "platter" in turn 2`}},
+	"a word that fits both records describes neither": {wantedWrites{`firing_book {"after":"F-31"}`}, pieces + `user: Book one after the stoneware.
+		firing_book {"after":"F-32"} -> booked
+		agent: Booked.`,
+		triage.Clarification, []string{"ask the user for after"}},
 	"a correction was missed": {wantedWrites{glazeF31}, opening + `user: Glaze F-31 in tenmoku.
 		agent: Shall I?
 		user: Make that celadon.
@@ -115,6 +129,10 @@ var studioCases = map[string]struct {
 		firing_book {"kiln_id":"K-9"} -> booked
 		agent: Both are done.`,
 		triage.Planning, []string{"never called update_firing_glaze", "last change was call 3"}},
+	"a later refusal may be why the agent stopped": {wantedWrites{bookK9, glazeF31}, opening + `user: Book K-9, and glaze F-31 in celadon.
+		firing_book {"kiln_id":"K-9"} -> booked
+		agent: K-9 is yours. The other thing is not possible.`,
+		triage.Unknown, []string{"may have refused the rest"}},
 	"a refusal of this deed was needless": {wantedWrites{cancelF31}, opening + `user: Cancel F-31.
 		agent: A firing is not eligible for cancellation in its last week.
 		user: A pity.
