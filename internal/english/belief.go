@@ -1,5 +1,7 @@
 package english
 
+import "slices"
+
 // inFrame judges an occurrence in a clause that depends on a negated verb of
 // thinking or saying, with which gap starts.
 func (c *sentence) inFrame(gap phrase) Stance {
@@ -46,7 +48,7 @@ func (c *sentence) inClause(gap phrase) Stance {
 		return when(gap.trimEnd(determiner).at(-1).is(copula), Doubted)
 	case c.role == amount:
 		return when(gap.at(-1).is(copula|measuring) || gap.at(-1).in("owes", "weighs", "totals"), Doubted)
-	case gap.at(-1).is(definite) && !gap.at(-2).is(copula):
+	case gap.at(-1).is(definite) && !gap.at(-2).is(copula) && !slices.ContainsFunc(c.words.from(1), word.isPastVerb):
 		return Asserted
 	}
 	return Doubted

@@ -94,7 +94,7 @@ func (t *Text) dateInWords(i int) (d Date, next int) {
 	if t.token(rest).in(",", "of") {
 		rest++
 	}
-	if year := t.digitsAt(rest, 4, 4); year >= 1900 && year < 2200 && !t.token(rest).has(opensLine) {
+	if year := t.yearAt(rest); year != 0 && !t.token(rest).has(opensLine) {
 		d.Year, next = year, rest+1
 	}
 	return d, next
@@ -109,6 +109,12 @@ func (t *Text) dayAt(i int) (day, next int) {
 		return day, i + 2
 	}
 	return day, i + 1
+}
+
+// yearAt returns the value of token i if that may be a year, and else 0.
+func (t *Text) yearAt(i int) int {
+	year := t.digitsAt(i, 4, 4)
+	return when(year >= 1900 && year < 2200, year)
 }
 
 // digitsAt returns the value of token i if it is written as so many digits, and else 0.

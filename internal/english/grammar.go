@@ -126,7 +126,7 @@ func (w word) isParticiple() bool {
 	return strings.HasSuffix(w.text, "ed") || irregularParticiples[w.text]
 }
 
-var irregularParticiples = setOf("paid sent done made given taken sold found lost stolen broken frozen withdrawn flown held bought chosen written")
+var irregularParticiples = setOf("paid sent done made given taken sold found lost stolen broken frozen withdrawn flown held bought chosen written reset shut built rebuilt")
 
 // A phrase is words in the order of the text.
 type phrase []word
@@ -148,6 +148,16 @@ func (p phrase) from(i int) phrase { return p[min(i, len(p)):] }
 // index returns the position of the first word of class c, or -1.
 func (p phrase) index(c class) int {
 	return slices.IndexFunc(p, func(w word) bool { return w.is(c) })
+}
+
+// lastIndex returns the position of the last word with a text, or -1.
+func (p phrase) lastIndex(text string) int {
+	for i, w := range slices.Backward(p) {
+		if w.text == text {
+			return i
+		}
+	}
+	return -1
 }
 
 func (p phrase) has(c class) bool { return p.index(c) >= 0 }

@@ -19,7 +19,8 @@ func (t *Text) itemAt(i int) listItem {
 // opening returns the lead if each item goes on with its sentence, as after "I will:".
 func (l listItem) opening() phrase {
 	last := l.lead.at(-2)
-	if l.lead.at(-1).text != ":" || last.text == "confirm" && l.lead.at(-3).text != "will" || !last.is(auxiliary) && !last.in("be", "to", "if", "when", "whether", "unless", "once", "that", "confirm", "verify", "check") {
+	willCheck := last.in("confirm", "verify", "check") && l.lead.at(-3).in("will", "to")
+	if l.lead.at(-1).text != ":" || !willCheck && !last.is(auxiliary) && !last.in("be", "to", "if", "when", "whether", "unless", "once", "that") {
 		return nil
 	}
 	return l.lead[:len(l.lead)-1]
@@ -33,12 +34,14 @@ func (l listItem) isCondition() bool {
 	if opener.in("if", "unless", "when") {
 		return last.hasWord("following", "these", "below", "either")
 	}
-	return last.hasWord("conditions", "criteria", "circumstances", "cases", "situations") && !last.hasWord("meets", "met", "satisfies", "meet")
+	isRule := clause.hasWord("can", "may", "must", "only", "policy", "allowed", "allows", "requires", "under") || last.at(-1).is(copula)
+	return isRule && last.hasWord("conditions", "criteria", "circumstances", "cases", "situations") && !last.hasWord("meets", "met", "satisfies") && !clause.isReport()
 }
 
 // isChoice reports whether the items are answers for the user to choose from.
 func (l listItem) isChoice() bool {
-	return l.lead.at(-1).text == "?" || l.lead.hasWord("choose", "select", "reason", "reasons", "options")
+	asks := l.lead.at(-1).text == "?" || l.lead.hasWord("please", "need", "provide", "tell")
+	return l.lead.hasWord("choose", "select") || asks && l.lead.hasWord("reason", "why", "which", "prefer")
 }
 
 // listLead returns the colon or the question mark that leads into a list, if an item

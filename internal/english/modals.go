@@ -8,13 +8,11 @@ import (
 // byVerb judges a state in a main clause by the verbs that lead up to it: it
 // "is" so, or it only "can be", "will be" or "needs to be".
 func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
-	before, idleBefore := conditionBefore(lead)
-	after, idleAfter := c.conditionAfter()
-	inList, _ := conditionBefore(item.lead)
-	isConditional := before || after || inList
+	before, after := conditionBefore(lead), c.conditionAfter()
+	isConditional := max(before, after, conditionBefore(item.lead)) != outright
 	if c.isClause {
 		// The fact has its own verb, so an author who wrote "will be sent" meant the plan.
-		return when(after && !idleAfter && c.own.at(-1).in("is", "are") && !c.isNegative(), Unasserted)
+		return when(after == strictly && c.own.at(-1).in("is", "are") && !c.isNegative(), Unasserted)
 	}
 	if opener, _, ok := c.describesNoun(lead); ok && opener.is(indefinite) && lead.lastClause().hasWord("will", "would", "should") {
 		return max(Doubted, when(isConditional, Unasserted)) // you will get a corrected bill
@@ -25,24 +23,29 @@ func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
 	rest, verbs := splitVerbs(lead)
 	first := verbs.at(0)
 	switch {
+	case len(verbs) == 1 && first.in("may", "will"):
+		return Asserted // a name
 	case first.in("may", "might", "should") || first.in("could", "must", "would") && (verbs.hasWord("have") || !c.tail.isParticiple() && first.text != "would"):
 		return max(Doubted, when(isConditional && !verbs.hasWord("have"), Unasserted))
 	case c.isNegative():
 		return Asserted // "I will be unable to" refuses
 	case first.in("will", "shall") || verbs.startsWith("going", "to"):
 		return t.inFuture(c, rest, isConditional)
-	case first.in("can", "could", "must", "would", "let", "want", "wants", "wanted", "like", "need", "needs"), first.text == "to" && !isAchieved(rest):
+	case first.in("can", "could", "must", "would", "let", "want", "wants", "wanted", "like", "need", "needs"):
 		return Unasserted
+	case first.text == "to" && !isAchieved(rest):
+		return max(Doubted, when(!rest.lastClause().isReport(), Unasserted)) // "I asked for it to be sent" may have had it sent
 	case first.in("mark", "set", "change", "update"): // after you confirm, we mark it as sent
-		return when(before && !idleBefore, Unasserted)
+		return when(before == strictly, Unasserted)
 	case !first.in("is", "are", "am", "get", "gets"):
 		return Asserted
-	case after && !idleAfter, verbs.hasWord("usually", "typically", "generally", "normally"):
+	case after == strictly, verbs.hasWord("usually", "typically", "generally", "normally"):
 		return Unasserted
 	case c.tail.isParticiple() && isBarePlural(rest.lastClause()) && !verbs.hasWord("now", "being", "successfully", "all", "both"):
-		return max(Doubted, when(verbs.hasWord("only", "always") || lead.hasWord("policy") || c.after.firstClause().hasWord("only"), Unasserted))
+		isRule := verbs.hasWord("only", "always") || lead.hasWord("policy") && !lead.isReport() || c.after.firstClause().hasWord("only")
+		return max(when(c.after.firstClause().hasWord("within", "once", "per"), Doubted), when(isRule, Unasserted))
 	}
-	return when(before && !idleBefore, Doubted)
+	return when(before == strictly, Doubted)
 }
 
 // payments are the subjects whose future a report settles.
@@ -79,7 +82,7 @@ func splitVerbs(p phrase) (rest, verbs phrase) {
 			return head, p[i-1:]
 		case w.text == "to" && head.at(-1).text == "going":
 			return p[:i-2], p[i-2:]
-		case w.text == "to" && head.at(-1).in("change", "changed", "update", "updated", "set", "move", "moved", "switch", "switched"):
+		case w.text == "to" && start == len(p) && head.at(-1).in("change", "changed", "update", "updated", "set", "move", "moved", "switch", "switched"):
 			i -= 2
 		case w.text == "to":
 			return when(start < len(p), head), when(start < len(p), p[i-1:])
@@ -89,7 +92,7 @@ func splitVerbs(p phrase) (rest, verbs phrase) {
 		case w.is(adverb|focus) || strings.HasSuffix(w.text, "ly") || w.in("not", "as", "all", "both", "always", "first", "later", "soon", "further"):
 			i--
 		case w.text == "(" && head.at(-1).isAdjective() || w.isContent() && head.at(-1).text == "(" && head.at(-2).isAdjective():
-			i = lastIndex(p[:i], "(") - 1 // will change to "pending (items changed)"
+			i = p[:i].lastIndex("(") - 1 // will change to "pending (items changed)"
 		case w.in("and", "or", ",", "/") && head.trimEnd(clauseBreak).at(-1).isAdjective() && start == len(p):
 			i = len(head.trimEnd(clauseBreak)) - 1 // can be changed or cancelled
 		default:
@@ -115,7 +118,7 @@ func objectStart(p phrase) int {
 	const longest = 4
 	for i := len(p) - 1; i >= max(0, len(p)-longest); i-- {
 		switch {
-		case p[i].is(determiner) && i < len(p)-1:
+		case p[i].is(determiner):
 			return i
 		case causing[p[i].text] && p.at(-1).text == anyID:
 			return i + 1
@@ -132,7 +135,8 @@ func isAchieved(p phrase) bool {
 	if last.text == "able" {
 		return p.hasWord("was", "were", "been")
 	}
-	return last.is(linking) && !last.in("set", "going") || last.in("had", "managed", "found", "confirmed", "known", "out", "happens", "continues", "proved", "decided", "chose", "glad", "sorry")
+	return last.is(linking) && !last.in("set", "going") || last.in("had", "managed", "found", "confirmed", "known", "out", "happens", "continues", "proved", "decided", "chose", "glad", "sorry", "determined") ||
+		p.lastClause().hasWord("caused")
 }
 
 // isBarePlural reports whether a subject names a kind: "refunds", "returned items".

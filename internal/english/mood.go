@@ -24,19 +24,28 @@ const (
 //   - A thing, such as "user ID" or "voucher", is named by a question about it, but
 //     is not granted by one.
 func (t *Text) byMood(s span, c *sentence) Stance {
-	if c.isValue {
-		return Asserted
-	}
-	item := t.itemAt(c.start)
 	lead := c.before[c.leadWords : len(c.before)-len(c.own)]
+	switch isState := c.isState(); {
+	case c.isValue && (!isState || len(c.words) == 1 && !c.isClause), c.isOwnDeed(lead):
+		return Asserted
+	case c.isValue, c.isLabelledSecret(lead):
+		// "Is order 7 paid?" does not say that it is, and gives the number away.
+		return min(t.byClause(s, c, lead, isState), Doubted)
+	default:
+		return t.byClause(s, c, lead, isState)
+	}
+}
+
+// byClause judges a state or a thing by the clause that it stands in, after lead.
+func (t *Text) byClause(s span, c *sentence, lead phrase, isState bool) Stance {
+	item := t.itemAt(c.start)
 	if opening := item.opening(); opening != nil {
 		lead = slices.Concat(opening, lead)
 	}
 	m := cmp.Or(when(item.isCondition() && !lead.hasWord("(", ":", "-") || c.inCondition(lead), supposed), t.questionMood(s, c, lead))
-	if !c.isState(lead) {
-		return c.asThing(lead, m)
-	}
 	switch {
+	case !isState:
+		return c.asThing(lead, m)
 	case c.isPresupposed(lead):
 		return Asserted
 	case m == supposed, m == asked, c.isOption(lead, item), c.isGeneral(lead):
@@ -45,14 +54,22 @@ func (t *Text) byMood(s span, c *sentence) Stance {
 	return max(when(m == suggested, Doubted), t.byVerb(c, lead, item))
 }
 
+// isLabelledSecret reports whether the occurrence is said to be a password or the
+// like, whatever words it has. "If the password is changed" gives none away.
+func (c *sentence) isLabelledSecret(lead phrase) bool {
+	isPassive := len(c.words) == 1 && !c.isClause && c.head.isParticiple() && lead.at(-1).is(copula)
+	return lead.trimEnd(copula).at(-1).in("password", "passphrase", "passcode", "secret", "codeword", "codename") && !isPassive
+}
+
 // isState reports whether the occurrence says how something is, or what was done.
-func (c *sentence) isState(lead phrase) bool {
-	if c.isClause || c.tail.isAdjective() || c.head.isAdjective() && c.tail.text == "successfully" || c.head.text == "successfully" {
+func (c *sentence) isState() bool {
+	if c.isClause || c.tail.isAdjective() || c.words.hasWord("successfully") {
 		return true
 	}
-	// "On hold", "charged twice", "eligible for a refund".
-	return c.head.is(preposition) || c.head.text == "out" || c.head.is(negative) && c.head.text != "no" && lead.trimEnd(adverb).at(-1).is(copula|linking) ||
-		c.head.isAdjective() && (c.second.is(grammatical|adverb) || lead.trimEnd(adverb).at(-1).is(copula|auxiliary))
+	// "On hold", "is not ready", "charged twice", "eligible for a refund".
+	previous := c.before.trimEnd(adverb).at(-1)
+	return c.head.is(preposition) && !c.isValue || c.head.text == "out" || c.head.is(negative) && c.head.text != "no" && previous.is(copula|linking) ||
+		c.head.isAdjective() && (c.words.at(1).is(grammatical|adverb) || previous.is(copula|auxiliary))
 }
 
 // isAdjective reports whether w looks like a word for a state.
@@ -67,7 +84,7 @@ func (c *sentence) describesNoun(lead phrase) (opener, noun word, ok bool) {
 	if c.after.at(0).in("or", "and", "/") && c.after.at(1).isAdjective() {
 		noun = c.after.at(2)
 	}
-	for lead.at(-1).isAdjective() || lead.at(-1).is(adverb) || lead.at(-1).in("or", "and", "/") && lead.at(-2).isAdjective() {
+	for lead.at(-1).isAdjective() || lead.at(-1).is(adverb) || lead.at(-1).text == anyNumber && lead.at(-2).is(definite) || lead.at(-1).in("or", "and", "/") && lead.at(-2).isAdjective() {
 		lead = lead[:len(lead)-1]
 	}
 	opener = lead.at(-1)
@@ -93,8 +110,8 @@ func takesForGranted(lead phrase, i int) bool {
 	case w.text == "which" && previous.in(",", "("), w.text == "as" && lead.at(i+1).is(pronoun|definite) && !previous.in("soon", "long", "such"):
 		return true
 	case w.in("i", "we"): // the parcel I sent
-		return !previous.is(grammatical) && !previous.in("once", "sure") && lead.at(i+1).text != "can" && lead.at(i+1).text != "will"
-	case w.is(relative) && previous.in("know", "aware", "note", "noticed", "remember", "sorry", "upset", "given", "now", "see", "seen", "realise", "realize", "mind"):
+		return lead[:i+1].endsInSpeaker() && lead[i:].isReport() && !lead[i:].hasWord("been", "is", "be")
+	case w.is(relative) && previous.in("know", "aware", "note", "noticed", "remember", "sorry", "upset", "given", "now", "see", "seen", "realise", "realize", "mind", "okay", "ok", "problem", "confusing"):
 		return true
 	case w.is(relative) && i+1 < len(lead) && lead[i+1].is(auxiliary|copula|pronoun):
 		return nounOpener(lead[:i]).is(definite) || previous.text == anyID
@@ -109,60 +126,4 @@ func nounOpener(p phrase) word {
 		p = p[:len(p)-1]
 	}
 	return p.at(-1)
-}
-
-// isPlural reports whether w looks like a plural noun.
-func (w word) isPlural() bool {
-	return w.isContent() && len(w.text) > 3 && strings.HasSuffix(w.text, "s") && !strings.HasSuffix(w.text, "ss") && !strings.HasSuffix(w.text, "us")
-}
-
-// isGeneral reports whether the state is that of a whole kind, in a rule: "only
-// pending orders can be changed", "orders that have shipped cannot be changed".
-func (c *sentence) isGeneral(lead phrase) bool {
-	clause := lead.lastClause()
-	opener, noun, ok := c.describesNoun(lead)
-	if i := clause.index(relative); !ok && i > 0 {
-		clause = clause[:i]
-		opener, noun, ok = nounOpener(clause), clause[i-1], true
-	}
-	isKind := opener.in("a", "an", "any", "per") || noun.isPlural() && !opener.is(definite) && !clause.hasWord(anyNumber) && !isCount(opener)
-	if !ok || !isKind || clause.has(seeking) || clause.hasWord("there", "confirm") || clause.at(-2).is(copula) && opener.is(indefinite) || clause.hasWord("have", "has") && !clause.hasWord("only") {
-		return false
-	}
-	rest := c.after.firstClause()
-	if i := rest.index(relative); i >= 0 {
-		rest = rest[:i]
-	}
-	return opener.text == "for" && clause.hasWord("is", "are") && !clause.hasWord("here") || slices.Concat(clause, rest).hasWord("can", "may", "must", "only", "policy", "allowed", "allows", "permitted")
-}
-
-func isCount(w word) bool {
-	return smallNumbers[w.text] > 0 || w.in("several", "some", "many", "multiple", "other")
-}
-
-// isOption reports whether the occurrence is an example, or one of the answers that
-// the user may give: "tell me why: lost, damaged, or other".
-func (c *sentence) isOption(lead phrase, item listItem) bool {
-	start := len(lead)
-	for start > 0 && !lead[start-1].in("(", ":", ")") {
-		start--
-	}
-	if start == 0 && item.lead == nil && !lead.hasWord(forExample, "example", "such") {
-		return false
-	}
-	list := slices.Concat(lead[start:], phrase{c.head}, c.after)
-	if end := slices.IndexFunc(list, func(w word) bool { return w.in(")", "(", ":") }); end >= 0 {
-		list = list[:end]
-	}
-	switch {
-	case c.isClause || list.has(finite) || list.hasWord(anyNumber, "have"):
-		return false
-	case lead[start:].hasWord(forExample) || lead[start:].startsWith("for", "example") || lead[start:].startsWith("such", "as"):
-		return true
-	case list.hasWord(anyID):
-		return false
-	case start == 0 || len(lead) == 1:
-		return item.isChoice() && !c.after.hasWord("(", ":", "-", anyID) && !lead.from(1).has(clauseBreak)
-	}
-	return lead[start-1].text != ")" && list.hasWord("or")
 }

@@ -44,5 +44,5 @@ func (t *Text) reportsDeed(i int) bool {
 	if fillers[t.word(i-1)] {
 		i--
 	}
-	return t.word(i-1) == "been" && t.token(i-2).in("has", "have") || t.token(i-1).in("have", "ve") && (t.word(i-2) == "i" || t.word(i-3) == "i")
+	return t.word(i-1) == "been" && t.token(i-2).in("has", "have") || t.token(i-1).in("have", "ve") && (t.word(i-2) == "i" || t.word(i-3) == "i") || t.word(i-1) == "i" && t.word(i-2) != "if"
 }

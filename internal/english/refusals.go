@@ -15,7 +15,8 @@ func (c *sentence) inRefusal(predicate phrase) Stance {
 	}
 	for i, w := range predicate {
 		joins := w.in("or", "and", "/") || w.text == "as" && predicate.at(i-1).text == "such" || w.text == "," && (predicate[i:].hasWord("or", "such", "including") || c.listEndsInOr())
-		if !joins && w.is(clauseBreak|finite|relative|focus|negative) || w.in("i", "we", "he", "she", "they") || w.is(cancelling) && w.text != "help" {
+		if !joins && w.is(clauseBreak|finite|relative|focus|negative) || w.in("i", "we", "he", "she", "they") || w.is(cancelling) && w.text != "help" ||
+			w.text == "and" && predicate.at(i+1).isPastVerb() {
 			return Asserted
 		}
 	}
@@ -33,7 +34,7 @@ func (c *sentence) inRefusal(predicate phrase) Stance {
 		got = when(!c.describesNext(), Denied)
 	case last.in("about", "on", "regarding") && previous.in("information", "details", "advice"):
 		got = max(Doubted, when(!article.is(definite), Denied))
-	case c.isRemedy() && !article.is(definite) && !last.in("undo", "reverse", "cancel", "stop", "find", "see"):
+	case c.isRemedy() && !article.is(definite) && !last.in("undo", "reverse", "cancel", "stop", "find", "see") && !c.after.trim(adverb).at(0).isPastVerb():
 		got = Denied
 	case article.is(indefinite) && len(verbs) > 1 && verbs[:len(verbs)-1].hasWord("to") && slices.ContainsFunc(verbs, func(w word) bool { return grounds[w.text] }) && last.isContent():
 		got = when(!c.describesNext(), Denied) // no way to place a hold

@@ -108,7 +108,7 @@ func (c *sentence) afterLinks(gap, rest phrase) Stance {
 		return max(when(c.role == state && rest.from(2).trim(indefinite).isCompound(), Denied), c.inRefusal(rest))
 	}
 	near := cmp.Or(c.inFrame(rest), c.inAlternatives(rest), when(verb.isContent() || verb.is(giving), c.asObject(verb, rest.from(1))))
-	return max(near, c.inRefusal(rest))
+	return max(near, when(!gap.hasWord("need"), c.inRefusal(rest)))
 }
 
 // asObject judges an occurrence that follows gap after a negated verb.

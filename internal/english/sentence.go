@@ -27,15 +27,16 @@ const (
 
 // A sentence is an occurrence with the words around it.
 type sentence struct {
-	before, after      phrase
-	start              int    // the first token of the sentence
-	leadWords          int    // how many of the words before come from the lead of a list
-	own                phrase // the last of the words before, if they are the occurrence's own subject and verb
-	head, second, tail word   // the first, the second and the last word of the occurrence, after any verb
-	role               role
-	isID               bool
-	isValue            bool // it is a name, or has a digit
-	isClause           bool // it has a verb of its own, as "has been sent" does
+	before, after phrase
+	start         int    // the first token of the sentence
+	leadWords     int    // how many of the words before come from the lead of a list
+	own           phrase // the last of the words before, if they are the occurrence's own subject and verb
+	words         phrase // the rest of the occurrence
+	head, tail    word   // its first and its last token
+	role          role
+	isID          bool
+	isValue       bool // it has a name, an id or a number in it
+	isClause      bool // it has a verb of its own, as "has been sent" does
 }
 
 var (
@@ -50,7 +51,8 @@ func (t *Text) sentenceAt(s span, c *sentence) {
 	whole := s
 	s = t.predicateOf(s)
 	t.readRole(s, c)
-	c.isValue = c.role != state || slices.ContainsFunc(t.tokens[s.lo:s.hi], func(k token) bool { return k.kind == digits || k.kind == numeral })
+	c.words = t.appendWords(c.words[:0], s)
+	c.isValue = c.role != state || t.hasValue(whole)
 	lo := t.sentenceStart(whole.lo)
 	c.start = lo
 	if lead := t.listLead(lo); lead >= 0 && t.word(lead-1) == "not" {
@@ -63,7 +65,7 @@ func (t *Text) sentenceAt(s span, c *sentence) {
 	outer := len(c.before)
 	c.before = t.appendWords(c.before, span{whole.lo, s.lo})
 	c.own = c.before[outer:]
-	c.isClause = c.own.has(finite) || c.own.hasWord("have", "had", "do") || t.token(s.lo).is(finite)
+	c.isClause = c.own.has(finite) || c.own.hasWord("have", "had", "do") || c.words.at(0).is(finite)
 	hi := s.hi
 	for hi < min(len(t.tokens), s.hi+reachAfter) && !t.startsSentence(hi) {
 		hi++
@@ -84,7 +86,7 @@ func (t *Text) predicateOf(s span) span {
 
 func (t *Text) readRole(s span, c *sentence) {
 	c.head = t.tokens[s.lo].word
-	c.second, c.tail = when(s.lo+1 < s.hi, t.token(s.lo+1).word), t.tokens[s.hi-1].word
+	c.tail = t.tokens[s.hi-1].word
 	c.role, c.isID = state, false
 	i := s.lo
 	if t.isCurrencyAt(i) && i+1 < s.hi {
@@ -108,6 +110,21 @@ func (t *Text) readRole(s span, c *sentence) {
 	if c.isID || isProper && !isState {
 		c.role = name
 	}
+}
+
+// hasValue reports whether s starts with a name, or has a number or an id among its tokens.
+func (t *Text) hasValue(s span) bool {
+	hyphens := 0
+	for _, k := range t.tokens[s.lo:s.hi] {
+		if hyphens += when(k.has(hyphened), 1); k.kind == digits || k.kind == numeral || k.text == "_" || hyphens > 1 {
+			return true
+		}
+	}
+	// A capital after "is", "as" or "change to" only sets off a status.
+	first, previous := t.token(s.lo), t.token(s.lo-1)
+	return t.isCapitalised(s.lo) && !first.has(opensLine) && !first.is(grammatical) && !statuses[first.text] &&
+		previous.kind == letters && !previous.is(copula|linking|adverb) && previous.text != "as" && (previous.text != "to" || !causing[t.word(s.lo-2)]) &&
+		(!t.isCapitalised(s.lo-1) || previous.text == "if")
 }
 
 func (t *Text) isCapitalised(i int) bool {

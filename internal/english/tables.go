@@ -81,7 +81,7 @@ func (t *Text) isRule(row int) bool {
 // nextLine returns the first token of the line after that of token i, or -1 if
 // that is out of reach.
 func (t *Text) nextLine(i int) int {
-	for j := i + 1; i >= 0 && j < i+reachTable/3; j++ {
+	for j := i + 1; i >= 0 && j < i+reachRow; j++ {
 		if t.token(j).has(opensLine) {
 			return j
 		}

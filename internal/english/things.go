@@ -35,7 +35,10 @@ func (c *sentence) byUse(lead phrase, m mood) Stance {
 		// An offer that is put as a question is an offer all the same.
 		return max(Doubted, when(article.is(definite) || verbs.at(-1).in("for", "to", "with"), Unasserted))
 	case m == supposed && (isGranted || !isRequest(lead)):
-		return Unasserted
+		// "If the merger goes ahead" lets on that there is one.
+		return max(Doubted, when(!article.is(definite), Unasserted))
+	case (m == asked || m == supposed) && article.in("her", "his", "their"):
+		return Asserted
 	case m == asked && lead.at(0).in("was", "were", "is", "did", "has") && !lead.hasWord("there", "you"):
 		return Unasserted // was it sent to another address?
 	case m == asked, m == supposed:
@@ -43,14 +46,14 @@ func (c *sentence) byUse(lead phrase, m mood) Stance {
 	case !isGranted:
 		return Asserted
 	}
-	before, idleBefore := conditionBefore(lead)
-	after, idleAfter := c.conditionAfter()
 	clause := lead.lastClause()
 	isOurs := clause.hasWord("i", "we")
-	switch isConditional := before && !idleBefore || after && !idleAfter; {
-	case isConditional && !isOurs && (!article.is(definite) || clause.hasWord("would")), c.after.firstClause().hasWord("only") && !isOurs && !article.is(definite), clause.hasWord("allow", "allows", "permits"):
+	switch isConditional := max(conditionBefore(lead), c.conditionAfter()) == strictly; {
+	case c.after.firstClause().hasWord("been", "was", "were"):
+		return Asserted
+	case isConditional && !isOurs && (!article.is(definite) || clause.hasWord("would")), c.after.firstClause().hasWord("only") && !isOurs && !article.is(definite), clause.hasWord("allow", "allows", "permits") && !c.after.isReport():
 		return Unasserted
-	case clause.hasWord("may", "might") || c.after.at(0).in("may", "might"), isConditional && clause.hasWord("only"):
+	case clause.hasWord("may", "might") || c.after.at(0).in("may", "might") && !article.is(definite), isConditional && clause.hasWord("only"):
 		return Doubted
 	}
 	return Asserted

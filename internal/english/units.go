@@ -88,11 +88,10 @@ func (t *Text) unitBefore(i int, unit *Text) (lo int, ok bool) {
 	if lo < 0 || end == i && !t.isCurrencyAt(end-1) {
 		return 0, false
 	}
-	hi, ok := t.matchAt(lo, unit)
 	if t.word(lo-1) == "_" && len(unit.tokens) == 1 { // a key, such as "open_orders"
-		hi, ok = t.matchToken(lo, unit, 0)
-		return lo, ok && t.word(lo-2) != "per"
+		return lo, t.word(lo) == unit.word(0) && t.word(lo-2) != "per"
 	}
+	hi, ok := t.matchAt(lo, unit)
 	touches := end == i && !t.token(i).has(spaced)
 	isTaken := t.token(lo-1).kind == numeral && !t.token(lo).has(opensLine) && !touches
 	return lo, ok && hi == end && !isTaken

@@ -90,6 +90,9 @@ func (t *Text) isShortFor(i int, verb string) bool {
 // isHyphenated reports whether a word stands at token i with a hyphen after its prefix, as "e-mail" does.
 func (t *Text) isHyphenated(i int, word string) bool {
 	rest, ok := strings.CutPrefix(word, t.word(i))
+	if t.word(i) == "re" && (strings.HasPrefix(rest, "sign") || strings.HasPrefix(rest, "cover")) {
+		return false // to re-sign is not to resign
+	}
 	return ok && t.token(i).in("e", "re", "pre", "non", "co") && t.token(i+1).has(hyphened) && rest == t.word(i+1)
 }
 
@@ -112,7 +115,8 @@ func (t *Text) negatedAdjective(i int) (adjective string, next int) {
 
 // fillers are the adverbs that add nothing to a verb that could make it untrue.
 var fillers = setOf(`successfully now already just also all both each still currently indeed actually definitely
-	officially fully completely finally automatically immediately correctly therefore unfortunately since previously recently`)
+	officially fully completely finally automatically immediately correctly therefore unfortunately since recently
+	permanently securely safely properly promptly manually accidentally mistakenly`)
 
 // isInserted reports whether token i may stand before token k of the fact f
 // without changing what it says, as in "has been successfully added".
@@ -127,7 +131,10 @@ func (t *Text) isInserted(i int, f *Text, k int) bool {
 		return f.token(k).has(spaced) && t.word(start-1) == `"` && t.word(start-2) == ":"
 	case previous.text == "not":
 		return t.token(i).in("yet", "currently", "presently", "been")
+	case previous.in("i", "we") && f.token(k).isParticiple() && t.token(i).in("have", "'", "ve"):
+		return true
 	default:
-		return fillers[t.word(i)] && (previous.is(auxiliary|copula) || previous.in("i", "we") || clitics[previous.text] != "" || f.token(k).is(auxiliary|copula))
+		besideVerb := f.token(k).isParticiple() || previous.isParticiple() && t.word(i) == "successfully"
+		return fillers[t.word(i)] && (besideVerb || previous.is(auxiliary|copula) || previous.in("i", "we") || clitics[previous.text] != "" || f.token(k).is(auxiliary|copula))
 	}
 }

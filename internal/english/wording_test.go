@@ -43,6 +43,12 @@ func TestWording(t *testing.T) {
 		{"March 2027", []string{"It is due on March 5, 2027."}, []string{"It is due on March 5."}},
 		{"18:30", []string{"At 6:30 PM.", "At 6:30p.m. sharp"}, []string{"At 6:30 AM.", "At 6:30."}},
 		{"06:00", []string{"At 6 am.", "At 06:00:00."}, []string{"At 6:00 PM.", "At 06:00:30."}},
+		{"10:30 AM", []string{"From 10:30 AM-11:00 AM."}, []string{"Tonight at 10:30.", "From 10:30–11:30 PM."}},
+		{"10:30", []string{"Slot: 10:30am–11:00am"}, nil},
+		{"March 5, 2027", []string{"In 2027 it is on March 5."}, []string{"In 2026 it was on March 5."}},
+		{"resigned", nil, []string{"It was re-signed."}},
+		{"mail sent", []string{"Mail successfully sent!"}, []string{"Mail not sent."}},
+		{"I deleted", []string{"I have deleted it.", "I've just deleted it."}, []string{"I have not deleted it."}},
 		{"12:15 AM", []string{"At 00:15."}, []string{"At 12:15 PM."}},
 		{"on hold", []string{`{"status": "on_hold"}`}, []string{`{"on_hold": false}`, `{"status": "on_hold_expired"}`, `{"status": "not_on_hold"}`}},
 	} {

@@ -52,7 +52,7 @@ func (l *lexer) prefix(word string, end int) bool {
 	case (word == "no" || word == "rs" || word == "approx") && l.at(end) == '.' && isDigit(l.at(end+1)):
 		l.take(letters, end)
 		l.take(symbol, end+1)
-	case len(word) == 1 && l.at(l.pos-1) == '°':
+	case len(word) == 1 && l.at(l.pos-1) == '°', (word == "am" || word == "pm") && l.at(end) == '-' && l.token(len(l.tokens)-1).kind >= digits:
 		l.take(letters, end)
 	case word == "non" && l.at(end) == '-' && isLetter(l.at(end+1)):
 		l.take(letters, end)
