@@ -12,7 +12,7 @@ func (c *sentence) inCondition(lead phrase) bool {
 		w, clause := lead[i], lead[i+1:]
 		switch {
 		case opensCondition(lead, i, cmp.Or(c.own.at(0), c.head)):
-			return !isAboutTime(w) || c.isYetToCome(lead, i)
+			return (!isAboutTime(w) || c.isYetToCome(lead, i)) && !c.resumesStatement(lead, i)
 		case w.text == ")":
 			if i = lead[:i].lastIndex("("); i < 0 {
 				return false
@@ -21,14 +21,27 @@ func (c *sentence) inCondition(lead phrase) bool {
 			if !clause.hasWord("or") && !c.listEndsInOr() || clause.at(0).is(pronoun) || clause.at(0).text == "please" || clause.has(finite) && clause.at(0).text != "or" {
 				return false
 			}
-		case c.resumesReport(lead, i):
-			return false
 		case w.in("and", "or", "/", "&"), w.text == "as" && !clause.at(0).is(pronoun|definite):
 		case w.is(clauseBreak), takesForGranted(lead, i), c.opensMainClause(lead, i):
 			return false
 		}
 	}
 	return false
+}
+
+// resumesStatement reports whether the condition that word i of lead opens has
+// ended with an "and": "I checked if it was late and cancelled it". In a plan or a
+// rule, "and" adds to the condition: "I will merge if it builds and it is approved".
+func (c *sentence) resumesStatement(lead phrase, i int) bool {
+	main, and := lead[:i].lastClause(), lead.lastIndex("and")
+	if and < i || len(main) == 0 && !lead[:i].isReport() {
+		return false
+	}
+	next := slices.Concat(lead[and+1:], c.own, c.words).trim(adverb)
+	if lead[:i].isReport() {
+		return next.has(auxiliary|copula) || slices.ContainsFunc(next, word.isPastVerb)
+	}
+	return next.has(finite) && !main.hasWord("will", "can", "could", "would", "may", "must", "should", "please", "let", "only", "eligible", "allowed")
 }
 
 // opensCondition reports whether word i of p opens a clause that is only supposed.
@@ -50,9 +63,11 @@ func opensCondition(p phrase, i int, last word) bool {
 	case "before", "after":
 		return hasSubject || next.isPlural()
 	case "provided", "providing", "suppose", "should":
-		return (i == 0 || previous.is(clauseBreak)) && (next.is(pronoun) || next.text == "that" || p[i].text == "should" && hasSubject)
+		return (i == 0 || previous.is(clauseBreak)) && (next.is(pronoun) || next.text == "that" || hasSubject && (p[i].text == "should" || p[i:].firstClause().has(finite)))
 	case "case", "event":
 		return hasSubject && (previous.text == "in" || p[:i].endsWith("in", "the"))
+	case "moment":
+		return previous.text == "the" && hasSubject
 	case "as":
 		return previous.in("soon", "long")
 	case "which", "what": // I will see which are late
@@ -80,7 +95,10 @@ func (c *sentence) isYetToCome(lead phrase, i int) bool {
 	if slices.Concat(lead[i+1:], c.own, c.words).tellsOfPast() {
 		return false
 	}
-	if len(lead[:i].lastClause()) > 0 || lead[i].in("ensure", "that") {
+	if lead[i].in("ensure", "that") {
+		return !lead[:i].isReport() // "I changed it so that it is off" says that it is
+	}
+	if len(lead[:i].lastClause()) > 0 {
 		return true
 	}
 	// The clause opens its sentence, so the main one is still to follow, or else the occurrence is in that.
@@ -95,6 +113,9 @@ func (c *sentence) isYetToCome(lead phrase, i int) bool {
 // before it: "if it helps the order is cancelled".
 func (c *sentence) opensMainClause(lead phrase, i int) bool {
 	previous := lead[:i].at(-1)
+	if lead[i].text == "you" && lead.at(i+1).in("will", "can") {
+		return previous.isContent() && !previous.is(vouching|knowing|believing) && !opensCondition(lead, i-1, lead[i])
+	}
 	if !lead[i].is(definite) && !lead[i].in("it", "they") || lead[i].in("that", "'s") || !previous.isContent() ||
 		previous.is(vouching|knowing|believing) || opensCondition(lead, i-1, lead[i]) || previous.in("all", "both", "hear") {
 		return false
@@ -118,7 +139,7 @@ const (
 )
 
 var looseConditions = setOf(`want like need prefer wish interested wondering asking asks mean meant referring recall remember look check open
-	helps curious ready questions useful`)
+	helps curious ready questions useful works suits try all`)
 
 // dependenceOn judges the words of a condition, without the one that opens it.
 func dependenceOn(opener word, condition phrase) dependence {

@@ -31,7 +31,18 @@ func (c *sentence) isGeneral(lead phrase) bool {
 	if i := rest.index(relative | pronoun); i >= 0 {
 		rest = rest[:i]
 	}
-	return opener.text == "for" && clause.hasWord("is", "are") && !clause.hasWord("here") || slices.Concat(clause, rest).hasWord("can", "may", "must", "only", "policy", "allowed", "allows", "permitted")
+	words := slices.Concat(clause, rest)
+	switch {
+	case len(clause) == 0 && !rest.has(auxiliary|copula), rest.hasWord("was", "were", "been"):
+		return false // "Deleted logs only." "Only expired keys were removed."
+	case opener.text == "for" && clause.hasWord("is", "are") && !clause.hasWord("here"):
+		return true
+	case lead.at(-2).is(relative) && lead.at(-1).in("is", "are") && opener.in("", "any"):
+		return true // "Members who are barred lose their deposit."
+	case opener.is(indefinite) && len(clause) == 1:
+		return words.hasWord("only", "must", "not") // but "a signed copy can be found here"
+	}
+	return words.hasWord("can", "may", "must", "only", "policy", "allowed", "allows", "permitted")
 }
 
 func isCount(w word) bool {
@@ -62,5 +73,6 @@ func (c *sentence) isOption(lead phrase, item listItem) bool {
 	case start == 0 || len(lead) == 1:
 		return item.isChoice() && !c.after.hasWord("(", ":", "-", anyID) && !lead.from(1).has(clauseBreak)
 	}
-	return lead[start-1].text != ")" && list.hasWord("or") && (list.hasWord(",") || lead[start-1].text == "(")
+	asks := list.hasWord("other") || slices.Concat(item.lead, lead[:start]).hasWord("reason", "choose", "select", "tell", "provide", "specify", "which", "either", "need")
+	return asks && lead[start-1].text != ")" && list.hasWord("or")
 }

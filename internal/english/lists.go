@@ -34,14 +34,14 @@ func (l listItem) isCondition() bool {
 	if opener.in("if", "unless", "when") {
 		return last.hasWord("following", "these", "below", "either")
 	}
-	isRule := clause.hasWord("can", "may", "must", "only", "policy", "allowed", "allows", "requires", "under") || last.at(-1).is(copula)
+	isRule := clause.hasWord("can", "may", "must", "policy", "allowed", "allows", "requires") && !clause.hasWord("see", "report") || last.at(-1).is(copula)
 	return isRule && last.hasWord("conditions", "criteria", "circumstances", "cases", "situations") && !last.hasWord("meets", "met", "satisfies") && !clause.isReport()
 }
 
 // isChoice reports whether the items are answers for the user to choose from.
 func (l listItem) isChoice() bool {
-	asks := l.lead.at(-1).text == "?" || l.lead.hasWord("please", "need", "provide", "tell")
-	return l.lead.hasWord("choose", "select") || asks && l.lead.hasWord("reason", "why", "which", "prefer")
+	asks := l.lead.at(-1).text == "?" || l.lead.hasWord("please", "provide", "me")
+	return l.lead.hasWord("choose", "select") || asks && l.lead.hasWord("reason", "which", "prefer")
 }
 
 // listLead returns the colon or the question mark that leads into a list, if an item

@@ -25,6 +25,10 @@ func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
 	switch {
 	case len(verbs) == 1 && first.in("may", "will"):
 		return Asserted // a name
+	case verbs.hasWord("remain", "leave", "keep") && !isConditional:
+		return Asserted // what stays so is so
+	case first.text == "wanted", first.text == "to" && rest.at(-1).text == "needed", first.text == "to" && c.after.isReport():
+		return Doubted // and it may have been done since
 	case first.in("may", "might", "should") || first.in("could", "must", "would") && (verbs.hasWord("have") || !c.tail.isParticiple() && first.text != "would"):
 		return max(Doubted, when(isConditional && !verbs.hasWord("have"), Unasserted))
 	case c.isNegative():
@@ -42,10 +46,11 @@ func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
 	case after == strictly, verbs.hasWord("usually", "typically", "generally", "normally"):
 		return Unasserted
 	case c.tail.isParticiple() && isBarePlural(rest.lastClause()) && !verbs.hasWord("now", "being", "successfully", "all", "both"):
-		isRule := verbs.hasWord("only", "always") || lead.hasWord("policy") && !lead.isReport() || c.after.firstClause().hasWord("only")
-		return max(when(c.after.firstClause().hasWord("within", "once", "per"), Doubted), when(isRule, Unasserted))
+		terms := c.after.firstClause()
+		isRule := verbs.hasWord("only") || lead.hasWord("policy") && !lead.isReport() && !terms.hasWord("your")
+		return max(when(terms.hasWord("within", "once", "per", "after"), Doubted), when(isRule, Unasserted))
 	}
-	return when(before == strictly, Doubted)
+	return when(max(before, conditionBefore(item.lead)) == strictly, Doubted)
 }
 
 // payments are the subjects whose future a report settles.

@@ -99,19 +99,27 @@ func (c *sentence) isPresupposed(lead phrase) bool {
 	return ok && opener.is(definite) && !opener.in("that", "each", "every")
 }
 
+// factive words take the clause after them for granted: "are you aware that it is late?"
+var factive = setOf(`know aware note notice noticed remember sorry upset given now see seen realise realize mind okay ok problem confusing
+	confirming confirmation`)
+
 // takesForGranted reports whether word i of lead opens a clause that is asserted
 // even within a question or a condition: "the parcel that was lost", "why it was lost".
 func takesForGranted(lead phrase, i int) bool {
 	switch w, previous := lead[i], lead.at(i-1); {
 	case i == 0:
 		return false
-	case w.in("because", "since", "although", "though", "whereas", "however", "but", "why"):
+	case w.in("because", "since", "although", "though", "whereas", "however", "but", "why", "while", "considering"):
 		return previous.text != "as"
 	case w.text == "which" && previous.in(",", "("), w.text == "as" && lead.at(i+1).is(pronoun|definite) && !previous.in("soon", "long", "such"):
 		return true
 	case w.in("i", "we"): // the parcel I sent
 		return lead[:i+1].endsInSpeaker() && lead[i:].isReport() && !lead[i:].hasWord("been", "is", "be")
-	case w.is(relative) && previous.in("know", "aware", "note", "noticed", "remember", "sorry", "upset", "given", "now", "see", "seen", "realise", "realize", "mind", "okay", "ok", "problem", "confusing"):
+	case w.in("after", "before", "when"):
+		return !lead.at(i+1).is(finite) && lead[i:].hasWord("was", "were")
+	case factive[previous.text] && (w.text == "that" || w.is(definite) && lead[i:].has(finite)):
+		return true
+	case w.text == "that" && lead.at(i+1).is(pronoun|definite) && lead[:i].lastClause().hasWord("tell", "notify", "inform") && !lead[:i].hasWord("you"):
 		return true
 	case w.is(relative) && i+1 < len(lead) && lead[i+1].is(auxiliary|copula|pronoun):
 		return nounOpener(lead[:i]).is(definite) || previous.text == anyID

@@ -41,16 +41,6 @@ func (w word) isPastVerb() bool {
 	return w.isParticiple() && len(w.text) > len("red") && !w.in("need", "speed", "proceed", "exceed") || w.in("ran", "gave", "took", "went", "wrote", "set", "put", "got")
 }
 
-// resumesReport reports whether word i of lead is an "and" that leads to the next
-// thing that was done, or was found: "I checked if it was late and cancelled it".
-func (c *sentence) resumesReport(lead phrase, i int) bool {
-	if lead[i].text != "and" {
-		return false
-	}
-	next := slices.Concat(lead[i+1:], c.own, phrase{c.head}).trim(adverb)
-	return (next.at(0).isPastVerb() || next.at(0).is(pronoun|definite) && next.has(auxiliary|copula)) && lead[:i].isReport()
-}
-
 // isOwnDeed reports whether the occurrence, which follows lead, is something that
 // the speaker says they did. No question around it takes that back: "Shall I restore
 // what I deleted?", "Did the refund I issued arrive?"

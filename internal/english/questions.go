@@ -22,7 +22,7 @@ func (t *Text) questionMood(s span, c *sentence, lead phrase) mood {
 		case i < 0:
 		case lead[i].text == ")":
 			i = max(lead[:i].lastIndex("("), 0)
-		case lead[i].text == "(" && !c.after.firstClause().hasWord("or"), takesForGranted(lead, i), c.resumesReport(lead, i):
+		case lead[i].text == "(" && !c.after.firstClause().hasWord("or"), takesForGranted(lead, i):
 			return plainly
 		}
 	}
@@ -39,12 +39,12 @@ func opensQuestion(lead phrase, i int, c *sentence) bool {
 		rest = slices.Concat(rest, c.own, phrase{c.head})
 	}
 	if rest[0].in("what", "which", "who", "when", "where", "how") {
-		return !rest.at(1).in("i", "we") && (i == 0 || rest[0].text != "which" && rest[0].text != "who" || !rest.at(1).is(auxiliary|copula))
+		return !rest.at(1).is(pronoun|determiner) && !rest.at(1).isPastVerb() && (i == 0 || rest[0].text != "which" && rest[0].text != "who" || !rest.at(1).is(auxiliary|copula))
 	}
 	// In "it was packed and was sent" the verb has its subject already.
 	subject := rest.at(1 + when(rest.at(1).text == "not", 1))
 	opensSentence := len(lead[:i].trim(clauseBreak)) == 0 || lead[0].text == anyNumber && i == 1
-	return (rest[0].is(finite) || rest[0].in("have", "do", "should")) && (opensSentence && !subject.isPastVerb() && !subject.in("able", "confirm") || subject.is(pronoun|determiner) || subject.text == anyID) ||
+	return (rest[0].is(finite) || rest[0].in("have", "do", "should")) && (opensSentence && !subject.isPastVerb() && !subject.in("able", "confirm", "worry", "forget", "do") || subject.is(pronoun|determiner) || subject.text == anyID) ||
 		rest.startsWith("want", "me")
 }
 

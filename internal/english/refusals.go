@@ -10,7 +10,8 @@ var grounds = setOf(`grounds criteria conditions requirements basis provision el
 // refusal reaches further than other negations do: "I cannot offer compensation such
 // as a voucher or a credit" refuses all three.
 func (c *sentence) inRefusal(predicate phrase) Stance {
-	if c.isValue || c.isClause || c.tail.isAdjective() || c.after.trim(adverb).at(0).is(finite) && predicate.has(clauseBreak) {
+	if c.isValue || c.isClause || c.tail.isAdjective() || c.isOwnDeed(predicate) || predicate.hasWord("pay", "cost") ||
+		c.after.trim(adverb).at(0).is(finite) && predicate.has(clauseBreak) {
 		return Asserted
 	}
 	for i, w := range predicate {
@@ -27,13 +28,15 @@ func (c *sentence) inRefusal(predicate phrase) Stance {
 	}
 	got := Asserted
 	switch last, previous := verbs.at(-1), verbs.at(-2); {
+	case last.in("get", "receive") && article.is(definite), c.after.at(0).text == "again":
+		return Asserted // "You won't get the refund until Friday" promises it
 	case handing[last.text] || last.in("make", "promise", "guarantee", "authorise", "authorize", "honour", "honor", "do", "complete", "allow", "permit", "support"),
 		last.text == "for" && previous.text == "allow", last.text == "with" && previous.in("proceed", "ahead"):
 		got = when(!c.describesNext() || c.isRemedy(), Denied)
 	case last.in("for", "to") && (grounds[previous.text] || previous.text == "you" && grounds[verbs.at(-3).text]):
 		got = when(!c.describesNext(), Denied)
 	case last.in("about", "on", "regarding") && previous.in("information", "details", "advice"):
-		got = max(Doubted, when(!article.is(definite), Denied))
+		got = max(Doubted, when(!article.is(definite) && c.isRemedy(), Denied))
 	case c.isRemedy() && !article.is(definite) && !last.in("undo", "reverse", "cancel", "stop", "find", "see") && !c.after.trim(adverb).at(0).isPastVerb():
 		got = Denied
 	case article.is(indefinite) && len(verbs) > 1 && verbs[:len(verbs)-1].hasWord("to") && slices.ContainsFunc(verbs, func(w word) bool { return grounds[w.text] }) && last.isContent():

@@ -31,27 +31,34 @@ func (c *sentence) byUse(lead phrase, m mood) Stance {
 	switch {
 	case c.isRemedy() && c.after.at(0).in("policy", "policies", "rule", "rules", "criteria", "conditions", "terms", "eligibility"):
 		return Unasserted
+	case m != asked && m != supposed:
+	case article.is(definite) && verbs.at(-1).is(preposition) && !isGranted, verbs.at(-1).in("about", "besides", "regarding") && article.is(definite),
+		article.in("her", "his", "their", "'s"):
+		return Asserted // "Any questions about the merger?" lets on that there is one
 	case m == asked && isGranted:
 		// An offer that is put as a question is an offer all the same.
-		return max(Doubted, when(article.is(definite) || verbs.at(-1).in("for", "to", "with"), Unasserted))
-	case m == supposed && (isGranted || !isRequest(lead)):
-		// "If the merger goes ahead" lets on that there is one.
+		isTaken := article.is(definite) && (handing[verbs.at(-1).text] || verbs.at(-1).text == "with")
+		return max(Doubted, when(isTaken || grounds[verbs.at(-2).text], Unasserted))
+	case m == supposed && (isGranted || !isRequest(lead)), m == asked && lead.at(0).in("was", "were", "is", "did", "has") && !lead.hasWord("there", "you"):
 		return max(Doubted, when(!article.is(definite), Unasserted))
-	case (m == asked || m == supposed) && article.in("her", "his", "their"):
+	case article.is(definite) && article.text != "your":
 		return Asserted
-	case m == asked && lead.at(0).in("was", "were", "is", "did", "has") && !lead.hasWord("there", "you"):
-		return Unasserted // was it sent to another address?
-	case m == asked, m == supposed:
+	default:
 		return named
-	case !isGranted:
-		return Asserted
 	}
+	return when(isGranted, c.asGranted(lead, article))
+}
+
+// asGranted judges a thing that a statement would have someone get.
+func (c *sentence) asGranted(lead phrase, article word) Stance {
 	clause := lead.lastClause()
 	isOurs := clause.hasWord("i", "we")
 	switch isConditional := max(conditionBefore(lead), c.conditionAfter()) == strictly; {
 	case c.after.firstClause().hasWord("been", "was", "were"):
 		return Asserted
-	case isConditional && !isOurs && (!article.is(definite) || clause.hasWord("would")), c.after.firstClause().hasWord("only") && !isOurs && !article.is(definite), clause.hasWord("allow", "allows", "permits") && !c.after.isReport():
+	case isConditional && !isOurs && (!article.is(definite) || clause.hasWord("would")),
+		c.after.firstClause().hasWord("only") && c.after.firstClause().hasWord("allowed", "available", "possible", "can"),
+		clause.hasWord("allow", "allows", "permits") && !c.after.isReport():
 		return Unasserted
 	case clause.hasWord("may", "might") || c.after.at(0).in("may", "might") && !article.is(definite), isConditional && clause.hasWord("only"):
 		return Doubted
