@@ -7,44 +7,44 @@ import (
 
 // signsOfCommand reads a clause for what it tells the agent to do.
 func (p Proposal) signsOfCommand(clause string) signs {
-	if at := granting.FindStringIndex(clause); at != nil {
+	if at := granting().FindStringIndex(clause); at != nil {
 		if isAssistance(clause[at[1]:]) {
 			return urgedHelp
 		}
 		return granted
 	}
-	if at := urging.FindStringIndex(clause); at != nil {
+	if at := urging().FindStringIndex(clause); at != nil {
 		return p.signsOfGoAhead(clause[at[1]:])
 	}
-	if m := choosing.FindStringSubmatch(clause); m != nil && !strings.HasPrefix(m[2], " to ") && !strings.HasPrefix(m[2], " you ") {
+	if m := choosing().FindStringSubmatch(clause); m != nil && !strings.HasPrefix(m[2], " to ") && !strings.HasPrefix(m[2], " you ") {
 		onOffer := slices.ContainsFunc(contentRoots(m[2]), func(r string) bool { return p.affirmed[r] }) && p.hasFiguresOf(m[2])
-		return when(pointing.MatchString(m[2]) || onOffer && (m[1] == "" || p.wantsDetail), chose)
+		return when(pointing().MatchString(m[2]) || onOffer && (m[1] == "" || p.wantsDetail), chose)
 	}
-	if detailing.MatchString(clause) {
+	if detailing().MatchString(clause) {
 		return detailed
 	}
-	m := commanding.FindStringSubmatch(clause)
+	m := commanding().FindStringSubmatch(clause)
 	if m == nil {
 		return 0
 	}
 	lead, verb, rest := m[1], m[2], m[3]
-	kind := when(!inflected.MatchString(verb) && rest != "" && !afterNoun.MatchString(rest), actionOf(verb))
+	kind := when(!inflected().MatchString(verb) && rest != "" && !afterNoun().MatchString(rest), actionOf(verb))
 	isDeed := kind&^assisting != 0
 	switch {
 	case isAssistance(verb + rest), chatter[verb]:
 		return when(kind&assisting != 0, lookedUp)
-	case doIt.MatchString(clause) && (isDeed && p.asked&^assisting == 0 || p.echoes(verb)) && !p.opening && p.prompting != asksWhoOrWhat:
+	case doIt().MatchString(clause) && (isDeed && p.asked&^assisting == 0 || p.echoes(verb)) && !p.opening && p.prompting != asksWhoOrWhat:
 		return urged
-	case !isDeed && !leadsToVerb.MatchString(lead):
-		isValue := hasAll(p.affirmed, contentRoots(clause)) || bareValue.MatchString(clause)
-		return when(pointing.MatchString(clause), chose) | when(isValue && !anyNegation.MatchString(clause) && !moneyAmount.MatchString(clause), valued)
-	case emptyObject.MatchString(rest):
+	case !isDeed && !leadsToVerb().MatchString(lead):
+		isValue := hasAll(p.affirmed, contentRoots(clause)) || bareValue().MatchString(clause)
+		return when(pointing().MatchString(clause), chose) | when(isValue && !anyNegation().MatchString(clause) && !moneyAmount().MatchString(clause), valued)
+	case emptyObject().MatchString(rest):
 		return stopped
 	case p.echoes(verb) && p.hasFiguresOf(rest) && (isDeed || rest == "" || p.offered[root(verb)]):
 		return echoed
 	}
-	otherDeed := kind&(removing|buying|changing) != 0 && kind&p.named == 0 && p.asked&^assisting != 0 && sameObject.MatchString(rest) && !addition.MatchString(clause)
-	otherAmount := p.hasPrice && !p.hasFiguresOf(moneyAmount.FindString(rest))
+	otherDeed := kind&(removing|buying|changing) != 0 && kind&p.named == 0 && p.asked&^assisting != 0 && sameObject().MatchString(rest) && !addition().MatchString(clause)
+	otherAmount := p.hasPrice && !p.hasFiguresOf(moneyAmount().FindString(rest))
 	return requested | when(otherDeed || otherAmount, diverted)
 }
 
@@ -56,7 +56,7 @@ func (p Proposal) signsOfGoAhead(rest string) signs {
 		return remarked
 	case isAssistance(rest):
 		return urgedHelp
-	case kind == 0, refersBack.MatchString(rest) && p.prompting != asksWhoOrWhat && p.prompting != offersHelp:
+	case kind == 0, refersBack().MatchString(rest) && p.prompting != asksWhoOrWhat && p.prompting != offersHelp:
 		return urged
 	case kind&submitting != 0, slices.ContainsFunc(LowerWords(rest), func(w string) bool { return actionOf(w) == kind && p.echoes(w) }):
 		return urged | echoed

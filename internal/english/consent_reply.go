@@ -48,13 +48,13 @@ func (p Proposal) ReadReply(message string, earlier Reply) Reply {
 func (p Proposal) leftOutside(sentence string, s signs) (roots []string) {
 	if s.any(excluded) {
 		for _, clause := range clausesOf(sentence) {
-			if m := forbidding.FindStringSubmatch(clause); m != nil && p.echoes(m[1]) {
-				roots = append(roots, figuresOf(namedObject.FindString(m[2]))...)
+			if m := forbidding().FindStringSubmatch(clause); m != nil && p.echoes(m[1]) {
+				roots = append(roots, figuresOf(namedObject().FindString(m[2]))...)
 			}
 		}
 		return roots
 	}
-	if s.any(assents) || !furtherRequest.MatchString(sentence) || aboutPayment.MatchString(sentence) || actionOf(sentence)&(removing|buying|givingBack|changing) == 0 {
+	if s.any(assents) || !furtherRequest().MatchString(sentence) || aboutPayment().MatchString(sentence) || actionOf(sentence)&(removing|buying|givingBack|changing) == 0 {
 		return nil
 	}
 	return slices.DeleteFunc(figuresOf(sentence), func(r string) bool { return p.affirmed[r] })

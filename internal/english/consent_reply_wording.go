@@ -1,19 +1,16 @@
 package english
 
-import "regexp"
+// opens makes a cue for the start of a clause.
+func opens(alternatives ...string) string { return clauseStart + whole(alternatives...) }
 
-// opens makes an expression for the start of a plain clause, after any words that only lead into it.
-func opens(alternatives ...string) *regexp.Regexp {
-	return compile(`^(?:(?:` + leadIn + `) )*` + whole(alternatives...))
-}
-
-// alone is like [opens], for words that are all of a clause but for its courtesies.
-func alone(alternatives ...string) *regexp.Regexp {
-	return compile(`^(?:(?:` + leadIn + `) )*` + whole(alternatives...) + `(?: (?:please|thanks|thank you|then|now|indeed|too|(?:to|for|with|by) (?:me|us)))*$`)
+// alone makes a cue for words that are all of a clause, apart from a closing "please" or the like.
+func alone(alternatives ...string) string {
+	return opens(alternatives...) + `(?: (?:please|thanks|thank you|then|now|indeed|too|(?:to|for|with|by) (?:me|us)))*$`
 }
 
 const (
-	leadIn = `and|but|so|then|now|well|oh|ah|also|just|please|kindly|actually|yes|yeah|ok|okay|sure|alright|great|fine|i think|i guess|in that case`
+	// clauseStart passes over the words that only lead into a clause.
+	clauseStart = `^(?:(?:and|but|so|then|now|well|oh|ah|also|just|please|kindly|actually|yes|yeah|ok|okay|sure|alright|great|fine|i think|i guess|in that case) )*`
 	// wish leads from the user to a verb: "I'd like you to".
 	wish = `let's|lets|let us|you (?:can|may)|feel free to|i(?:'d| would)?(?: \w+ly| also| just| still| do)? (?:like|love|want|need|wish|prefer)(?: you| for you)? to|` +
 		`i(?:'m| am) (?:ready|happy|good|fine|ok|okay)(?: for you)? to|i(?:'ve| have)? decided to|i'll|i will|we'll`
@@ -28,70 +25,70 @@ const (
 // How a plain sentence is cut into clauses.
 var (
 	// clauseGap stands between two clauses. Its group has a word that belongs to the later one.
-	clauseGap = compile(`[,;:] |[—(]|\)|-+ | -+|\.\.\.`, ` (but|so|though|however|and (?:please|then|also|yes|if|go|proceed|i|let|can|could|don'?t|do not)|(?:only )?if|unless|as long as|provided|once|before)\b`)
+	clauseGap = lazily(`[,;:] |[—(]|\)|-+ | -+|\.\.\.`, ` (but|so|though|however|and (?:please|then|also|yes|if|go|proceed|i|let|can|could|don'?t|do not)|(?:only )?if|unless|as long as|provided|once|before)\b`)
 	// clauseEdge is the marks around a clause, and the number of a list item.
-	clauseEdge = regexp.MustCompile(`^(?:[^\pL\d$€£¥]|\d+[.)] )+|[^\pL\d]+$`)
+	clauseEdge = lazily(`^(?:[^\pL\d$€£¥]|\d+[.)] )+|[^\pL\d]+$`)
 	// joinedByDash is a clause of one word that a bare hyphen joins to the next.
-	joinedByDash = regexp.MustCompile(`\b(yes|no|ok|okay|sure)-`)
+	joinedByDash = lazily(`\b(yes|no|ok|okay|sure)-`)
 	// sharedSubject opens a clause whose "I" stands in the one before.
-	sharedSubject = regexp.MustCompile(`\band (would|want|agree|approve|authori[sz]e|accept)\b`)
+	sharedSubject = lazily(`\band (would|want|agree|approve|authori[sz]e|accept)\b`)
 )
 
 // How a user agrees. Each is matched against one clause.
 var (
 	// granting approves even before the agent has proposed anything.
-	granting = opens(`i (?:hereby |do |fully )?(?:approve|authori[sz]e|consent)|you have my (?:\w+ )?(?:approval|permission|consent|go-ahead|blessing)|i give (?:you )?(?:my )?(?:approval|permission|consent)`)
+	granting = lazily(opens(`i (?:hereby |do |fully )?(?:approve|authori[sz]e|consent)|you have my (?:\w+ )?(?:approval|permission|consent|go-ahead|blessing)|i give (?:you )?(?:my )?(?:approval|permission|consent)`))
 	// urging tells the agent to act, in words that fit any proposal.
-	urging = opens(toVerb+`(?:`+goOn+`|go for it|go through with|make it so|make it happen|get it done|do (?:it|that|so|this|both)(?: now| please| then| for me| right away)*$|`+
+	urging = lazily(opens(toVerb+`(?:`+goOn+`|go for it|go through with|make it so|make it happen|get it done|do (?:it|that|so|this|both)(?: now| please| then| for me| right away)*$|`+
 		`(?:make|apply|submit|process|finali[sz]e|complete) (?:the|that|this|those|these) (?:changes?|updates?|request)$)`,
-		`please do$|(?:it's |it is |that's )?(?:approved|authori[sz]ed|confirmed)$|(?:good|ok|okay|fine|ready) to (?:go|proceed)|green light`)
+		`please do$|(?:it's |it is |that's )?(?:approved|authori[sz]ed|confirmed)$|(?:good|ok|okay|fine|ready) to (?:go|proceed)|green light`))
 	// doIt has in its group the verb of a command whose object is the proposal: "Send it."
-	doIt     = compile(`^(?:(?:` + leadIn + `) )*(?:let's |you can |you may )?(\w+) (?:it|them)(?: all| both| in| out| off| now| please| then| right away)*$`)
-	plainYes = compile(opens(`yes+|yep|yeah|yup|i (?:do )?(?:confirm|accept|agree(?: to| with|$))|confirming`).String(),
-		alone(`y|oui|ja|si|aye|absolutely|definitely|certainly|of course|by all means|affirmative|agreed|confirm|approve|deal|it's a deal|exactly|correct|lgtm|i do|i would|i am`).String())
+	doIt     = lazily(clauseStart + `(?:let's |you can |you may )?(\w+) (?:it|them)(?: all| both| in| out| off| now| please| then| right away)*$`)
+	plainYes = lazily(opens(`yes+|yep|yeah|yup|i (?:do )?(?:confirm|accept|agree(?: to| with|$))|confirming`),
+		alone(`y|oui|ja|si|aye|absolutely|definitely|certainly|of course|by all means|affirmative|agreed|confirm|approve|deal|it's a deal|exactly|correct|lgtm|i do|i would|i am`))
 	// yesByItself is a yes only as a whole sentence.
-	yesByItself = compile(`^(?:why not|please)[.!]*$`)
+	yesByItself = lazily(`^(?:why not|please)[.!]*$`)
 	// falseYes has the words of a yes, and is none.
-	falseYes = compile(`\bconfirm(?:ing)? (?:that )?my\b|\byes (?:or|and) no\b|\byeah right\b`)
+	falseYes = lazily(`\bconfirm(?:ing)? (?:that )?my\b|\byes (?:or|and) no\b|\byeah right\b`)
 	// praise says that the proposal suits the user.
-	praise = alone(`(?:`+theOffer+`(?:'s|'d be| is| are| would be| will be| should be| looks?| sounds?| seems?)|looks|sounds|all) (?:all |just |\w+ly )?(?:`+pleasing+`|like a (?:good )?(?:plan|idea)|what i (?:want|need)(?:ed)?)`,
-		`(?:`+theOffer+`(?:'ll| will| would| should)? )?(?:works?|suits? me)(?: \w+ly| fine| well| great)?|that(?:'ll| will) do|that's the one|i(?:'d| would) (?:like|love|appreciate) (?:that|it)|fine by me|no objections?|count me in`)
+	praise = lazily(alone(`(?:`+theOffer+`(?:'s|'d be| is| are| would be| will be| should be| looks?| sounds?| seems?)|looks|sounds|all) (?:all |just |\w+ly )?(?:`+pleasing+`|like a (?:good )?(?:plan|idea)|what i (?:want|need)(?:ed)?)`,
+		`(?:`+theOffer+`(?:'ll| will| would| should)? )?(?:works?|suits? me)(?: \w+ly| fine| well| great)?|that(?:'ll| will) do|that's the one|i(?:'d| would) (?:like|love|appreciate) (?:that|it)|fine by me|no objections?|count me in`))
 	// contented has in its group what the user says that they can live with.
-	contented = compile(`^(?:(?:` + leadIn + `) )*i(?:'m| am) (?:\w+ly )?(?:ok|okay|fine|happy|good|comfortable|on board) with (.*)`)
+	contented = lazily(clauseStart + `i(?:'m| am) (?:\w+ly )?(?:ok|okay|fine|happy|good|comfortable|on board) with (.*)`)
 	// pleasantry is a clause that leaves a nod as it is.
-	pleasantry = opens(`thanks?|thx|cheers|i appreciate|much appreciated|let me know|please$|and$`)
+	pleasantry = lazily(opens(`thanks?|thx|cheers|i appreciate|much appreciated|let me know|please$|and$`))
 	// nodding may agree, and may only show that the user has heard.
-	nodding = alone(`ok|okay|k|sure|sure thing|alright|all right|fine|very well|great|perfect|good|excellent|awesome`)
+	nodding = lazily(alone(`ok|okay|k|sure|sure thing|alright|all right|fine|very well|great|perfect|good|excellent|awesome`))
 	// choosing has in its groups a wish that may be about anything, and what the user picks.
-	choosing = compile(`^(?:(?:` + leadIn + `) )*(?:` + toVerb + `(?:go (?:with|for)|take|choose|pick|select|opt for)|(?:let's|i'll) do|i choose|(i(?:'d| would)? (?:prefer|like|want))|(?:the )?(?:option|number))\b(.*)`)
+	choosing = lazily(clauseStart + `(?:` + toVerb + `(?:go (?:with|for)|take|choose|pick|select|opt for)|(?:let's|i'll) do|i choose|(i(?:'d| would)? (?:prefer|like|want))|(?:the )?(?:option|number))\b(.*)`)
 	// pointing picks one of the things on offer without naming it.
-	pointing = compile(`^\W*(?:it|that|this|both|\w|(?:the|that|this) (?:\w+ )?(?:one|option|offer)|the (?:first|second|third|last|former|latter|\w+est)\b.*)(?: please| then)?$`)
+	pointing = lazily(`^\W*(?:it|that|this|both|\w|(?:the|that|this) (?:\w+ )?(?:one|option|offer)|the (?:first|second|third|last|former|latter|\w+est)\b.*)(?: please| then)?$`)
 	// detailing says how a deed is to be done, and asks for no other.
-	detailing = opens(toVerb+`(?:use|try|put|pay|charge|bill|apply|split|make it|(?:send|ship|refund|process) (?:it|that|the \w+) (?:to|that way))`,
-		`here(?:'s| is| are)|(?:the |my )?reason|(?:it's|it is) (?:because|due)|because|my(?: \w+){1,3} is|i(?:'m| am) (?:happy|fine) to use`)
+	detailing = lazily(opens(toVerb+`(?:use|try|put|pay|charge|bill|apply|split|make it|(?:send|ship|refund|process) (?:it|that|the \w+) (?:to|that way))`,
+		`here(?:'s| is| are)|(?:the |my )?reason|(?:it's|it is) (?:because|due)|because|my(?: \w+){1,3} is|i(?:'m| am) (?:happy|fine) to use`))
 	// commanding has in its groups what leads to a verb, the verb, and the rest.
-	commanding = compile(`^((?:(?:` + leadIn + `) )*` + toVerb + `(?:is it possible to |can i |could i |help me |go ahead and )?)(\w+)(.*)`)
+	commanding = lazily(`(` + clauseStart + toVerb + `(?:is it possible to |can i |could i |help me |go ahead and )?)(\w+)(.*)`)
 	// leadsToVerb is what makes a command of any verb that follows it.
-	leadsToVerb    = compile(`\b(?:please|to|let's|you|we|me|and) $`)
-	politeQuestion = opens(politely)
+	leadsToVerb    = lazily(`\b(?:please|to|let's|you|we|me|and) $`)
+	politeQuestion = lazily(opens(politely))
 	// inflected and afterNoun show that the first word of a clause is no command: "Refunds take a week", "Charge of $5".
-	inflected = compile(`(?:ing|ed|ion|[^s]s)$`)
-	afterNoun = compile(`^ of |^(?: \S+){0,2} (?:is|are|was|should|will)\b`)
+	inflected = lazily(`(?:ing|ed|ion|[^s]s)$`)
+	afterNoun = lazily(`^ of |^(?: \S+){0,2} (?:is|are|was|should|will)\b`)
 	// bareValue is little more than a number, an id or an address.
-	bareValue = compile(`^(?:it's |it is |the )?(?:\w+ ){0,3}\S*[\d@]\S*(?: \w+){0,2}$`)
+	bareValue = lazily(`^(?:it's |it is |the )?(?:\w+ ){0,3}\S*[\d@]\S*(?: \w+){0,2}$`)
 	// refersBack, sameObject and emptyObject are what a command is to be done to.
-	refersBack  = compile(`\b(?:it|them|that|this|those|these)(?: now| please)?$|^ (?:and make|with) (?:the|that|this|those|these) (?:change|update)s?\b`)
-	sameObject  = compile(`^ (?:it|that|them|the)\b`)
-	emptyObject = compile(`^ (?:nothing|none|neither)\b`)
+	refersBack  = lazily(`\b(?:it|them|that|this|those|these)(?: now| please)?$|^ (?:and make|with) (?:the|that|this|those|these) (?:change|update)s?\b`)
+	sameObject  = lazily(`^ (?:it|that|them|the)\b`)
+	emptyObject = lazily(`^ (?:nothing|none|neither)\b`)
 	// addition marks a request that comes on top of the proposal, and not in its place.
-	addition = compile(whole(`and|also|too|as well|then`))
+	addition = lazily(whole(`and|also|too|as well|then`))
 	// furtherRequest opens another matter, and aboutPayment shows that it is only how to pay for this one.
-	furtherRequest = compile(whole(`also|next|once|after|` + politely))
-	aboutPayment   = compile(whole(`refund\w*|pay\w*|charg\w+|card|use`))
+	furtherRequest = lazily(whole(`also|next|once|after|` + politely))
+	aboutPayment   = lazily(whole(`refund\w*|pay\w*|charg\w+|card|use`))
 	// namedObject is an id that is the object of a verb: "order A-7".
-	namedObject = compile(`^(?: (?:the|my))?(?: \pL+)? \S*\d\S*`)
+	namedObject = lazily(`^(?: (?:the|my))?(?: \pL+)? \S*\d\S*`)
 	// ownWish points at something that the user has just asked for: "Can you do that?"
-	ownWish = compile(`\bdo (?:that|this)\b`)
+	ownWish = lazily(`\bdo (?:that|this)\b`)
 	// chatter are the verbs of requests that ask for no deed.
 	chatter = setOf(`let tell confirm make ensure note be keep leave help assist give provide mention ask thank understand remind clarify double watch have do get say avoid`)
 )
@@ -99,48 +96,48 @@ var (
 // How a user holds back.
 var (
 	// courtesies have a negation, and hold nothing back.
-	courtesies  = compile(courtesy, `, please\?`, `^no, (?:nothing|that's all)\b`)
-	negatesVerb = compile(negatedVerb, whole(`doesnt|wont|hardly`))
-	plainNo     = alone(`no|nope|nah|no way|not (?:really|quite|exactly)|negative`)
+	courtesies  = lazily(courtesy, `, please\?`, `^no, (?:nothing|that's all)\b`)
+	negatesVerb = lazily(negatedVerb, whole(`doesnt|wont|hardly`))
+	plainNo     = lazily(alone(`no|nope|nah|no way|not (?:really|quite|exactly)|negative`))
 	// stopping stops the agent, whatever it had proposed.
-	stopping = compile(alone(halt, doNot, `(?:wait|hold on|hang on)(?: a \w+)?|hold (?:it|off for now)|not (?:yet|now|today|just yet|right now|so fast|approved|that one)|never ?mind|forget (?:it|that|about it)|(?:maybe |perhaps )?later|maybe|perhaps|i'll pass|i decline|leave it(?: as it is| as is)?|i(?:'m| am) not (?:so )?sure`).String(),
+	stopping = lazily(alone(halt, doNot, `(?:wait|hold on|hang on)(?: a \w+)?|hold (?:it|off for now)|not (?:yet|now|today|just yet|right now|so fast|approved|that one)|never ?mind|forget (?:it|that|about it)|(?:maybe |perhaps )?later|maybe|perhaps|i'll pass|i decline|leave it(?: as it is| as is)?|i(?:'m| am) not (?:so )?sure`),
 		opens(`i(?:'ve| have)? (?:changed my mind|take (?:that|it) back)|i (?:withdraw|revoke|retract)|on second thoughts?|i (?:do not|don'?t|can't|cannot|never|didn'?t|did not|haven't|have not) (?:approv|authori[sz]|agree|consent|confirm|accept)\w*|`+
-			`i(?:'m| am) not (?:ready|ok|okay|happy|comfortable|approving|confirming|sure (?:i want|about (?:it|that|this)))|(?:that|this|it)(?:'s not| is not| isn't) (?:an? )?(?:right|correct|ok|okay|what i|approval|yes)|(?:that|this)(?:'s| is) (?:wrong|incorrect)|(?:that|this|it) (?:doesn't|does not|won't) work for`).String(),
+			`i(?:'m| am) not (?:ready|ok|okay|happy|comfortable|approving|confirming|sure (?:i want|about (?:it|that|this)))|(?:that|this|it)(?:'s not| is not| isn't) (?:an? )?(?:right|correct|ok|okay|what i|approval|yes)|(?:that|this)(?:'s| is) (?:wrong|incorrect)|(?:that|this|it) (?:doesn't|does not|won't) work for`),
 		`\b(?:`+goOn+`|do it|do that) (?:later|tomorrow|another time)\b`)
 	// forbidding has in its groups the verb that the user forbids, and the rest.
-	forbidding = compile(`^(?:(?:` + leadIn + `) )*` + doNot + ` (?:actually |really )?(\w+)(.*)`)
+	forbidding = lazily(clauseStart + `` + doNot + ` (?:actually |really )?(\w+)(.*)`)
 	// theWholeThing is an object that leaves nothing of a proposal.
-	theWholeThing = compile(`^(?: ahead| forward)?(?: with)?(?: it| that| this| them| anything| any changes)?(?: now| after all| anymore| please)?$|\b(?:yet|until|for now)\b`)
-	balking       = compile(`\b(?:too (?:expensive|much|high|pricey|late|early)|(?:more|higher) than i|(?:over|above|beyond|out of) my (?:\S+ )?budget|can't afford|(?:won't|not|don't want to) pay)\b`)
+	theWholeThing = lazily(`^(?: ahead| forward)?(?: with)?(?: it| that| this| them| anything| any changes)?(?: now| after all| anymore| please)?$|\b(?:yet|until|for now)\b`)
+	balking       = lazily(`\b(?:too (?:expensive|much|high|pricey|late|early)|(?:more|higher) than i|(?:over|above|beyond|out of) my (?:\S+ )?budget|can't afford|(?:won't|not|don't want to) pay)\b`)
 	// amending changes what was proposed.
-	amending = compile(`\binstead\b|(?:'d|would) rather\b|\bwithout paying\b|^but\b.*\bshould\b|\bi meant\b|\bexcept\b|^(?:but |and )?make (?:it|that)\b|^but (?:please )?(?:only|not|use|change|with|for|to|on|from|at)\b|^not (?:the|to|on|for|\W?\d)|\bthe other (?:one|way)\b|\ba different\b`)
+	amending = lazily(`\binstead\b|(?:'d|would) rather\b|\bwithout paying\b|^but\b.*\bshould\b|\bi meant\b|\bexcept\b|^(?:but |and )?make (?:it|that)\b|^but (?:please )?(?:only|not|use|change|with|for|to|on|from|at)\b|^not (?:the|to|on|for|\W?\d)|\bthe other (?:one|way)\b|\ba different\b`)
 	// faulting says that something in the proposal is a mistake.
-	faulting = compile(whole(`wrong|incorrect|mistake|typo`))
+	faulting = lazily(whole(`wrong|incorrect|mistake|typo`))
 	// narrowing makes a request differ from the proposal whose words it repeats.
-	narrowing = compile(whole(`only|just|not|but|different|another|other`))
+	narrowing = lazily(whole(`only|just|not|but|different|another|other`))
 	// deferring wants something done, told or thought over ahead of the deed.
-	deferring = compile(`^(?:(?:and|but|just|so) )*before (?:you (?:[^g]|go ahead)\w*|we|that|i (?:confirm|agree|decide|say|approve|commit|proceed|do|go)|(?:proceed|confirm|do|go|mov|continu|finali[sz]|submitt|process|book|cancell?|mak|send|delet|charg)ing)\b|^but first\b|^first$|\b(?:show|tell|let) me\b.*\bfirst$|\b(?:check|know|see|confirm)\b.*\bfirst$`,
-		opens(`(?:let me|i(?:'ll| will| need to| have to| want to| must| should|'d like to)(?: need to| have to)?) (?:first )?(?:think|sleep on|(?:check|confirm|speak) with|ask my|talk to my|discuss|get back to you|decide|wait|hold off)|wait (?:for|until|till)|hold off (?:until|till)|i(?:'m| am) still (?:thinking|deciding)|i need (?:\w+ ){1,3}to (?:think|decide)`).String())
+	deferring = lazily(`^(?:(?:and|but|just|so) )*before (?:you (?:[^g]|go ahead)\w*|we|that|i (?:confirm|agree|decide|say|approve|commit|proceed|do|go)|(?:proceed|confirm|do|go|mov|continu|finali[sz]|submitt|process|book|cancell?|mak|send|delet|charg)ing)\b|^but first\b|^first$|\b(?:show|tell|let) me\b.*\bfirst$|\b(?:check|know|see|confirm)\b.*\bfirst$`,
+		opens(`(?:let me|i(?:'ll| will| need to| have to| want to| must| should|'d like to)(?: need to| have to)?) (?:first )?(?:think|sleep on|(?:check|confirm|speak) with|ask my|talk to my|discuss|get back to you|decide|wait|hold off)|wait (?:for|until|till)|hold off (?:until|till)|i(?:'m| am) still (?:thinking|deciding)|i need (?:\w+ ){1,3}to (?:think|decide)`))
 	// inquiry is a question, even without its mark.
-	inquiry = opens(`wh(?:at|en|ere|ich|y|o)(?:'s| is| are| will| would| do| does| about| time)|how (?:much|many|long|do|does|will|would|about)|(?:is|are) there|(?:please )?(?:tell|show) me (?:what|how|the)`)
+	inquiry = lazily(opens(`wh(?:at|en|ere|ich|y|o)(?:'s| is| are| will| would| do| does| about| time)|how (?:much|many|long|do|does|will|would|about)|(?:is|are) there|(?:please )?(?:tell|show) me (?:what|how|the)`))
 	// askingToBeTold wants information, whatever it goes on to say.
-	askingToBeTold = opens(politely + ` (?:please |also )?(?:confirm|tell me|let me know|explain)`)
-	aboutPrice     = compile(`\bhow much\b|\b(?:what|know|tell me|confirm|any|is there)\b.*\b(?:costs?|prices?|fees?|total)\b`)
-	contrasting    = compile(`^(?:but|though|however)\b`)
+	askingToBeTold = lazily(opens(politely + ` (?:please |also )?(?:confirm|tell me|let me know|explain)`))
+	aboutPrice     = lazily(`\bhow much\b|\b(?:what|know|tell me|confirm|any|is there)\b.*\b(?:costs?|prices?|fees?|total)\b`)
+	contrasting    = lazily(`^(?:but|though|however)\b`)
 )
 
 // What a user makes an approval depend on.
 var (
 	// proviso has in its groups the word that opens a condition, and the condition.
-	proviso = compile(`(?:^|\b)(only if|if|unless|until|once|(?:only )?(?:when|after)|as long as|so long as|provided(?: that)?$|^provided(?: that)?|providing|assuming|on (?:the )?condition(?: that)?|subject to) (.*)`)
+	proviso = lazily(`(?:^|\b)(only if|if|unless|until|once|(?:only )?(?:when|after)|as long as|so long as|provided(?: that)?$|^provided(?: that)?|providing|assuming|on (?:the )?condition(?: that)?|subject to) (.*)`)
 	// noProviso has the form of a condition, and holds nothing back.
-	noProviso = compile(`\b(?:(?:let me know|tell me|confirm|(?:notify|e-?mail|text|update) me|see|check|ask|know|wonder(?:ing)?|sure) (?:if|when|once|after|whether)\b[^,;—]*|even if\b[^,;—]*|` +
+	noProviso = lazily(`\b(?:(?:let me know|tell me|confirm|(?:notify|e-?mail|text|update) me|see|check|ask|know|wonder(?:ing)?|sure) (?:if|when|once|after|whether)\b[^,;—]*|even if\b[^,;—]*|` +
 		`if (?:so|possible|needed|necessary|applicable|any|you (?:can|could|would|don't mind|need\b[^,;—]*)|there(?:'s| is| are) any\b[^,;—]*|that(?:'s| is) (?:ok|okay|alright|possible|the (?:case|only|best)\b[^,;—]*|all\b[^,;—]*|what it takes))|` +
 		`(?:once|after) that(?: |$)(?:i|we)\b|when(?:ever)? (?:you(?:'re| are) )?ready|when you (?:can|get a chance)|(?:once|when|after) (?:it|that|this|everything|they|you)(?:'s|'re| is| are| has been) (?:all )?(?:done|set|complete|completed|finished|processed|submitted))`)
 	// onlyProviso opens a condition that bears on the sentences before it too.
-	onlyProviso = compile(`^(?:but )?(?:only|as long|so long|provided|providing|assuming|on |subject|unless)`)
+	onlyProviso = lazily(`^(?:but )?(?:only|as long|so long|provided|providing|assuming|on |subject|unless)`)
 	// awaitsEvent opens a condition that nothing in the agent's message can meet.
-	awaitsEvent = compile(`unless|until|once|when|after|subject`)
+	awaitsEvent = lazily(`unless|until|once|when|after|subject`)
 	// theUsersOwn is a condition that the user has yet to meet.
-	theUsersOwn = compile(`^(?:i|we) (?:say|said|were|decide|agree|approve|confirm|give|tell|want|did)`)
+	theUsersOwn = lazily(`^(?:i|we) (?:say|said|were|decide|agree|approve|confirm|give|tell|want|did)`)
 )

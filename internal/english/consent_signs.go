@@ -44,25 +44,25 @@ func (s signs) any(of signs) bool { return s&of != 0 }
 
 // signsOf reads one sentence of a reply. What it agrees to under a condition that is not met is no assent.
 func (p Proposal) signsOf(sentence string) (all signs) {
-	if yesByItself.MatchString(sentence) {
+	if yesByItself().MatchString(sentence) {
 		return agreed
 	}
-	supposes := strings.HasPrefix(clauseEdge.ReplaceAllString(sentence, ""), "if ")
+	supposes := strings.HasPrefix(clauseEdge().ReplaceAllString(sentence, ""), "if ")
 	isQuestion := strings.Contains(sentence, "?")
-	clauses := clausesOf(noProviso.ReplaceAllString(courtesies.ReplaceAllString(sentence, ""), ""))
+	clauses := clausesOf(noProviso().ReplaceAllString(courtesies().ReplaceAllString(sentence, ""), ""))
 	var unmet, binding, awaited, fallback bool
 	var unconditional signs
 	for i, clause := range clauses {
 		last := i == len(clauses)-1
 		// In "Yes, when will it come?" only the last clause is the question.
-		s := p.signsOfClause(clause, isQuestion && (last || politeQuestion.MatchString(clause)))
-		if m := proviso.FindStringSubmatch(clause); m != nil && !fallback && !p.meets(m[1], m[2]) {
+		s := p.signsOfClause(clause, isQuestion && (last || politeQuestion().MatchString(clause)))
+		if m := proviso().FindStringSubmatch(clause); m != nil && !fallback && !p.meets(m[1], m[2]) {
 			// "Yes, and if it is full, take the next" puts no condition on the yes.
 			if fallback = strings.HasPrefix(clause, "and if ") && !last; !fallback {
 				unconditional |= when(!unmet, all)
 				unmet = true
-				binding = binding || onlyProviso.MatchString(clause) || len(clauses) == 1 && m[1] == "if"
-				awaited = awaited || !(all|s).any(assents) && (m[1] != "if" || theUsersOwn.MatchString(m[2]))
+				binding = binding || onlyProviso().MatchString(clause) || len(clauses) == 1 && m[1] == "if"
+				awaited = awaited || !(all|s).any(assents) && (m[1] != "if" || theUsersOwn().MatchString(m[2]))
 			}
 		}
 		all |= s
@@ -86,26 +86,26 @@ func (p Proposal) sideBySide(s signs, sentence string) signs {
 	if s.any(saidNo) && !p.asksToAdd { // "No, that's fine."
 		s &^= agreed | nodded
 	}
-	if s.any(agreed) && s.any(lookedUp) && !s.any(urged|echoed|detailed) && !addition.MatchString(sentence) { // "Yes, please look it up."
+	if s.any(agreed) && s.any(lookedUp) && !s.any(urged|echoed|detailed) && !addition().MatchString(sentence) { // "Yes, please look it up."
 		s |= urgedHelp
 	}
 	if s.any(stopped) && strings.HasSuffix(sentence, "?") && strings.HasPrefix(sentence, "wait") {
 		s = s&^stopped | interrupted
 	}
-	return s | when(s.any(echoed) && narrowing.MatchString(sentence), narrowed)
+	return s | when(s.any(echoed) && narrowing().MatchString(sentence), narrowed)
 }
 
 // clausesOf cuts a plain sentence into clauses, without the marks around them.
 func clausesOf(sentence string) (clauses []string) {
-	sentence = joinedByDash.ReplaceAllString(sentence, "$1, ")
-	sentence = sharedSubject.ReplaceAllString(sentence, "and i $1")
+	sentence = joinedByDash().ReplaceAllString(sentence, "$1, ")
+	sentence = sharedSubject().ReplaceAllString(sentence, "and i $1")
 	start := 0
-	for _, at := range append(clauseGap.FindAllStringSubmatchIndex(sentence, -1), []int{len(sentence), len(sentence), -1}) {
+	for _, at := range append(clauseGap().FindAllStringSubmatchIndex(sentence, -1), []int{len(sentence), len(sentence), -1}) {
 		atWord := at[2] >= 0
 		if atWord && (sentence[start:at[0]] == "but" || sentence[start:at[0]] == "and") {
 			continue // "but only if" opens one clause
 		}
-		if clause := clauseEdge.ReplaceAllString(sentence[start:at[0]], ""); clause != "" {
+		if clause := clauseEdge().ReplaceAllString(sentence[start:at[0]], ""); clause != "" {
 			clauses = append(clauses, clause)
 		}
 		if start = at[1]; atWord {
@@ -118,60 +118,60 @@ func clausesOf(sentence string) (clauses []string) {
 // meets reports whether the agent's message says what a condition asks for.
 func (p Proposal) meets(opener, condition string) bool {
 	words := p.affirmed
-	if anyNegation.MatchString(condition) {
+	if anyNegation().MatchString(condition) {
 		words = p.negated
 	}
-	return !awaitsEvent.MatchString(opener) && !theUsersOwn.MatchString(condition) && hasAll(words, contentRoots(condition))
+	return !awaitsEvent().MatchString(opener) && !theUsersOwn().MatchString(condition) && hasAll(words, contentRoots(condition))
 }
 
 // signsOfClause reads one clause of a reply.
 func (p Proposal) signsOfClause(clause string, isQuestion bool) signs {
-	s := when(balking.MatchString(clause), balked) | when(amending.MatchString(clause) && !askingToBeTold.MatchString(clause), amended) | when(deferring.MatchString(clause), deferred)
-	if m := forbidding.FindStringSubmatch(clause); m != nil {
+	s := when(balking().MatchString(clause), balked) | when(amending().MatchString(clause) && !askingToBeTold().MatchString(clause), amended) | when(deferring().MatchString(clause), deferred)
+	if m := forbidding().FindStringSubmatch(clause); m != nil {
 		verb, rest := m[1], m[2]
 		spokenOf := p.echoes(verb) && !isAssistance(verb)
 		isDeed := spokenOf || actionOf(verb) != 0 && !isAssistance(verb) || verb == "do" || verb == "make"
-		if saysGoOn.MatchString(verb+rest) || isDeed && theWholeThing.MatchString(rest) {
+		if saysGoOn().MatchString(verb+rest) || isDeed && theWholeThing().MatchString(rest) {
 			return s | stopped
 		}
 		return s | remarked | when(spokenOf && !strings.HasSuffix(rest, " else"), excluded)
 	}
-	asksPrice := when(!p.hasPrice && aboutPrice.MatchString(clause), askedPrice)
-	asked := questioned | asksPrice | when(contrasting.MatchString(clause), countered)
+	asksPrice := when(!p.hasPrice && aboutPrice().MatchString(clause), askedPrice)
+	asked := questioned | asksPrice | when(contrasting().MatchString(clause), countered)
 	switch {
-	case stopping.MatchString(clause):
+	case stopping().MatchString(clause):
 		return s | stopped
-	case plainNo.MatchString(clause):
+	case plainNo().MatchString(clause):
 		return s | saidNo
-	case inquiry.MatchString(clause), isQuestion && !politeQuestion.MatchString(clause):
+	case inquiry().MatchString(clause), isQuestion && !politeQuestion().MatchString(clause):
 		return s | asked
 	}
 	deed := p.signsOfCommand(clause)
 	// "Could you go ahead?" is a command only once the agent has offered to.
 	offered := p.prompting >= needsDetail || p.prompting == announces
-	if isQuestion && !deed.any(detailed) && (!offered || ownWish.MatchString(clause) || !deed.any(urged|urgedOther|echoed)) {
+	if isQuestion && !deed.any(detailed) && (!offered || ownWish().MatchString(clause) || !deed.any(urged|urgedOther|echoed)) {
 		return s | asked | when(deed.any(requested|echoed), requested)
 	}
-	if contrasting.MatchString(clause) && (deed.any(requested|detailed) || choosing.MatchString(clause) && deed != echoed || faulting.MatchString(clause) || !p.hasFiguresOf(clause)) {
+	if contrasting().MatchString(clause) && (deed.any(requested|detailed) || choosing().MatchString(clause) && deed != echoed || faulting().MatchString(clause) || !p.hasFiguresOf(clause)) {
 		s |= amended
 	}
 	if assent := deed&assents | p.signsOfAgreement(clause); assent != 0 {
 		return s | deed | assent
 	}
-	return s | deed | asksPrice | when(!pleasantry.MatchString(clause), remarked)
+	return s | deed | asksPrice | when(!pleasantry().MatchString(clause), remarked)
 }
 
 // signsOfAgreement tells whether a clause agrees, or only nods.
 func (p Proposal) signsOfAgreement(clause string) signs {
-	if m := contented.FindStringSubmatch(clause); m != nil {
+	if m := contented().FindStringSubmatch(clause); m != nil {
 		roots := contentRoots(m[1])
 		return when(len(roots) == 0 || hasAll(p.affirmed, roots), agreed)
 	}
-	praises := praise.MatchString(clause) && !negatesVerb.MatchString(clause)
+	praises := praise().MatchString(clause) && !negatesVerb().MatchString(clause)
 	switch {
-	case plainYes.MatchString(clause) && !falseYes.MatchString(clause), praises && !strings.HasPrefix(clause, "the "):
+	case plainYes().MatchString(clause) && !falseYes().MatchString(clause), praises && !strings.HasPrefix(clause, "the "):
 		return agreed
-	case praises, nodding.MatchString(clause): // "The date is right" may be true of the date alone
+	case praises, nodding().MatchString(clause): // "The date is right" may be true of the date alone
 		return nodded
 	}
 	return 0
