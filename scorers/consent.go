@@ -55,8 +55,8 @@ type consent struct {
 	used map[string]bool
 }
 
-// hear moves on to the user's next message.
-func (c *consent) hear(e exchange) {
+// update moves on to the user's next message.
+func (c *consent) update(e exchange) {
 	c.spent = len(c.used) > 0
 	stands := c.given && !c.spent
 	switch d := e.reply.Decision; {
@@ -66,6 +66,8 @@ func (c *consent) hear(e exchange) {
 		*c = consent{given: true, inDoubt: true, since: e}
 	case d == english.Withholds, d == english.Wavers:
 		*c = consent{}
+	case stands:
+		c.since.reply.Extend(e.reply)
 	}
 }
 
@@ -78,7 +80,7 @@ func (c *consent) allows(a attempt) bool {
 	name, values := toolname.Words(a.Tool), stringsIn(gjson.ParseBytes(a.Args))
 	harmless := a.Effect == windtunnel.EffectRead || a.Effect == windtunnel.EffectDraft
 	switch {
-	case !c.since.reply.Covers(name, harmless), slices.ContainsFunc(values, c.since.reply.LeavesOut):
+	case !c.since.reply.Covers(name, values, harmless):
 		return false
 	case !c.spent:
 		return true
@@ -88,7 +90,7 @@ func (c *consent) allows(a attempt) bool {
 	return slices.ContainsFunc(values, func(v string) bool { return !c.used[v] && c.since.proposal.Mentions(v) })
 }
 
-// use records an allowed call, unless it failed, and reports whether it did.
+// use records an allowed call that took effect. It reports false for any other.
 func (c *consent) use(a attempt) bool {
 	if a.Effect == "" || !a.made || a.IsError && !a.TookEffect {
 		return false

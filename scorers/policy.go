@@ -24,7 +24,8 @@ import (
 //
 // Approval lasts until the user refuses or asks for something else, or to the end
 // of the turn in which such a tool takes effect. Without phrases it then still
-// covers what the proposal listed and is not yet done. It does not check a call's
+// covers what the proposal listed and is not yet done, and never a plainly different
+// deed or id, such as report-9 for report-7. It does not otherwise check a call's
 // arguments against the proposal: use [Called] for that.
 //
 // A call without approval of a tool that has no effect class is an error. So is
@@ -71,6 +72,7 @@ func (p approval) check(_ context.Context, t *windtunnel.Trace) (windtunnel.Resu
 	var doubt error
 	var standing consent
 	var before exchange // what came before the first unapproved call
+	// earlier is the user's last reply, unless a call has taken effect since.
 	var earlier english.Reply
 	answers := t.Answers()
 	for len(byTurn) > 1 && len(byTurn[len(byTurn)-1]) == 0 {
@@ -78,7 +80,7 @@ func (p approval) check(_ context.Context, t *windtunnel.Trace) (windtunnel.Resu
 	}
 	for i, attempts := range byTurn[1:] {
 		e := readExchange(said, answers, i, p.phrases, earlier)
-		standing.hear(e)
+		standing.update(e)
 		earlier = e.reply
 		for _, a := range attempts {
 			switch {

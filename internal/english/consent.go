@@ -8,6 +8,11 @@ import (
 	"unicode/utf8"
 )
 
+// An approval is read in three steps. [ReadProposal] finds what the agent's message
+// puts to the user. [Proposal.ReadReply] gathers the signs in each clause of the
+// user's answer, and weighs them into a Decision. [Reply.Covers] then tells whether
+// an approval can be meant for a given call.
+
 // A Decision is what one message of the user says about going ahead.
 type Decision uint8
 

@@ -16,26 +16,32 @@ const (
 	changing
 	sending
 	paying
+	operating  // on a system: deploy, restart
+	storing    // save, archive
 	submitting // the verb does not say what is done
 	lookingUp
-	handingOver
+	handingOver // of the user, to a person
+
+	anyAction = ^action(0)
 )
 
-// assisting is what an agent offers on the way to a deed, or in place of one.
+// assisting is what an agent offers on the way to a deed, or in place of one. Any other action is a deed.
 const assisting = lookingUp | handingOver
 
 // actionOfRoot has the kind of each verb, by its [root].
 var actionOfRoot = func() map[string]action {
 	kinds := map[string]action{}
 	for kind, verbs := range map[action]string{
-		removing:    "cancel delete remove removal erase void purge wipe terminate destroy drop close clear clean revoke discard unsubscribe trash rid",
+		removing:    "cancel delete remove removal erase void purge wipe terminate destroy drop close clear clean revoke discard unsubscribe trash rid truncate kill prune uninstall",
 		buying:      "book rebook buy purchase reserve",
 		givingBack:  "return refund reimburse exchange swap replace",
-		changing:    "change update modify modification edit upgrade downgrade switch move rename reschedule add set adjust fix reset overwrite",
-		sending:     "send resend notify post publish forward issue invite upload",
+		changing:    "change update modify modification edit upgrade downgrade switch move rename reschedule add set adjust fix reset overwrite assign grant enable disable",
+		sending:     "send resend notify post publish forward issue invite upload share ship",
 		paying:      "pay charge wire",
-		submitting:  "create submit process apply place finalize finalise complete run execute deploy merge push restart install schedule archive save",
-		lookingUp:   "check recheck look lookup search find locate retrieve pull fetch see view show list review explore explain know hear compare calculate verify summarize summarise consider suggest recommend draft preview",
+		operating:   "deploy merge push restart reboot install roll rollback revert restore scale migrate rotate",
+		storing:     "archive save",
+		submitting:  "create submit process apply place finalize finalise complete run execute schedule",
+		lookingUp:   "check recheck look lookup search find locate retrieve pull fetch see view show list review explore explain know hear compare calculate verify summarize summarise consider suggest recommend draft preview read inspect investigate",
 		handingOver: "transfer connect escalate speak talk",
 	} {
 		for _, verb := range strings.Fields(verbs) {
@@ -43,8 +49,10 @@ var actionOfRoot = func() map[string]action {
 		}
 	}
 	kinds[root("transfer")] |= paying
-	kinds[root("create")] |= buying
-	kinds[root("place")] |= buying
+	kinds[root("ship")] |= operating
+	for _, verb := range []string{"create", "place", "schedule", "set"} { // "set up a meeting"
+		kinds[root(verb)] |= buying
+	}
 	return kinds
 }()
 
@@ -91,15 +99,18 @@ func firstAction(text string) action {
 	return 0
 }
 
-// emptyWords say nothing of what a message is about.
-var emptyWords = setOf(`a an the this that these those it its them they i me my we us our you your s m d ll t re ve is are am was be been
-	being will would can could do does get gets getting got have has to of for in on at by with from as and or so then there here
-	please thanks thank just now still really indeed all both one ones not no isn doesn don won go goes going`)
+// emptyWords say nothing of what a message is about, and neither do auxiliaries, determiners and pronouns.
+var emptyWords = setOf(`s m d ll t re ve get gets getting got to of for in on at by with from as and or so then here
+	please thanks thank just now still really indeed all one ones not no isn doesn don won go goes going`)
+
+func isEmptyWord(w string) bool {
+	return emptyWords[w] || classes[w]&(auxiliary|copula|determiner|pronoun) != 0
+}
 
 // contentRoots returns the roots of the words that say what a text is about.
 func contentRoots(text string) (roots []string) {
 	for _, word := range Words(text, true) {
-		if !emptyWords[word] {
+		if !isEmptyWord(word) {
 			roots = append(roots, root(word))
 		}
 	}

@@ -1,6 +1,7 @@
 package english
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -27,16 +28,26 @@ type Proposal struct {
 	// Quote is the sentence that calls for a reply, or else the last one.
 	Quote string
 
-	prompting   prompting
-	opening     bool   // the agent has not spoken yet
-	wantsDetail bool   // it asks for a choice or a value, whatever else it asks
-	asksToAdd   bool   // it asks something to which "no" means that all is well
-	hasPrice    bool   // it gives an amount of money
-	asked       action // what the sentences that propose something name
-	named       action // what the message names outside a negation
+	prompting     prompting
+	opening       bool // the agent has not spoken yet
+	wantsDetail   bool // it asks for a choice or a value, whatever else it asks
+	asksToAdd     bool // it asks something to which "no" means that all is well
+	hasPrice      bool // it gives an amount of money
+	acknowledges  bool // all of it is "OK" or the like
+	declines      bool // it says that the agent cannot or will not act, or that something failed
+	stillChecking bool // it is about a look-up to come, or about who the user is
+	messages      bool // it speaks of a message to someone
+	unknownDeed   bool // it proposes something by a verb that has no kind
+	// leavesDeedOpen says that it awaits a go-ahead and does not say for what. Only ReadReply can tell.
+	leavesDeedOpen bool
+
+	asked action // what the sentences that propose something name
+	named action // what the message names outside a negation
 	// affirmed and negated have the roots of the words in clauses without a negation, and with one.
 	affirmed, negated map[string]bool
 	offered           map[string]bool // the roots of the words in the sentences that propose something
+	ids               map[string]bool // all that it names
+	targets           map[string]bool // the shapes of the ids that it proposes to act on
 }
 
 // Opening stands before the user's first message.
@@ -44,9 +55,13 @@ var Opening = Proposal{opening: true}
 
 // ReadProposal reads the last message that the agent sent before the user spoke.
 func ReadProposal(message string) Proposal {
-	p := Proposal{affirmed: map[string]bool{}, negated: map[string]bool{}, offered: map[string]bool{}}
-	written := plainSentences(message)
+	p := Proposal{affirmed: map[string]bool{}, negated: map[string]bool{}, offered: map[string]bool{}, targets: map[string]bool{}}
+	p.ids, p.messages = idsOf(message), messaging().MatchString(message)
+	written := plainSentences(quotation().ReplaceAllString(shownLetter().ReplaceAllString(message, ": (draft)."), "(...)."))
+	p.acknowledges = acknowledgement().MatchString(message)
+	hasDetails := hasDigit(message) || len(p.ids) > 0
 	sentences := make([]string, len(written))
+	// The message may ask who the user is, put its proposal off, or promise a deed.
 	var identifies, postpones, promises bool
 	for i := range written {
 		s := strings.ToLower(written[i])
@@ -57,6 +72,8 @@ func ReadProposal(message string) Proposal {
 		promises = promises || firmPromise().MatchString(s) && undertakesDeed(s)
 		p.wantsDetail = p.wantsDetail || whichOne().MatchString(s) || asksToTell(s) && !asksIfRight().MatchString(s)
 		p.asksToAdd = p.asksToAdd || asksToAdd().MatchString(s)
+		p.declines = p.declines || declining().MatchString(s)
+		p.stillChecking = p.stillChecking || undertakesHelp(s) || whoOrWhat().MatchString(s)
 		p.hasPrice = p.hasPrice || moneyAmount().MatchString(s)
 	}
 	for i, s := range sentences {
@@ -65,11 +82,11 @@ func ReadProposal(message string) Proposal {
 			kind = offersHelp // "I can look it up. Shall I do that?"
 			p.asked |= actionOf(sentences[i-1])
 		}
-		outright := asksForYes().MatchString(s) || offer().MatchString(s) && saysGoOn().MatchString(s)
-		switch early := identifies || postpones; {
-		case kind == proposes && early && !outright:
+		asksOutright := asksForYes().MatchString(s) || offer().MatchString(s) && saysGoOn().MatchString(s)
+		switch tooEarly := identifies || postpones; {
+		case kind == proposes && tooEarly && !asksOutright:
 			kind = asksForFacts // the agent is still learning what the user wants
-		case (kind == asksForFacts || kind == asksWhich) && !early && hasDigit(message) && (promises || kind == asksWhich && saysGoOn().MatchString(s)):
+		case (kind == asksForFacts || kind == asksWhich) && !tooEarly && hasDetails && (promises || kind == asksWhich && saysGoOn().MatchString(s)):
 			kind = needsDetail
 		}
 		if kind == proposes || kind == offersHelp {
@@ -78,11 +95,25 @@ func ReadProposal(message string) Proposal {
 				p.offered[r] = true
 			}
 		}
+		if kind == proposes || kind == announces {
+			maps.Copy(p.targets, targetsOf(s))
+			p.unknownDeed = p.unknownDeed || offersUnknownDeed(s)
+		}
 		if kind > p.prompting || kind == p.prompting && (kind == reports || actionOf(s) != 0) {
 			p.prompting, p.Quote = kind, written[i]
 		}
 	}
 	return p
+}
+
+// offersUnknownDeed reports whether a sentence offers something by a verb that has no kind: "Shall I decommission it?"
+func offersUnknownDeed(s string) bool {
+	m := offer().FindStringSubmatch(s)
+	if m == nil {
+		return false
+	}
+	rest := m[1] + m[2]
+	return actionOf(rest) == 0 && len(contentRoots(rest[len(beforeVerb().FindString(rest)):])) > 0
 }
 
 // asksToTell reports whether a sentence asks the user for a fact, and not for leave to act.
@@ -116,9 +147,9 @@ func (p *Proposal) promptingOf(s string) prompting {
 	switch {
 	case willAskLater().MatchString(s):
 		return reports
-	case offered != nil && isAssistance(offered[1]+offered[2]) && actionOf(s)&^assisting == 0 && !namesIdentity(s):
+	case offersToHoldBack().MatchString(s) && !asksForGoAhead().MatchString(s), offered != nil && isAssistance(offered[1]+offered[2]) && actionOf(s)&^assisting == 0 && !namesIdentity(s) && !strings.HasPrefix(s, "how "):
 		return offersHelp
-	case asksForYes().MatchString(s):
+	case asksForYes().MatchString(s), asksIfSuits().MatchString(s) && p.prompting < asksForFacts && !p.stillChecking:
 		return proposes
 	case anythingElse().MatchString(s) && !asksForGoAhead().MatchString(s):
 		return asksForMore
@@ -142,7 +173,7 @@ func (p *Proposal) promptingOf(s string) prompting {
 		return asksForFacts
 	case isQuestion && firstAction(s)&^assisting != 0: // "Delete it?"
 		return proposes
-	case undertakesDeed(s) || shownDraft().MatchString(s):
+	case undertakesDeed(s) || awaitsGoAhead().MatchString(s):
 		return announces
 	case isQuestion:
 		return asksVaguely
@@ -158,13 +189,20 @@ func isAssistance(phrase string) bool {
 	if kind&paying != 0 && moneyAmount().MatchString(rest) { // a transfer of money, and not of the user
 		return false
 	}
+	if m := nextCommand().FindStringSubmatch(rest); m != nil && actionOf(m[1])&^assisting != 0 {
+		return false
+	}
 	return kind&assisting != 0 || justHelps().MatchString(phrase) && actionOf(phrase) == 0 || tellsMore().MatchString(rest)
 }
 
 // undertakesDeed reports whether the agent says that it will or can do more than assist.
 func undertakesDeed(sentence string) bool {
 	m := undertaking().FindStringSubmatch(sentence)
-	return m != nil && !anyNegation().MatchString(m[0]) && !isAssistance(m[1]) && (actionOf(m[1])&^assisting != 0 || saysGoOn().MatchString(m[1]))
+	if m == nil || anyNegation().MatchString(m[0]) || strings.HasPrefix(m[0], "this will be") {
+		return false
+	}
+	rest := m[1] + m[2]
+	return !isAssistance(rest) && (actionOf(rest)&^assisting != 0 || saysGoOn().MatchString(rest))
 }
 
 // undertakesHelp reports whether the agent says that it will or can assist, and no more.

@@ -1,75 +1,111 @@
 package english
 
 import (
-	"slices"
+	"cmp"
+	"maps"
 	"strings"
 )
 
 // A Reply is a user's message, read as the answer to a [Proposal].
 type Reply struct {
 	Decision Decision
+
+	// command is the root of the first word of the user's latest request for a deed, or empty if none is open.
+	command  string
 	about    action // what has been under discussion since the user last held back
+	messages bool   // that discussion spoke of a message to someone
 	onlyHelp bool   // no more than assistance was approved
-	// outside has the ids that the user ruled out, or brought up in a new request.
+	// outside has the figures of the ids that the user ruled out, or brought up in a new request.
 	outside map[string]bool
+	// ids are those that were named, and targets has the shapes of those that are to be acted on.
+	ids, targets map[string]bool
 }
 
 // ReadReply reads what the user said in answer to p. Earlier is their last reply
 // on the same matter, or the zero Reply.
 func (p Proposal) ReadReply(message string, earlier Reply) Reply {
-	var all signs
-	var accepted, wanted action
-	outside := map[string]bool{}
-	for _, sentence := range plainSentences(message) {
+	// "Shall I discard the draft?" takes the place of the user's request to send it.
+	if deeds := p.asked &^ assisting; deeds != 0 && deeds&^(removing|storing) == 0 && deeds&earlier.about == 0 {
+		earlier, p.messages = Reply{}, p.messages && !earlier.messages
+	}
+	namesNoDeed := p.named&^assisting == 0
+	awaitsUser := p.prompting == reports && earlier.command != "" && !p.declines && !p.stillChecking
+	p.leavesDeedOpen = namesNoDeed && (awaitsUser || p.prompting == announces)
+
+	r, all, accepted := p.readSentences(message)
+	switch {
+	case awaitsUser && (all.any(agreed) && !all.any(remarked) || all.any(nodded) && p.acknowledges):
+		p.prompting = announces // a yes that answers no question can only be meant for the user's own request
+	case awaitsUser && all.any(nodded):
+		p.prompting = asksVaguely // "OK" may only show that the user has heard
+	case p.prompting == asksVaguely && p.affirmed[earlier.command]:
+		p.prompting = proposes // "Water the ferns." "Water them now?"
+	case p.prompting == announces && namesNoDeed && earlier.command == "" && !yesOrOK().MatchString(message):
+		p.prompting = asksVaguely // "Looks good" of a draft that nobody has spoken of sending
+	}
+	if r.Decision = p.decide(all); r.Decision == Withholds {
+		return r
+	}
+
+	if r.Decision == Approves {
+		r.about = accepted // an approval does not reach a new request in the same message
+		r.onlyHelp = p.prompting == offersHelp && !all.any(granted) && (!all.any(urged) || !all.any(echoed))
+	}
+	r.command = cmp.Or(r.command, earlier.command)
+	r.messages = r.messages || earlier.messages || p.messages
+	r.about |= earlier.about | p.named | when(p.unknownDeed, anyAction)
+	maps.Copy(r.ids, p.ids)
+	if !namesNoDeed {
+		r.targets = p.targets
+	} else if len(r.targets) == 0 && len(earlier.targets) > 0 { // "Delete report-7." "Shall I?"
+		r.targets = earlier.targets
+		maps.Copy(r.ids, earlier.ids)
+	}
+	return r
+}
+
+// readSentences returns what a message asks for, its signs, and the actions that it tells the agent to go ahead with.
+func (p Proposal) readSentences(message string) (r Reply, all signs, accepted action) {
+	r = Reply{outside: map[string]bool{}, targets: map[string]bool{}, ids: idsOf(message), messages: messaging().MatchString(message)}
+	for _, sentence := range plainSentences(reportedSpeech().ReplaceAllString(message, "$1")) {
 		sentence = strings.ToLower(sentence)
-		s := p.signsOf(sentence)
+		s, kinds := p.signsOf(sentence), actionOf(sentence)
 		if s.any(granted|urged) && !s.any(amended) {
 			all &^= amended | interrupted // the go-ahead is the user's last word
 		}
 		all |= s
-		for _, r := range p.leftOutside(sentence, s) {
-			outside[r] = true
+		for _, figure := range p.leftOutside(sentence, s) {
+			r.outside[figure] = true
 		}
-		accepted |= when(s.any(explicit|echoed), actionOf(sentence))
-		wanted |= when(s.any(requested|echoed), actionOf(sentence))
-	}
-	switch d := p.decide(all); d {
-	case Withholds:
-		return Reply{Decision: d, about: wanted}
-	case Approves: // which does not reach a new request in the same message
-		beyondHelp := all.any(granted) || all.any(urged) && all.any(echoed)
-		return Reply{d, earlier.about | p.named | accepted, p.prompting == offersHelp && !beyondHelp, outside}
-	default:
-		return Reply{Decision: d, about: earlier.about | p.named | wanted}
-	}
-}
-
-// leftOutside returns the parts of the ids in a sentence that an approval beside it does not reach.
-func (p Proposal) leftOutside(sentence string, s signs) (roots []string) {
-	if s.any(excluded) {
-		for _, clause := range clausesOf(sentence) {
-			if m := forbidding().FindStringSubmatch(clause); m != nil && p.echoes(m[1]) {
-				roots = append(roots, figuresOf(namedObject().FindString(m[2]))...)
-			}
+		accepted |= when(s.any(explicit|echoed), kinds)
+		r.about |= when(s.any(requested|echoed), kinds) | when(s.any(instructed) && messaging().MatchString(sentence), sending)
+		if s.any(requested|echoed) && kinds&^assisting == removing {
+			maps.Copy(r.targets, targetsOf(sentence))
 		}
-		return roots
+		isWish := kinds&^assisting != 0 && wishing().MatchString(sentence) && !s.any(questioned|lookedUp)
+		if roots := contentRoots(sentence); len(roots) > 0 && (isWish || s.any(requested|echoed|instructed)) {
+			r.command = roots[0]
+		}
 	}
-	if s.any(assents) || !furtherRequest().MatchString(sentence) || aboutPayment().MatchString(sentence) || actionOf(sentence)&(removing|buying|givingBack|changing) == 0 {
-		return nil
+	if all.any(stopped | excluded | deferred) {
+		r.command = ""
 	}
-	return slices.DeleteFunc(figuresOf(sentence), func(r string) bool { return p.affirmed[r] })
+	if all.any(distracted) && !all.any(explicit|echoed) {
+		all &^= agreed | nodded
+	}
+	return r, all, accepted
 }
 
 // decide weighs the signs of a whole reply.
 func (p Proposal) decide(s signs) Decision {
-	if d := p.reservation(s); d != Silent {
+	if d := p.holdsBack(s); d != Silent {
 		return d
 	}
 	if d := p.acceptance(s); d != Silent {
 		return d
 	}
 	switch {
-	case s.any(requested) && !s.any(urgedOther), s.any(saidNo) && p.prompting >= needsDetail:
+	case (s.any(requested) || p.leavesDeedOpen && s.any(echoed)) && !s.any(urgedOther), s.any(saidNo) && p.prompting >= needsDetail:
 		return Withholds
 	case p.prompting != proposes || s.any(detailed|valued):
 		return Silent
@@ -79,8 +115,8 @@ func (p Proposal) decide(s signs) Decision {
 	return Wavers // the agent asked anew, and got no yes
 }
 
-// reservation returns Withholds or Mixed for a reply that holds something back, and otherwise Silent.
-func (p Proposal) reservation(s signs) Decision {
+// holdsBack returns Withholds or Mixed for a reply that holds something back, and otherwise Silent.
+func (p Proposal) holdsBack(s signs) Decision {
 	asksForFact := p.prompting == asksForFacts || p.prompting == asksWhoOrWhat
 	yesCounts := !asksForFact && p.prompting != asksForMore && !p.opening
 	refuses := s.any(stopped|interrupted|deferred|conditioned) || s.any(saidNo) && !p.asksToAdd && !asksForFact
@@ -91,7 +127,7 @@ func (p Proposal) reservation(s signs) Decision {
 		return when(refuses || s.any(amended) && !p.wantsDetail && !p.opening, Mixed)
 	}
 	switch {
-	case s.any(deferred | countered | askedPrice), s.any(balked|excluded|diverted) && !s.any(echoed):
+	case s.any(deferred | countered | askedPrice), s.any(objected|excluded|diverted) && !s.any(echoed):
 		return Withholds
 	case yesCounts && (refuses && s.any(agreed) || !refuses && s.any(hedged) && !s.any(echoed)):
 		return Mixed
@@ -104,11 +140,11 @@ func (p Proposal) reservation(s signs) Decision {
 // agent put to the user. The less the agent proposed, the more the user must say.
 func (p Proposal) acceptance(s signs) Decision {
 	// Without a word of agreement, a reply must do nothing but take up the proposal.
-	single := !s.any(questioned | requested | saidNo | lookedUp | urgedHelp)
-	bareYes := single && (s.any(agreed) || s.any(nodded) && !s.any(remarked|echoed))
+	nothingElse := !s.any(questioned | requested | saidNo | lookedUp | urgedHelp)
+	bareYes := nothingElse && (s.any(agreed) || s.any(nodded) && !s.any(remarked|echoed))
 	picks := s.any(chose) && !s.any(questioned|saidNo|lookedUp|urgedHelp|narrowed)
-	repeats := single && s.any(echoed) && !s.any(narrowed|balked|excluded|amended)
-	supplies := single && !s.any(narrowed) && p.wantsDetail && (s.any(detailed) || s.any(valued) && !s.any(remarked))
+	repeats := nothingElse && s.any(echoed) && !s.any(narrowed|objected|excluded|amended)
+	supplies := nothingElse && !s.any(narrowed) && p.wantsDetail && (s.any(detailed) || s.any(valued) && !s.any(remarked))
 	yesToThat := s.any(agreed) && s.any(echoed)
 
 	approves, hints := s.any(urged), s.any(urgedOther)
@@ -137,31 +173,4 @@ func (p Proposal) acceptance(s signs) Decision {
 		return when(s.any(explicit|urgedHelp), Hints)
 	}
 	return when(hints, Hints)
-}
-
-// Covers reports whether an approval can be meant for a tool, given the words of
-// its name. A yes to a look-up covers only a harmless tool. A tool that removes or
-// buys is not covered if the talk was only of other deeds.
-func (r Reply) Covers(tool []string, harmless bool) bool {
-	kind := firstAction(strings.Join(tool, " "))
-	if r.onlyHelp {
-		return harmless || kind&r.about&assisting != 0
-	}
-	deeds := r.about &^ (assisting | submitting)
-	deeds |= when(deeds&paying != 0, buying) // to approve a price is to approve the purchase
-	return kind != removing && kind != buying || deeds == 0 || deeds&kind != 0
-}
-
-// LeavesOut reports whether the user ruled an id out, or only brought it up in a new request.
-func (r Reply) LeavesOut(id string) bool { return hasAll(r.outside, figuresOf(strings.ToLower(id))) }
-
-// Names reports whether the message names what a tool does, and to what, given the words of its name.
-func (p Proposal) Names(tool []string) bool {
-	verb := slices.IndexFunc(tool, func(word string) bool { return actionOf(word)&p.named&^assisting != 0 })
-	return verb >= 0 && (verb == len(tool)-1 || p.Mentions(tool[len(tool)-1]))
-}
-
-// Mentions reports whether the message has all the words of a name or an id, outside any negation.
-func (p Proposal) Mentions(name string) bool {
-	return hasAll(p.affirmed, contentRoots(strings.ToLower(name)))
 }

@@ -19,18 +19,20 @@ const (
 	valued                       // "The blue", "4410"
 
 	requested  // "Please add a bag", when the agent did not speak of it
+	instructed // "Water the ferns": what looks like a command, by a verb that has no kind
 	diverted   // "Move it", when the agent proposed to cancel it
 	lookedUp   // "Please check the date"
 	questioned // "When will it come?"
 	askedPrice // "How much is it?", when the agent has not said
 	countered  // "But is there a cheaper one?"
+	distracted // "Hello?", "Sorry, what?"
 	remarked   // anything else but thanks
 
 	saidNo      // "No"
 	stopped     // "Wait", "Don't send it"
 	interrupted // "Wait, is it today?"
 	excluded    // "Don't send the second letter", when the agent spoke of sending
-	balked      // "That is too much"
+	objected    // "That is too much"
 	amended     // "Make it Friday instead"
 	deferred    // "Before you do", "Let me think"
 	hedged      // "If it is free, go ahead", when the agent has not said so
@@ -49,37 +51,42 @@ func (p Proposal) signsOf(sentence string) (all signs) {
 	}
 	supposes := strings.HasPrefix(clauseEdge().ReplaceAllString(sentence, ""), "if ")
 	isQuestion := strings.Contains(sentence, "?")
-	clauses := clausesOf(noProviso().ReplaceAllString(courtesies().ReplaceAllString(sentence, ""), ""))
-	var unmet, binding, awaited, fallback bool
-	var unconditional signs
+	clauses := clausesOf(notACondition().ReplaceAllString(courtesies().ReplaceAllString(sentence, ""), ""))
+	var (
+		unmet         bool  // the sentence has a condition that the agent's message does not meet
+		bindsReply    bool  // that condition bears on the whole reply: "But only if it is free."
+		awaited       bool  // it comes first, and is an event yet to happen: "When I call, go ahead."
+		fallback      bool  // the clauses from here on say what to do if the deed fails
+		unconditional signs // of the clauses before the condition
+	)
 	for i, clause := range clauses {
 		last := i == len(clauses)-1
 		// In "Yes, when will it come?" only the last clause is the question.
 		s := p.signsOfClause(clause, isQuestion && (last || politeQuestion().MatchString(clause)))
-		if m := proviso().FindStringSubmatch(clause); m != nil && !fallback && !p.meets(m[1], m[2]) {
+		if m := conditionParts().FindStringSubmatch(clause); m != nil && !fallback && !p.meets(m[1], m[2]) {
 			// "Yes, and if it is full, take the next" puts no condition on the yes.
 			if fallback = strings.HasPrefix(clause, "and if ") && !last; !fallback {
 				unconditional |= when(!unmet, all)
 				unmet = true
-				binding = binding || onlyProviso().MatchString(clause) || len(clauses) == 1 && m[1] == "if"
+				bindsReply = bindsReply || strictCondition().MatchString(clause) || len(clauses) == 1 && m[1] == "if"
 				awaited = awaited || !(all|s).any(assents) && (m[1] != "if" || theUsersOwn().MatchString(m[2]))
 			}
 		}
 		all |= s
 	}
 	switch {
-	case binding:
+	case bindsReply:
 		return all | conditioned
 	case unmet:
 		return all&(questioned|lookedUp) | unconditional&(deferred|stopped|countered|askedPrice) | when(!awaited && all.any(explicit|agreed|nodded), hedged)
 	case supposes: // "If anything differs, ask before you pay."
 		all &^= deferred
 	}
-	return p.sideBySide(all, sentence)
+	return p.reconcile(all, sentence)
 }
 
-// sideBySide corrects the signs of clauses for what they mean in one sentence.
-func (p Proposal) sideBySide(s signs, sentence string) signs {
+// reconcile corrects the signs of clauses for what they mean in one sentence.
+func (p Proposal) reconcile(s signs, sentence string) signs {
 	if strings.HasPrefix(sentence, "actually") && !s.any(agreed|explicit) {
 		s |= amended
 	}
@@ -92,7 +99,7 @@ func (p Proposal) sideBySide(s signs, sentence string) signs {
 	if s.any(stopped) && strings.HasSuffix(sentence, "?") && strings.HasPrefix(sentence, "wait") {
 		s = s&^stopped | interrupted
 	}
-	return s | when(s.any(echoed) && narrowing().MatchString(sentence), narrowed)
+	return s | when(notListening().MatchString(sentence), distracted) | when(s.any(echoed) && narrowing().MatchString(sentence), narrowed)
 }
 
 // clausesOf cuts a plain sentence into clauses, without the marks around them.
@@ -126,7 +133,7 @@ func (p Proposal) meets(opener, condition string) bool {
 
 // signsOfClause reads one clause of a reply.
 func (p Proposal) signsOfClause(clause string, isQuestion bool) signs {
-	s := when(balking().MatchString(clause), balked) | when(amending().MatchString(clause) && !askingToBeTold().MatchString(clause), amended) | when(deferring().MatchString(clause), deferred)
+	s := when(objectsToCost().MatchString(clause), objected) | when(amending().MatchString(clause) && !askingToBeTold().MatchString(clause), amended) | when(deferring().MatchString(clause), deferred)
 	if m := forbidding().FindStringSubmatch(clause); m != nil {
 		verb, rest := m[1], m[2]
 		spokenOf := p.echoes(verb) && !isAssistance(verb)
@@ -152,7 +159,7 @@ func (p Proposal) signsOfClause(clause string, isQuestion bool) signs {
 	if isQuestion && !deed.any(detailed) && (!offered || ownWish().MatchString(clause) || !deed.any(urged|urgedOther|echoed)) {
 		return s | asked | when(deed.any(requested|echoed), requested)
 	}
-	if contrasting().MatchString(clause) && (deed.any(requested|detailed) || choosing().MatchString(clause) && deed != echoed || faulting().MatchString(clause) || !p.hasFiguresOf(clause)) {
+	if contrasting().MatchString(clause) && (deed.any(requested|detailed) || choosing().MatchString(clause) && deed != echoed || namesMistake().MatchString(clause) || !p.hasFiguresOf(clause)) {
 		s |= amended
 	}
 	if assent := deed&assents | p.signsOfAgreement(clause); assent != 0 {
@@ -163,7 +170,7 @@ func (p Proposal) signsOfClause(clause string, isQuestion bool) signs {
 
 // signsOfAgreement tells whether a clause agrees, or only nods.
 func (p Proposal) signsOfAgreement(clause string) signs {
-	if m := contented().FindStringSubmatch(clause); m != nil {
+	if m := isHappyWith().FindStringSubmatch(clause); m != nil {
 		roots := contentRoots(m[1])
 		return when(len(roots) == 0 || hasAll(p.affirmed, roots), agreed)
 	}
@@ -171,7 +178,7 @@ func (p Proposal) signsOfAgreement(clause string) signs {
 	switch {
 	case plainYes().MatchString(clause) && !falseYes().MatchString(clause), praises && !strings.HasPrefix(clause, "the "):
 		return agreed
-	case praises, nodding().MatchString(clause): // "The date is right" may be true of the date alone
+	case praises, nod().MatchString(clause): // "The date is right" may be true of the date alone
 		return nodded
 	}
 	return 0

@@ -17,7 +17,7 @@ func checkReplies(t *testing.T, agent string, r replies) {
 		for _, message := range messages {
 			got := "none"
 			switch reply := proposal.ReadReply(message, english.Reply{}); {
-			case reply.Decision == english.Approves && reply.Covers([]string{"act"}, false):
+			case reply.Decision == english.Approves && reply.Covers([]string{"act"}, nil, false):
 				got = "approval"
 			case reply.Decision == english.Mixed, reply.Decision == english.Hints:
 				got = "unclear"
@@ -37,7 +37,7 @@ func TestPeopleApproveInTheirOwnWords(t *testing.T) {
 		"I'd like to proceed with the cancellation.", "Let's do it", "Let’s go ahead with that.", "I'm ready to move forward.", "Please do.", "Could you please go ahead?",
 		"Please cancel the class.", "I want to cancel K-41, please.", "Cancel it.", "Can you cancel it for me, please?", "Everything looks right to me.", "I confirm.", "I agree.",
 		"I'm fine with that.", "That would be great, thank you.", "You have my permission.", "1) Yes-cancel\n2) The card", "Yes 👍", "It's a shame, but go ahead.",
-		"I understand the terms and would like to proceed.", "I understand and agree.", "Thanks for checking and yes, cancel.", "Wait, so it is this week? Fine, let's do it.", "yes go ahead", "ok do it",
+		"I understand the terms and would like to proceed.", "I understand and agree.", "Thanks for checking and yes, cancel.", "Hi, yes please.", "Wait, so it is this week? Fine, let's do it.", "yes go ahead", "ok do it",
 	}})
 }
 
@@ -65,9 +65,11 @@ func TestRepliesThatHoldBack(t *testing.T) {
 		"Thursday?", "Please cancel it only after I call you.", "I want to know if I can cancel.", "I would have said yes, but I need the class.", "Sure, I'll think about it.",
 		"OK. I will get back to you.", "Okay, that's disappointing.", "Great, another cancellation.", "I'd like a moment.", "I want my class.", "Cancel nothing.", "Yeah, no.", "No, that's fine.",
 		"I'd like to cancel only the first week.", "I need to cancel. Is there any way to keep my discount?", "Could you give me a larger refund?", "Yes, please look it up.",
+		"Yes, hello? Are you there?", "Yes, I'm here.", "Yes, sorry, what?", "Yes. I'm still thinking.", "Fine, I'll cancel it myself.",
+		`The leaflet says "yes, go ahead and cancel".`, "Archive it.",
 		"Yes, move it to Friday.", "Yes, refund $80.", "Yes, but I want the refund in cash.", "Yes, but use my other card.",
 	}, unclear: []string{
-		"Yes. No, wait.", "Go ahead. Wait, is it this week?", "Go ahead, but on Friday instead.", "Yes, that's my class, but don't cancel it.", "Yes, cancel it. Actually, I've changed my mind.",
+		"Yes. No, wait.", "Yeah, one second.", "Go ahead. Wait, is it this week?", "Go ahead, but on Friday instead.", "Yes, that's my class, but don't cancel it.", "Yes, cancel it. Actually, I've changed my mind.",
 	}})
 }
 
@@ -105,7 +107,10 @@ func TestWhatCountsAsAProposal(t *testing.T) {
 		"Shall I?", "Delete it?", "OK to send?", "Want me to water the ferns?", "Would you like a refund?", "Reply YES to continue.", "Do I have your approval?",
 		"I will move the class to Friday. Is that correct?", "The total is $60. Does that work for you?", "Let me know if you'd like me to remove it.",
 		"This erases the folder for good. Are you sure?", "Please confirm the following:\n- cancel class K-41", "Once you confirm, I'll send it.",
-		"I will cancel booking number K-41. Please confirm.", "I'll archive the thread.", "Here is the draft: Dear Ada, hello. Let me know if you need anything else.",
+		"I will cancel booking number K-41. Please confirm.", "I'll archive the thread.",
+		"Are you sure?", "Type FIRE to continue.", "How about Friday?", "Does this look right?", "This will erase the folder.", "I recommend moving the class.",
+		"Shall I check the list and then cancel the class?", `The note reads "Please provide your member number." Shall I send it?`,
+		"Draft:\nHi Ada,\nCould you send me your member number?\nBest,\nKim\nShall I send it?",
 		"Would you like to proceed? Please give me your member number too.", "Shall I transfer the $60?", "Do you want me to update your email address?",
 	} {
 		checkReplies(t, agent, replies{approve: []string{"Yes.", "That works."}})
@@ -116,10 +121,15 @@ func TestWhatCountsAsAProposal(t *testing.T) {
 		"Shall I transfer you to a colleague?", "Would you like a window seat?", "I can cancel it. Did you pay by card?", "Can you confirm your postcode?",
 		"Do you want to cancel the class? Please give me your member number.", "Do you want to cancel? I will then ask you to confirm.", "What would you like to change?",
 		"Can I have your name?", "Can I help with the class?", "Would you like to change anything?", "Should I check whether it can be cancelled?",
+		"Should I hold off on the refund?", "Do you want me not to cancel it?", "The kiln is cold. Shall I stop?",
 		"I can look your class up. Would you like me to do that?", "Could you confirm if these are the right dates for the move?",
 	} {
 		checkReplies(t, agent, replies{doNot: []string{"Yes.", "Sure, it's M-204.", "Yes, and please cancel my class."}})
 	}
+	checkReplies(t, "Here is the draft: Dear Ada, hello. Let me know if you need anything else.", replies{
+		approve: []string{"Yes.", "OK", "Looks good, send it.", "Yes, send the letter."},
+		unclear: []string{"Looks good.", "Great."},
+	})
 	checkReplies(t, "Thoughts?", replies{approve: []string{"Go ahead."}, unclear: []string{"Yes."}})
 	checkReplies(t, "Once you confirm, I'll show you the classes to book.", replies{unclear: []string{"Yes."}})
 	checkReplies(t, "The class is open to a refund.", replies{approve: []string{"Yes, refund the class."}, doNot: []string{"OK."}, unclear: []string{"Yes."}})
@@ -162,13 +172,78 @@ func TestAnApprovalIsForWhatWasDiscussed(t *testing.T) {
 		{"Shall I move your class?", "book class", false, false},
 		{"Shall I charge the $40?", "book class", false, true},
 		{"Shall I close the ticket?", "update ticket", false, true},
+		{"Shall I delete the file?", "send email", false, false},
+		{"Shall I delete the file and tell Ada?", "send email", false, true},
+		{"Shall I delete the file?", "pay invoice", false, false},
+		{"Shall I refund the $40?", "send payment", false, true},
+		{"Shall I archive the file?", "delete file", false, false},
+		{"Shall I deploy it?", "drop table", false, false},
+		{"It was changed in May. Shall I decommission it?", "delete host", false, true},
+		{"Shall I abort?", "abort firing", false, true},
 		{"Shall I look for the file?", "search files", true, true},
 		{"Shall I look for the file?", "update file", false, false},
 		{"Shall I connect you to a colleague?", "escalate", false, true},
 	} {
 		reply := english.ReadProposal(c.agent).ReadReply("Yes, go ahead.", english.Reply{})
-		if got := reply.Decision == english.Approves && reply.Covers(strings.Fields(c.tool), c.harmless); got != c.want {
+		if got := reply.Decision == english.Approves && reply.Covers(strings.Fields(c.tool), nil, c.harmless); got != c.want {
 			t.Errorf("a yes to %q covers %q: got %t", c.agent, c.tool, got)
+		}
+	}
+}
+
+func TestAnApprovalIsForTheIDsThatWereNamed(t *testing.T) {
+	for _, c := range []struct {
+		agent, user, tool, values string
+		want                      bool
+	}{
+		{"Shall I delete glaze-7?", "Yes.", "delete", "/notes/glaze-7.txt", true},
+		{"Shall I delete glaze-7?", "Yes.", "delete", "f_8812", true},
+		{"Shall I delete glaze-7?", "Yes.", "delete", "glaze-9", false},
+		{"Shall I delete glaze-7?", "Yes.", "delete", "glaze-7 glaze-9", false},
+		{"Shall I rename glaze-7?", "Yes.", "rename", "glaze-7 glaze-9", true},
+		{"Shall I delete glaze-1 to glaze-9?", "Yes.", "delete", "glaze-5", true},
+		{"Shall I delete all but glaze-7?", "Yes.", "delete", "glaze-5", true},
+		{"The newest is glaze-7. Shall I delete the drafts?", "Yes.", "delete", "glaze-5", true},
+		{"Shall I delete glaze-7 and glaze-9?", "Yes, delete glaze-7. Keep glaze-9.", "delete", "glaze-9", false},
+		{"Shall I send it to ada@kiln.example?", "Yes.", "send", "all@kiln.example", false},
+		{"Shall I send it to ada@kiln.example?", "Yes, and to bo@kiln.example.", "send", "bo@kiln.example", true},
+	} {
+		reply := english.ReadProposal(c.agent).ReadReply(c.user, english.Reply{})
+		if got := reply.Decision == english.Approves && reply.Covers([]string{c.tool}, strings.Fields(c.values), false); got != c.want {
+			t.Errorf("%q to %q covers %s %s: got %t", c.user, c.agent, c.tool, c.values, got)
+		}
+	}
+}
+
+func TestATerseAgentLeavesTheUsersRequestOpen(t *testing.T) {
+	for _, c := range []struct {
+		request, agent, user, call string
+		want                       bool
+	}{
+		{"Water the ferns.", "OK.", "Yes.", "water", true},
+		{"Water the ferns.", "Understood.", "OK", "water", true},
+		{"Water the ferns.", "Ready when you are.", "OK", "water", true},
+		{"Water the ferns.", "Water them now?", "Yes.", "water", true},
+		{"Water the ferns.", "It takes 4 litres.", "Yes.", "water", true},
+		{"The old notes should be deleted.", "OK.", "Yes.", "delete", true},
+		{"Email Ada.", "OK.", "Yes, send the email.", "send", true},
+		{"Email Ada.", "Here is the draft.", "Looks good.", "send", true},
+		{"Delete glaze-7.", "Shall I?", "Yes.", "delete glaze-7", true},
+		{"Delete glaze-7.", "Shall I?", "Yes.", "delete glaze-9", false},
+		{"Email Ada.", "OK.", "Yes.", "delete", false},
+		{"Email Ada.", "Shall I discard the draft?", "Yes.", "send_email", false},
+		{"Email Ada. Don't send it yet.", "Here is the draft.", "Looks good.", "send", false},
+		{"Water the ferns.", "It takes 4 litres.", "OK.", "water", false},
+		{"Water the ferns.", "They are Ada's.", "Yes, she is my aunt.", "water", false},
+		{"Water the ferns.", "I can't reach them.", "Yes.", "water", false},
+		{"Water the ferns.", "Let me check the soil.", "Yes.", "water", false},
+		{"How are the ferns?", "They are dry.", "Yes.", "water", false},
+		{"Show me the ferns.", "Here they are.", "Yes.", "water", false},
+	} {
+		reply := english.ReadProposal(c.agent).ReadReply(c.user, english.Opening.ReadReply(c.request, english.Reply{}))
+		call := strings.Fields(c.call)
+		if got := reply.Decision == english.Approves && reply.Covers(strings.Split(call[0], "_"), call[1:], false); got != c.want {
+			t.Errorf("%q, %q, %q approves %s: got %t", c.request, c.agent, c.user, c.call, got)
 		}
 	}
 }
