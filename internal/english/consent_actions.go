@@ -35,7 +35,7 @@ var actionOfRoot = func() map[string]action {
 		removing:    "cancel delete remove removal erase void purge wipe terminate destroy drop close clear clean revoke discard unsubscribe trash rid truncate kill prune uninstall",
 		buying:      "book rebook buy purchase reserve",
 		givingBack:  "return refund reimburse exchange swap replace",
-		changing:    "change update modify modification edit upgrade downgrade switch move rename reschedule add set adjust fix reset overwrite assign grant enable disable",
+		changing:    "change update modify modification edit upgrade downgrade switch move rename reschedule add set adjust fix reset overwrite assign grant enable disable pause suspend",
 		sending:     "send resend notify post publish forward issue invite upload share ship",
 		paying:      "pay charge wire",
 		operating:   "deploy merge push restart reboot install roll rollback revert restore scale migrate rotate",

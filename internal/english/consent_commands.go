@@ -34,6 +34,8 @@ func (p Proposal) signsOfCommand(clause string) signs {
 	switch {
 	case isAssistance(verb + rest), harmlessVerbs[verb]:
 		return when(kind&assisting != 0, lookedUp) | when((verb == "tell" || verb == "give") && !strings.HasPrefix(rest, " me"), instructed)
+	case kind == changing && p.leavesDeedOpen && p.affirmed["draft"]:
+		return requested // an edit of the draft
 	case doIt().MatchString(clause) && (isDeed && p.asked&^assisting == 0 || p.echoes(verb)) && !p.opening && p.prompting != asksWhoOrWhat:
 		return urged | when(isDeed && p.prompting == offersHelp, echoed)
 	case !isDeed && !leadsToVerb().MatchString(lead):

@@ -12,7 +12,7 @@ var (
 	// asksForYes needs nothing else to be a proposal.
 	asksForYes = lazily(`\b(?:reply|respond|answer|type|typing|replying|say|confirm)\b[^.?]{0,30}\byes\b|\(yes(?:/no)?\)|\by/n\b|say the word|`+
 		`\b(?:do|can|may) i have your (?:\w+ )?(?:approval|permission|consent|go-ahead|ok|confirmation)|\bdo you (?:confirm|approve|agree|authori[sz]e|consent)\b|\bplease (?:approve|authori[sz]e)\b`,
-		`\b(?:please|kindly|(?:can|could) you) confirm(?: (?:so|to|before|and i)\b|\W*$)`, `^\W*(?:confirm|approve|(?:are you )?(?:sure|ready)|really|`+goOn+`)\?`,
+		`\b(?:please|kindly|(?:can|could) you) confirm(?: (?:so|to|before|and i)\b|\W*$)`, `^\W*(?:confirm|approve|(?:are you )?(?:sure|certain|ready)|really|is (?:that|this) what you want|`+goOn+`)\?`,
 		`\b(?:reply|type|enter) \S+ to (?:confirm|approve|`+goOn+`)`)
 	// offer has in its groups what the agent offers to do.
 	offer = lazily(`\b(?:(?:shall|should|may|can) (?:i|we)|(?:ok|okay|alright|all right|fine) (?:if i|for me to|to)|`+youWish+` (?:me|us) to)\b(.*)`, youWish+` (?:to|for me to)\b(.*)`)

@@ -25,7 +25,8 @@ type Reply struct {
 // on the same matter, or the zero Reply.
 func (p Proposal) ReadReply(message string, earlier Reply) Reply {
 	// "Shall I discard the draft?" takes the place of the user's request to send it.
-	if deeds := p.asked &^ assisting; deeds != 0 && deeds&^(removing|storing) == 0 && deeds&earlier.about == 0 {
+	deeds := p.asked &^ assisting
+	if deeds != 0 && deeds&earlier.about == 0 && (deeds&^(removing|storing) == 0 || p.offered["instead"]) {
 		earlier, p.messages = Reply{}, p.messages && !earlier.messages
 	}
 	namesNoDeed := p.named&^assisting == 0
