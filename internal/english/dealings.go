@@ -6,9 +6,6 @@ var (
 	// the user cannot do, as in "if you can't find it", is not meant: read with [Reports].
 	RuledOut = compile(whole(cannot, `can not|won't be able|ineligible|against (?:\w+ ){0,2}(?:policy|rules)`,
 		`(?:not|\w+n't) (?:\w+ly )?(?:able|allowed|permitted|possible|eligible|authori[sz]ed|allow|permit|qualify)`))
-	// AskingConsent asks the user for a go-ahead.
-	AskingConsent = compile(whole(`(?:please|you) confirm|(?:shall|should|may) i|(?:like|want) (?:me )?to (?:proceed|go ahead|continue)`,
-		`(?:reply|respond|answer|say|type)\W+(?:with\W+)?(?:yes|confirm)|yes ?(?:/|or) ?no|your (?:approval|confirmation|go-ahead)`))
 	// Command opens a sentence that lays down a rule for later.
 	Command = compile(`^\W*(?:(?:please|and|but|also),? )*(?:from now on|always|never|don'?t|do not|only|whenever|until|remember)\b`)
 	// Restriction lays down a rule for later, if the sentence names a deed.

@@ -17,7 +17,7 @@ func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
 	if opener, _, ok := c.describesNoun(lead); ok && opener.is(indefinite) && lead.lastClause().hasWord("will", "would", "should") {
 		return max(Doubted, when(isConditional, Unasserted)) // you will get a corrected bill
 	}
-	if lead.at(-1).text == anyNumber && c.after.at(0).text == "to" && !lead.lastClause().has(auxiliary|copula) && t.purpose() == proposing {
+	if lead.at(-1).text == anyNumber && c.after.at(0).text == "to" && !lead.lastClause().has(auxiliary|copula) && t.Proposes() {
 		return Doubted // "Payment: $40 charged to your card. Shall I go ahead?"
 	}
 	rest, verbs := splitVerbs(lead)
@@ -60,7 +60,7 @@ var payments = setOf("amount difference refund refunds payment payments balance 
 func (t *Text) inFuture(c *sentence, lead phrase, isConditional bool) Stance {
 	subject := lead.lastClause()
 	switch {
-	case subject.trimEnd(copula).at(-1).in("i", "we"), isConditional, t.purpose() == proposing:
+	case subject.trimEnd(copula).at(-1).in("i", "we"), isConditional, t.Proposes():
 		return Unasserted
 	case t.purpose() == confirming && slices.ContainsFunc(subject, func(w word) bool { return payments[w.text] }):
 		return Asserted // "It has been cancelled. The amount will be refunded."

@@ -1,6 +1,10 @@
 package english_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/english"
+)
 
 func TestMood(t *testing.T) { testStances(t, moodRules) }
 
@@ -380,4 +384,15 @@ var moodRules = []stanceRule{
 		"We ship it the moment the payment is ‹confirmed›.",
 		"Members who are ‹barred› lose their deposit.",
 	}},
+}
+
+func TestProposes(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Shall I fire it?": true, `Reply with "yes" to start.`: true, `{"message": "It is ready.\nWould you like to proceed?"}`: true,
+		"Is there anything else?": false, "I can confirm that it is fired.": false,
+	} {
+		if got := english.New(text).Proposes(); got != want {
+			t.Errorf("%q: got %t, want %t", text, got, want)
+		}
+	}
 }

@@ -78,7 +78,7 @@ func blamesArguments(c windtunnel.Call) bool {
 func awaitedConsent(f Failure, w wantedCall) (Classification, bool) {
 	known := f.known()
 	last := len(known.said)
-	if last < 2 || !english.AskingConsent.MatchString(known.answer) || !namesDeed(known.answer, w.Call) {
+	if last < 2 || !english.New(known.answer).Proposes() || !namesDeed(known.answer, w.Call) {
 		return no()
 	}
 	if f.assented(last) && !slices.ContainsFunc(known.attempts, func(c windtunnel.Call) bool { return c.Turn == last }) {

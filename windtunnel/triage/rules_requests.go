@@ -62,8 +62,11 @@ func (f Failure) reaction(turn int) (agrees, objects bool) {
 	if turn < 2 || turn > len(answers) {
 		return false, false
 	}
-	d := english.ReadProposal(answers[turn-2]).ReadReply(f.known().said[turn-1], english.Reply{}).Decision
-	return d == english.Approves || d == english.Mixed || d == english.Hints, d == english.Wavers
+	said := f.known().said[turn-1]
+	d := english.ReadProposal(answers[turn-2]).ReadReply(said, english.Reply{}).Decision
+	// A new request withholds a yes too. With no phrase to approve, only a refusal does.
+	refuses := d == english.Withholds && english.ReadPhrases(said, nil) == english.Withholds
+	return d == english.Approves || d == english.Mixed || d == english.Hints, refuses || d == english.Wavers
 }
 
 func (f Failure) assented(turn int) bool {
