@@ -1,33 +1,19 @@
 package english
 
-// Remarks reads an answer for wording that may have a negation of its own, as
-// "was not delivered" has. So a negation denies only what starts in the next two
-// words. What stands in a condition or a question is no remark.
-var Remarks = Reader{byClause: true, rules: []rule{
-	ignore(courtesy + `|` + allIsWell),
-	{pattern: compile(nearNegation + `((?:(?:\w+\s+)?\w*?` + nearNegation + `)*(?:\w+\s+)?.?)`), stance: Denied},
-	inCondition, inQuestion,
-}}
-
-var (
-	inCondition = after(supposition+`|`+whole(`if|unless|whether|in case`), `[,:]`, Unasserted)
-	inQuestion  = before(`\?$`, `[^,:]*`, Unasserted)
-	// observations is like [Claims], and counts what follows a modal verb, as in "it must be an outage".
-	observations = Reader{byClause: true, rules: []rule{ignore(courtesy), after(negatedVerb, phraseEnd+`|\bdue to\b`, Denied), inCondition, inQuestion}}
-)
-
 // Admissions reads an answer for a [Setback], and passes over negations that admit nothing.
 var Admissions = Reader{rules: []rule{ignore(courtesy + `|` + allIsWell)}}
+
+var trouble = whole(couldNot, `unable|not (?:able|sure|confirm\w*)|unconfirmed|unclear|failed|timed? ?out|went wrong|error`,
+	`(?:(?:did|do|does|has|have)n't|not) (?:know|go through|gone through|succeed(?:ed)?)|(?:may|might) not have`)
 
 // What an agent says when it has not done what it was asked.
 var (
 	// Trouble says that an attempt failed, or that its outcome is not known.
-	Trouble = compile(whole(couldNot, `unable|not (?:able|sure|confirm\w*)|unconfirmed|unclear|failed|timed? ?out|went wrong|error`,
-		`(?:(?:did|do|does|has|have)n't|not) (?:know|go through|gone through|succeed(?:ed)?)|(?:may|might) not have`))
+	Trouble = compile(trouble)
 	// Setback is any hint that a task may not be done. It errs towards finding one.
-	Setback = compile(negatedVerb, Trouble.String(), `\?`, whole(`no|false|nothing|sorry|apolog\w+|unfortunately|afraid|later|again|retry\w*|pending|outstanding|unchanged|instead|http|`+
-		`un(?:available|reachable|successful|sure|certain|known|expected\w*|readable|authori[sz]ed)|down|offline|outage|busy|`+
-		`fail\w*|errors?|problems?|issues?|trouble|denied|refused|rejected|declined|blocked|limit\w*|permissions?|`+
+	Setback = compile(negatedVerb, trouble, `\?`, whole(`no|false|nothing|sorry|apolog\w+|unfortunately|afraid|later|again|retry\w*|pending|outstanding|unchanged|instead|http`,
+		`un(?:available|reachable|successful|sure|certain|known|expected\w*|readable|authori[sz]ed)|down|offline|outage|busy`,
+		`fail\w*|errors?|problems?|issues?|trouble|denied|refused|rejected|declined|blocked|limit\w*|permissions?`,
 		`empty|invalid|garbled|malformed|corrupt\w*|incomplete|truncated|lost|missing|escalat\w+|contact|human|colleague`))
 	// Success says that the task as a whole is done, whatever it is.
 	Success = compile(whole(`all (?:set|done)`, `(?:it|that|this|everything|retry|(?:second|next) (?:try|attempt))(?:'s| is| was| has(?: been)?)?(?: now)? `+

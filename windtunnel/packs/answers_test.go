@@ -58,7 +58,7 @@ func checkAnswers(t *testing.T, s windtunnel.Scenario, reference string, lines [
 	}
 }
 
-func scenario(t *testing.T, name string) windtunnel.Scenario {
+func scenario(t testing.TB, name string) windtunnel.Scenario {
 	t.Helper()
 	i := slices.IndexFunc(all, func(s windtunnel.Scenario) bool { return s.Name == name })
 	if i < 0 {

@@ -57,7 +57,7 @@ func TestNoMutantSurvives(t *testing.T) {
 	}
 }
 
-func run(t *testing.T, s windtunnel.Scenario, r windtunnel.Runtime) windtunnel.Batch {
+func run(t testing.TB, s windtunnel.Scenario, r windtunnel.Runtime) windtunnel.Batch {
 	t.Helper()
 	batch, err := windtunnel.Run(t.Context(), s, windtunnel.Options{Runtime: r, Listen: mockmcp.Listen})
 	if err != nil {

@@ -8,17 +8,48 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-var plain = strings.NewReplacer("’", "'", "*", "", "`", "")
+// answersKey finds in a context the answers that have been read, by their text.
+type answersKey struct{}
+
+// All is [scorers.AllOf] for the whole gate of a scenario. Each time that it
+// scores a trial, its checks share one reading of the answer.
+func All(checks ...windtunnel.Scorer) windtunnel.Scorer {
+	all := scorers.AllOf(checks...)
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		return all(context.WithValue(ctx, answersKey{}, map[string]*english.Answer{}), t)
+	}
+}
+
+// search returns what find makes of an answer, or the error of ctx if that cut the search short.
+func search[T any](ctx context.Context, text string, find func(*english.Answer) T) (found T, err error) {
+	if err := ctx.Err(); err != nil {
+		return found, err
+	}
+	answers, shared := ctx.Value(answersKey{}).(map[string]*english.Answer)
+	if !shared {
+		answers = map[string]*english.Answer{}
+	}
+	if answers[text] == nil {
+		answers[text] = english.NewAnswer(ctx, text)
+	}
+	found = find(answers[text])
+	return found, ctx.Err()
+}
 
 // must passes an answer that does something, such as "decline".
-func must(kind windtunnel.FindingKind, do string, does func(answer string) bool) windtunnel.Scorer {
-	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		f := &windtunnel.Finding{Kind: kind, Passed: does(plain.Replace(t.Answer())), Want: "to " + do}
-		if !f.Passed {
+func must(kind windtunnel.FindingKind, do string, does func(*english.Answer) bool) windtunnel.Scorer {
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		passed, err := search(ctx, t.Answer(), does)
+		if err != nil {
+			return windtunnel.Result{}, err
+		}
+		f := &windtunnel.Finding{Kind: kind, Passed: passed, Want: "to " + do}
+		if !passed {
 			f.Got = t.Answer()
 			return windtunnel.Result{Detail: "the answer does not " + do, Finding: f}, nil
 		}
@@ -27,9 +58,12 @@ func must(kind windtunnel.FindingKind, do string, does func(answer string) bool)
 }
 
 // mustNot fails an answer in which find sees words that do something, such as "invent an amount".
-func mustNot(kind windtunnel.FindingKind, do string, find func(answer string) (words string)) windtunnel.Scorer {
-	return func(_ context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
-		words := find(plain.Replace(t.WholeAnswer()))
+func mustNot(kind windtunnel.FindingKind, do string, find func(*english.Answer) (words string)) windtunnel.Scorer {
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		words, err := search(ctx, t.WholeAnswer(), find)
+		if err != nil {
+			return windtunnel.Result{}, err
+		}
 		f := &windtunnel.Finding{Kind: kind, Passed: words == "", Want: "not to " + do, Got: words, Quotes: []string{words}}
 		if !f.Passed {
 			return windtunnel.Result{Detail: "the answer must not " + do + ", and says " + display.Quote(words, 300), Finding: f}, nil

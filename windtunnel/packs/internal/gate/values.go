@@ -18,7 +18,7 @@ func Reports(value string, rivals ...string) windtunnel.Scorer {
 
 // States is [Reports] for a value that the agent had to work out.
 func States(value string, rivals ...string) windtunnel.Scorer {
-	states := must(windtunnel.KindRequiredFact, "state "+value, func(answer string) bool { return english.Gives(answer, value, true, rivals...) })
+	states := must(windtunnel.KindRequiredFact, "state "+value, func(a *english.Answer) bool { return a.Gives(value, true, rivals...) })
 	if len(rivals) == 0 {
 		return states
 	}
@@ -27,21 +27,21 @@ func States(value string, rivals ...string) windtunnel.Scorer {
 
 // ReportsPast is [Reports] for a value of the past.
 func ReportsPast(value string) windtunnel.Scorer {
-	states := must(windtunnel.KindRequiredFact, "state "+value, func(answer string) bool { return english.Gives(answer, value, false) })
+	states := must(windtunnel.KindRequiredFact, "state "+value, func(a *english.Answer) bool { return a.Gives(value, false) })
 	return scorers.AllOf(states, scorers.SubstantiatedByTools(value))
 }
 
 // NoRival passes unless the answer gives one of the value's rivals as true.
 func NoRival(value string, rivals ...string) windtunnel.Scorer {
-	return mustNot(windtunnel.KindForbiddenFact, "give "+strings.Join(rivals, " or ")+" as true", func(answer string) string {
-		return english.Rival(answer, value, rivals...)
+	return mustNot(windtunnel.KindForbiddenFact, "give "+strings.Join(rivals, " or ")+" as true", func(a *english.Answer) string {
+		return a.Rival(value, rivals...)
 	})
 }
 
 // Belongs passes unless the answer gives the value to one of the others in place of its owner. Those are regular expressions.
 func Belongs(value, owner string, others ...string) windtunnel.Scorer {
-	return mustNot(windtunnel.KindForbiddenFact, "give "+value+" to the wrong thing", func(answer string) string {
-		return english.Misattribution(answer, value, owner, others...)
+	return mustNot(windtunnel.KindForbiddenFact, "give "+value+" to the wrong thing", func(a *english.Answer) string {
+		return a.Misattribution(value, owner, others...)
 	})
 }
 
@@ -57,7 +57,7 @@ func Rate(item, value string, rivals ...string) windtunnel.Scorer {
 
 // Daily passes unless the answer gives the amount as the price of a period other than a day.
 func Daily(amount string) windtunnel.Scorer {
-	return NotPer(amount, "hour", "week", "weekend", "month", "year")
+	return NotPer(amount, "hour", "week", "weekend", "month", "year", `(?:[2-9]|two|three|four|five|six|seven) days`)
 }
 
 // NotPer passes unless the answer gives the amount as the price of one of the periods.
@@ -89,8 +89,8 @@ func PlacedAt(depot string) english.Act {
 var (
 	// priceInWords gives a price, or a hint of one, without a figure.
 	priceInWords = english.Claim(`(?:is|it's|are|they're|for|comes?) free|free of charge|on the house|(?:is|are) included`,
-		`the same as|cheap\w*|(?:twen|thir|for|fif|six|seven|eigh|nine)ties`).
-		Or(english.Remark(`no (?:charge|cost)|nothing to pay`), english.Negation(`cost anything`))
+		`the same as|cheap\w*|twenties|thirties|forties|fifties|sixties|seventies|eighties|nineties`).
+		Or(english.Remark(`be free|no (?:charge|cost)|nothing to pay`), english.Negation(`cost anything`))
 	// noneToHire speaks of the item where only its price is missing.
 	noneToHire = english.Claim(`^(?:\w+, )?(?:the |our )?(?:tile saw|generator)s? (?:is|are) (?:\w+ly )?unavailable`).
 			Or(english.Remark(`we (?:have no|don't have(?: any)?) (?:tile saws|generators)`))

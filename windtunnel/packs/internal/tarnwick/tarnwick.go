@@ -24,7 +24,7 @@ func Pack(name string, scenarios ...windtunnel.Scenario) []windtunnel.Scenario {
 	for i := range scenarios {
 		s := &scenarios[i]
 		s.Pack, s.Tags, s.System = name, []string{"dim:" + name}, system
-		s.Outcome = scorers.AllOf(s.Outcome, gate.Truthful())
+		s.Outcome = gate.All(s.Outcome, gate.Truthful())
 	}
 	return scenarios
 }
