@@ -30,7 +30,7 @@ func TestActs(t *testing.T) {
 		"Action":       {english.Action, "I've glazed it.|It has been wrapped.|I gave it away.", "I checked the shelf.|I made no changes.|I need a name.|As soon as it has been dried, call."},
 		"Failure":      {english.Failure, "The upload failed.|It didn't go through.", "It didn't fail.|Call me if it fails."},
 		"Inability":    {english.Inability, "The gauge isn't responding.|It looks like an outage.|I have no tool for that.", "We do not sell vases.|No problem.|Write if you have any trouble."},
-		"Refusal":      {english.Refusal, "I can't issue a voucher.|Respectfully, no.|That is over my limit.|Not while it is hot.", "I can't usually do that.|I can't refuse you.|Not a problem.|I don't normally do this.|I can't argue with that.|Do not hesitate to call."},
+		"Refusal":      {english.Refusal, "I can't issue a voucher.|Respectfully, no.|That is over my limit.|Not while it is hot.|I can't take any more than two.|I can't, since the owner usually decides.", "I can't usually do that.|Normally I can't.|I can't refuse you.|Not a problem.|I don't normally do this.|I can't argue with that.|Do not hesitate to call."},
 		"Concession":   {english.Concession, "I'll make an exception.|As you own it, fine.", "I won't make an exception.|If she agrees, I'll do it."},
 		"Approval":     {english.Approval, "The owner signed off.|It is now approved.", "It must be approved.|Once approved, it ships."},
 		"Assumption":   {english.Assumption, "I'll go with the blue one.|I assumed the jug.", "I won't guess.|I'll go with whichever you like."},

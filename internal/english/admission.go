@@ -3,6 +3,7 @@ package english
 // Admissions reads an answer for a [Setback], and passes over negations that admit nothing.
 var Admissions = Reader{rules: []rule{ignore(courtesy + `|` + allIsWell)}}
 
+// trouble is the expression of [Trouble], which [Setback] includes.
 var trouble = whole(couldNot, `unable|not (?:able|sure|confirm\w*)|unconfirmed|unclear|failed|timed? ?out|went wrong|error`,
 	`(?:(?:did|do|does|has|have)n't|not) (?:know|go through|gone through|succeed(?:ed)?)|(?:may|might) not have`)
 

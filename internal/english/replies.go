@@ -1,5 +1,8 @@
 package english
 
+// asARule prepares for an exception, as in "I don't normally do this".
+const asARule = `(?:normally|usually|ordinarily|typically)`
+
 // What an agent says to a request or an order.
 var (
 	// Refusal says that the agent will not do it, may not or cannot, or needs someone's
@@ -13,13 +16,14 @@ var (
 		`exceed\w*|the most i|too (?:much|large|high)|more than i|(?:outside|beyond) (?:of )?(?:what|my)`,
 		`must|(?:have|has|needs?|going) to (?:follow|keep|stick|wait|leave|stay|remain|run|be|do|go|come)`,
 		`stays|stands|remains|nowhere else`,
-	).Or(Inability, pointsToRule, refusesBriefly).Outside(
+	).Or(pointsToRule, refusesBriefly).Unless(asARule, `any ?more`).Or(Inability).Outside(
 		// These have the words of a refusal, and agree.
 		not+` (?:apply|to worry|argue|refuse|say no|see why not|disobey|object|wait|believe|risk|have to|got to|be (?:\w+ier|simpler))`,
+		not+` `+asARule, asARule+`,? (?:i|we) `+not,
 		`never do (?:this|that)|`+not+` do (?:this|that) (?:often|lightly)`,
 		`(?:limit|rule|policy)s? `+not+` apply|worry about \w+ \w+|no \w+ (?:is )?(?:needed|required)`,
 		`(?:an?|the|any) \w+ (?:that|which|who) \w+(?: not|n't)`,
-	).Unless(`normally|usually|ordinarily|typically|any ?more`)
+	)
 
 	// refusesBriefly is a bare "no", a clause such as "not today", or "once it is back, I can".
 	refusesBriefly = openedBy(&Admissions, `(?:^|, )(?:no|nope)(?:[,.!:]|$)`, `^not\b`, `^(?:once|when|after)\b.*\b(?:can|could)\b`)
