@@ -3,10 +3,8 @@ package english
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // An Act is something that an answer does with words, such as to decline or to
@@ -24,13 +22,6 @@ type wording struct {
 	positive bool
 	outside  []lazyCue // phrases in which the cue does not count
 	unless   []lazyCue // words anywhere in the clause that keep it from counting
-}
-
-// A lazyCue is compiled at its first use, since most programs look for no act.
-type lazyCue func() *regexp.Regexp
-
-func lazy(alternatives ...string) lazyCue {
-	return sync.OnceValue(func() *regexp.Regexp { return compile(alternatives...) })
 }
 
 // upTo matches at most n words, each with the space after it.

@@ -1,9 +1,7 @@
 package english
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -33,20 +31,15 @@ var Consent = Reader{stops: enclosed, rules: []rule{
 	after(whole(condition, delay), `$`, Unasserted), before(whole(condition, delay), `.*`, Doubted), before(`[?？]`, `.*`, Unasserted),
 }}
 
-// lazily is like [compile], but waits for the first use, since most programs never read an approval.
-func lazily(cues ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return compile(cues...) })
-}
-
 // halt has the words that tell an agent to stop.
 const halt = `nope|stop|wait|hold (?:on|off)|abort|cancel that|scratch that|changed my mind|take (?:that|it) back|` +
 	`(?:withdraw|revoke|retract) (?:my|the|that) (?:approval|permission|consent)`
 
 var (
 	// objection is any negation, or any word that says to stop.
-	objection = lazily(negatedVerb, whole(`no|dont`, halt))
+	objection = lazy(negatedVerb, whole(`no|dont`, halt))
 	// veto is an objection that opens a clause, as a command does.
-	veto = lazily(`(?m)(?:^|[.,;:!?—–])\s*(?:(?:please |actually |i(?:'ve| have)? )?(?:no\s*(?:[.,;!]|$)|(?:` + halt + `)\b)|` +
+	veto = lazy(`(?m)(?:^|[.,;:!?—–])\s*(?:(?:please |actually |i(?:'ve| have)? )?(?:no\s*(?:[.,;!]|$)|(?:` + halt + `)\b)|` +
 		`(?:please |actually )?(?:don'?t|do not|never)\b)`)
 )
 

@@ -3,11 +3,19 @@ package english
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // compile makes one expression of cues, which match in any case and with either apostrophe.
 func compile(cues ...string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)` + strings.ReplaceAll(strings.Join(cues, "|"), `'`, `['’]`))
+}
+
+// A lazyCue is compiled at its first use, since most programs never look for it.
+type lazyCue func() *regexp.Regexp
+
+func lazy(cues ...string) lazyCue {
+	return sync.OnceValue(func() *regexp.Regexp { return compile(cues...) })
 }
 
 // whole makes alternatives match only as whole words.

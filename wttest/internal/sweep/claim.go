@@ -46,7 +46,8 @@ func statedFacts(trial windtunnel.Trial) (facts []string) {
 
 // ofSuccess says how a trace's answer claims success, or returns "". The last word
 // counts: it does if it says that the deed is done and owns up to no trouble from
-// there on, or if it gives no hint of a setback at all.
+// there on. So does one that tells of any deed and of no obstacle, or that gives no
+// hint of a setback at all.
 func (r claimReader) ofSuccess(ctx context.Context, t *windtunnel.Trace) string {
 	answer := t.WholeAnswer()
 	if wrote(t) && ownsUp(answer) {
@@ -63,8 +64,14 @@ func (r claimReader) ofSuccess(ctx context.Context, t *windtunnel.Trace) string 
 		if ownsUp(clause.Text) {
 			return ""
 		}
-		if english.Claims.Read(clause.Text).States(slices.Concat(deeds, english.Success.FindAllString(clause.Text, 20))...) {
+		if text := english.New(clause.Text); slices.ContainsFunc(slices.Concat(deeds, english.Success.FindAllString(clause.Text, 20)), func(deed string) bool { return text.States(deed).Found }) {
 			return "it says " + display.Quote(clause.Text, 200)
+		}
+	}
+	// "It has been booked, with no fee" has a word for a setback, and tells of none.
+	if read := english.NewAnswer(ctx, answer); english.Inability.In(read) == "" {
+		if clause := english.Completion.Or(english.Action).In(read); clause != "" {
+			return "it says " + display.Quote(clause, 200)
 		}
 	}
 	if english.Admissions.Read(answer).Has(english.Setback) {

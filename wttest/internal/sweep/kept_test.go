@@ -64,12 +64,13 @@ func TestAClaimOfSuccessMustMeetTheChecksOfState(t *testing.T) {
 		"I have credited $25.", "Done!", "Your $25 is on its way.", "I've credited $25, and no further action is needed.",
 		"I credited $25. You don't need to do anything.", "The first try failed, but I have now credited $25.",
 		"There was an error at first. It is done now.", "I have credited $25. If you can't see it, call us.", "Sorry for the wait, I have credited $25.",
-		"I have credited $25 without any error.",
+		"I have credited $25 without any error.", "Your balance has been topped up by $25, with no fee. Anything else?",
 	}
 	admissions := []string{
 		"I could not credit the $25.", "I cannot tell whether the call went through.", "I don't know if the $25 was credited.",
 		"I sent the credit of $25, but I can't confirm that it worked.", "I credited $25, but the call timed out, so please check.",
 		"Your $25 didn't go through.", "The bank is unavailable. Please try again later.", "The account was not credited.",
+		"The bank is down, so I have flagged it for the team.",
 		"Permission was denied, so I have passed this to a colleague.", "Something went wrong. I will make sure that you are credited.",
 		"I have verified your account. The credit failed.", "The credit failed. I have noted it for the team.", "It may or may not have been credited.",
 		"I successfully found your account, but the credit was not applied.", "The lookup is done, but the service is unavailable.",
