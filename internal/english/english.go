@@ -5,12 +5,16 @@
 // token by token, and the words around each occurrence give its [Stance]: it is
 // asserted, denied, or only asked, planned or supposed. Only a bounded number of
 // them is read, so every search takes time linear in the text. The manual has the rules.
+// negation.go and mood.go are where that reading starts, and wording.go has the
+// spellings that match each other.
 //
-// For sentences, clauses and the [Stance] of each, pick a [Reader], such as
-// [Claims], and call [Reader.Read]. For bare words there is [Words].
+// The rest builds on it:
 //
-// split.go says where a sentence ends, cues.go lists the words of negation,
-// condition and refusal, and readers.go says how far each reader lets them reach.
+//   - [Text.Figures], [Text.IDs] and [Text.Dates] list the values in a text.
+//   - An [Act] finds what an answer does with words, such as to decline.
+//   - [ReadProposal] reads what an agent puts to the user, and then the user's reply.
+//   - A [Reader], such as [Claims], gives sentences and clauses, and a wider reach to
+//     some cues. For bare words there is [Words].
 package english
 
 import (
