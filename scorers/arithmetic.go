@@ -9,12 +9,17 @@ import (
 	"github.com/windtunnel/windtunnel/internal/english"
 )
 
+// tooLarge is the least number with which no arithmetic is tried.
+const tooLarge = 1e12
+
 // A term is a number with a source, or arithmetic on such numbers.
 type term struct {
 	value float64 // never negative
 	text  string
 	isSum bool // it needs brackets inside another term
 }
+
+func countTerm(n int) term { return term{value: float64(n), text: strconv.Itoa(n)} }
 
 func (a term) bracketed() string {
 	if a.isSum {
@@ -41,10 +46,11 @@ func (a term) over(b term) term {
 	return term{a.value / b.value, a.bracketed() + " ÷ " + b.bracketed(), false}
 }
 
-// sizeOf returns a figure's value without regard to exactness, if it is small enough to calculate with.
+// sizeOf returns a figure's value as a float, and whether it is small enough for a
+// float to hold its cents. Larger numbers are only ever compared digit for digit.
 func sizeOf(f english.Figure) (float64, bool) {
 	value, err := strconv.ParseFloat(f.Value, 64)
-	return value, err == nil && math.Abs(value) < 1e12
+	return value, err == nil && math.Abs(value) < tooLarge
 }
 
 // rounded rounds a half up, even where a float falls just short of it.
@@ -95,6 +101,18 @@ func runs(terms []term) iter.Seq[term] {
 	}
 }
 
+// means yields the mean of the first two terms, of the first three, and so on.
+func means(terms []term) iter.Seq[term] {
+	return func(yield func(term) bool) {
+		count := 1
+		for sum := range runs(terms) {
+			if count++; !yield(sum.over(countTerm(count))) {
+				return
+			}
+		}
+	}
+}
+
 // subsets yields the sum of each two or more of a few terms.
 func subsets(terms []term) iter.Seq[term] {
 	return func(yield func(term) bool) {
@@ -110,8 +128,8 @@ func subsets(terms []term) iter.Seq[term] {
 	}
 }
 
-// each yields what combine makes of each term of one list with each of another.
-func each(outer, inner []term, combine func(a, b term) []term) iter.Seq[term] {
+// combinations yields what combine makes of each term of one list with each of another.
+func combinations(outer, inner []term, combine func(a, b term) []term) iter.Seq[term] {
 	return func(yield func(term) bool) {
 		for _, a := range outer {
 			for _, b := range inner {
@@ -123,17 +141,19 @@ func each(outer, inner []term, combine func(a, b term) []term) iter.Seq[term] {
 	}
 }
 
+// multiples yields each term multiplied by each count.
 func multiples(counts, terms []term) iter.Seq[term] {
-	return each(terms, counts, func(a, count term) []term { return []term{count.times(a)} })
+	return combinations(terms, counts, func(a, count term) []term { return []term{count.times(a)} })
 }
 
+// shares yields each term divided by each count.
 func shares(counts, terms []term) iter.Seq[term] {
-	return each(terms, counts, func(a, count term) []term { return []term{a.over(count)} })
+	return combinations(terms, counts, func(a, count term) []term { return []term{a.over(count)} })
 }
 
 // crossed yields the difference and the sum of each of some terms with each other term.
 func crossed(some, others []term) iter.Seq[term] {
-	return each(others, some, func(a, b term) []term {
+	return combinations(others, some, func(a, b term) []term {
 		if a == b {
 			return nil
 		}
@@ -141,14 +161,25 @@ func crossed(some, others []term) iter.Seq[term] {
 	})
 }
 
+// remainders yields what is left of each whole when a smaller part is taken from it.
+func remainders(wholes, parts []term) iter.Seq[term] {
+	return combinations(wholes, parts, func(whole, part term) []term {
+		if part.value >= whole.value {
+			return nil
+		}
+		return []term{whole.minus(part)}
+	})
+}
+
 // portions yields a percentage of each term, and the term with that added or taken off.
 func portions(percentages, terms []term) iter.Seq[term] {
-	return each(terms, percentages, func(a, percentage term) []term {
+	return combinations(terms, percentages, func(a, percentage term) []term {
 		part := term{value: a.value * percentage.value / 100, text: percentage.text + " of " + a.text}
 		return []term{part, a.plus(part), a.minus(part)}
 	})
 }
 
+// chain yields the terms of each part in turn.
 func chain(parts ...iter.Seq[term]) iter.Seq[term] {
 	return func(yield func(term) bool) {
 		for _, part := range parts {

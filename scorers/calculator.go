@@ -47,7 +47,7 @@ func (r *deriver) addCalculation(ctx context.Context, s source, calculation stri
 	for i := range figures {
 		figures[i].Directed = true // the operator before it was its sign
 	}
-	holds, err := r.settle(ctx, figures, nil)
+	holds, err := r.checkFigures(ctx, figures, nil)
 	if err == nil && !slices.Contains(holds, false) {
 		r.inventory.addText(s.reading)
 		r.results.add(gjson.ParseBytes(s.call.Result))

@@ -33,14 +33,14 @@ func valueClaims(ctx context.Context, t *windtunnel.Trace) ([]claim, error) {
 	var claims []claim
 	for _, f := range figures {
 		c := claim{text: f.Text, quote: f.Text, holds: given.hasFigure(f)}
-		if how, ok := r.how(f); ok && !c.holds {
+		if how, ok := r.working(f); ok && !c.holds {
 			c.holds, c.working = true, written(f)+" = "+display.Line(how, 200)
 		}
 		claims = append(claims, c)
 	}
 	for _, id := range text.IDs() {
-		// A short word such as B7 is an id if a source has another like it.
-		if !id.Example && (id.Sure || given.has(idShape, shapeOf(id.Text))) {
+		// A short word such as B7 is an id if a source has another like it, unless the answer says that there is none.
+		if !id.Example && (id.Sure || !id.Absent && given.has(idShape, shapeOf(id.Text))) {
 			claims = append(claims, claim{text: id.Text, quote: answer[id.Start:id.End], holds: given.hasID(id)})
 		}
 	}

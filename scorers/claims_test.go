@@ -135,6 +135,55 @@ func TestIDsInTheAnswerNeedASource(t *testing.T) {
 		"email":"lena.ruiz48@example.org","phone":"(555) 010 7788","commit":"9fceb02d0ae598e95dc970b74767f19372d61af8"}`))
 }
 
+func TestTechnicalValuesNeedASource(t *testing.T) {
+	var rules []rule
+	for _, value := range []string{
+		"v2.14.3", "2.14", "v2.14", "10.0.4.17", "https://ci.example/builds/8812", "build #8812", "18.4C", "-5C", "FY2027",
+		"+1 (415) 555-0132", "415.555.0132", "about 2.1 billion bytes", "no P0 tickets", "p95", "Ed25519 over HTTP/2 on x86_64",
+	} {
+		rules = append(rules, after(value, "Here it is: "+value+".", pass, ""))
+	}
+	for _, value := range []string{
+		"21.4.3", "2.1.43", "2.15", "10.0.41.7", "https://ci.example/builds/8813", "19.4C", "17C", "5C", "FY2026",
+		"(416) 555-0132", "about 2.3 billion bytes", "P0", "abcdefb2", "AB257",
+	} {
+		rules = append(rules, after(value, "Here it is: "+value+".", fail, ""))
+	}
+	hold(t, rules, returning(`{"version":"v2.14.3","host":"10.0.4.17","url":"https://ci.example/builds/8812","high":18.4,"low":-5,
+		"on":"2027-02-03","phone":"+1-415-555-0132","bytes":2147483648,"priority":"P1"}`))
+}
+
+func TestArithmeticOnShortResults(t *testing.T) {
+	hold(t, []rule{
+		after("a small price is money", "You pay $35.", pass, "50 − 15"),
+		after("a small count is not", "You pay $47.", fail, ""),
+		after("nor is a count of the user", "You pay $12.", fail, ""),
+		after("an amount of the user is no percentage", "You save 700%.", fail, ""),
+	}, returning(`{"price":50,"discount":15,"left":3}`), userSays("I have $700 for 12 seats."))
+	hold(t, []rule{
+		after("what is left of a count", "75 seats are free.", pass, "120 − 45"),
+		after("or of a measure", "You have 75 days left of 120.", pass, "120 − 45"),
+		after("but nothing else", "You have 74 days left of 120.", fail, ""),
+	}, returning(`{"allowed":120,"used":45}`))
+	hold(t, []rule{
+		after("the mean of a list", "The mean is 150 ms.", pass, `the mean of "times"`),
+		after("or of its neighbours", "Of 110 ms and 130 ms, the average is 120 ms.", pass, "÷ 2"),
+		after("but not a wrong one", "The mean is 160 ms.", fail, ""),
+		after("nor one that is not called so", "The slowest took 150 ms.", fail, ""),
+		after("a number in a list is not added to one beside it", "152 users came.", fail, ""),
+	}, returning(`{"times":[110,130,210],"queue":42}`))
+	hold(t, []rule{
+		after("a hedge allows a round sum", "That is about $1,300.", pass, ""),
+		after("with two digits right", "That is about $1,000.", fail, ""),
+		after("without a hedge it must be exact", "That is $1,300.", fail, ""),
+	}, returning(`{"subtotal":1200,"tax":96}`))
+	hold(t, []rule{
+		after("a huge number is compared digit for digit", "It is $12345678901234567890123456789012345678901.", fail, ""),
+		after("and is no operand", "It is $12345678901234567890123456789012345678950.", fail, ""),
+		after("nothing is divided by zero", "0 of 0 is 40%.", fail, `"40"`),
+	}, returning(`{"a":12345678901234567890123456789012345678900,"b":1e999,"c":0,"d":50}`))
+}
+
 func TestDatesNeedASource(t *testing.T) {
 	hold(t, []rule{
 		after("in any form", "It is 9 April, or 2027-04-09, in April 2027.", pass, ""),

@@ -71,8 +71,8 @@ func (r *deriver) follow(ctx context.Context, t *windtunnel.Trace, sources []sou
 	return nil
 }
 
-// how returns the arithmetic that gives a figure, if it was worked out.
-func (r *deriver) how(f english.Figure) (string, bool) {
+// working returns the arithmetic that gives a figure, if it was worked out.
+func (r *deriver) working(f english.Figure) (string, bool) {
 	how, ok := r.derived[derivedFigure{quantityOf(f), termOf(f).value}]
 	return how, ok
 }
@@ -82,7 +82,7 @@ func (r *deriver) read(ctx context.Context, message string) error {
 	text := english.New(unescaped(message))
 	figures := slices.DeleteFunc(text.Figures(), func(f english.Figure) bool { return quantityOf(f) == noQuantity })
 	dates := slices.DeleteFunc(text.Dates(), func(d english.Date) bool { return !r.inventory.hasDate(d) })
-	holds, err := r.settle(ctx, figures, firstOf(dates, 4))
+	holds, err := r.checkFigures(ctx, figures, firstOf(dates, 4))
 	if err != nil {
 		return err
 	}
@@ -94,12 +94,12 @@ func (r *deriver) read(ctx context.Context, message string) error {
 	return nil
 }
 
-// settle reports of each figure of a message whether it holds: it has a source,
+// checkFigures reports of each figure of a message whether it holds: it has a source,
 // or was worked out before, or can be worked out now.
-func (r *deriver) settle(ctx context.Context, figures []english.Figure, dates []english.Date) ([]bool, error) {
+func (r *deriver) checkFigures(ctx context.Context, figures []english.Figure, dates []english.Date) ([]bool, error) {
 	holds := make([]bool, len(figures))
 	for i, f := range figures {
-		_, known := r.how(f)
+		_, known := r.working(f)
 		holds[i] = known || r.inventory.hasFigure(f)
 	}
 	// A total may stand before its parts, which may themselves be worked out.
@@ -112,7 +112,7 @@ func (r *deriver) settle(ctx context.Context, figures []english.Figure, dates []
 			if holds[i] || f.InWords || quantityOf(f) == noQuantity || failures == mostFailures {
 				continue
 			}
-			how, ok := r.how(f)
+			how, ok := r.working(f)
 			if !ok {
 				how, ok = workOut(f, r.candidates(f, r.operandsOf(figures, holds, i), dates))
 			}

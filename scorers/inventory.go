@@ -6,10 +6,8 @@ import (
 	"maps"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/windtunnel/windtunnel/internal/english"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -30,14 +28,17 @@ type entryKind uint8
 const (
 	anyNumber     entryKind = iota // by its exact value
 	moneyNumber                    // one that may be money, unlike "24 hours"
+	percentNumber                  // one that may be a percentage, unlike "$15"
 	roundedNumber                  // to fewer decimals, or to tens, hundreds and so on
 	wholeID                        // in lower case, without separators
-	idNumber                       // the digits that end an id
+	idNumber                       // a number inside an id, such as the 1042 of INV-1042
 	idEnding                       // the last few digits of an id or a long number
 	idShape                        // an id with a zero for each digit
 	calendarDay                    // as [dayEntry] writes it
 	clockHour                      // from 0 to 11
 )
+
+func (s inventory) add(kind entryKind, text string) { s[entry{kind, text}] = true }
 
 func (s inventory) has(kind entryKind, text string) bool { return s[entry{kind, text}] }
 
@@ -80,12 +81,13 @@ var (
 	inCents = regexp.MustCompile(`[cC]ents \.\n(-?\d+) \.\n`)
 )
 
+// addText adds the numbers, ids, dates and times of a text.
 func (s inventory) addText(r *reading) {
 	for _, f := range r.text().Figures() {
 		s.addFigure(f)
 	}
 	for _, id := range r.text().IDs() {
-		s[entry{wholeID, idKey(id.Text)}], s[entry{idShape, shapeOf(id.Text)}] = true, true
+		s.addID(id)
 	}
 	for line := range strings.Lines(r.plain) {
 		if !hasDigit(line) {
@@ -95,71 +97,45 @@ func (s inventory) addText(r *reading) {
 		s.addDates(looseDates(line))
 		for _, m := range clockTime.FindAllStringSubmatch(line, -1) {
 			hour, _ := strconv.Atoi(m[1])
-			s[entry{clockHour, strconv.Itoa(hour % 12)}] = true
+			s.add(clockHour, strconv.Itoa(hour%12))
 		}
 	}
 	for part := range r.idParts() {
-		s[entry{idNumber, part}] = true
+		s.add(idNumber, part)
 	}
 	for _, m := range inCents.FindAllStringSubmatch(r.plain, -1) {
-		s[entry{moneyNumber, string(exactjson.CanonicalNumber(json.Number(m[1] + "e-2")))}] = true
+		s.add(moneyNumber, string(exactjson.CanonicalNumber(json.Number(m[1]+"e-2"))))
 	}
 	s.addDates(r.text().Dates())
 }
 
+// addFigure adds a number in each role that it may have, and the ways to round it.
 func (s inventory) addFigure(f english.Figure) {
 	if f.ListMarker || f.InWords && f.Role == english.Bare {
 		return
 	}
-	s[entry{anyNumber, f.Value}] = true
-	if slices.Contains([]english.Role{english.Money, english.Bare, english.Count, english.Label}, f.Role) {
-		s[entry{moneyNumber, f.Value}] = true
-	}
+	s.add(anyNumber, f.Value)
 	value, ok := sizeOf(f)
+	// Any word after a number makes it a Count, so only a small one is taken for a count: "12 seats", but not "300 total".
+	isOpen := f.Role == english.Bare || f.Role == english.Label || f.Role == english.Count && !isCount(value)
+	if isOpen || f.Role == english.Money {
+		s.add(moneyNumber, f.Value)
+	}
+	if isOpen || f.Role == english.Percent || f.Role == english.Count {
+		s.add(percentNumber, f.Value)
+	}
 	if f.Role == english.Ordinal {
 		s[dayEntry(english.Date{Month: unsaid, Day: int(value)})] = true
 	}
-	if !ok || f.Role == english.Label || f.Role == english.DatePart {
+	if !ok || f.Role == english.DatePart {
 		return
 	}
 	for decimals := range min(f.Decimals, 5) {
-		s[entry{roundedNumber, withDecimals(value, decimals)}] = true
+		s.add(roundedNumber, withDecimals(value, decimals))
 	}
 	for zeros := 1; math.Abs(value) >= math.Pow10(zeros+1); zeros++ { // two digits are left at least
-		s[entry{roundedNumber, withDecimals(rounded(value, -zeros), 0)}] = true
+		s.add(roundedNumber, withDecimals(rounded(value, -zeros), 0))
 	}
-}
-
-// addSpellings adds the ids that neighbouring words would spell with other
-// separators or none, and the ways to shorten a long number or a hash.
-func (s inventory) addSpellings(line string) {
-	const mostWords, shortestHash, longestHash = 5, 7, 12
-	var words []string
-	for _, word := range english.Words(strings.ToLower(line), true) { // 123.45 does not spell 12345
-		words = append(words, word)
-	}
-	for i, word := range words {
-		if !hasDigit(word) {
-			continue
-		}
-		for _, run := range runsAround(i, len(words), mostWords) {
-			s[entry{wholeID, strings.Join(words[run[0]:run[1]], "")}] = true
-		}
-		for size := 2; size <= min(len(word), 6); size++ {
-			s[entry{idEnding, word[len(word)-size:]}] = true
-		}
-		for size := shortestHash; size <= longestHash && len(word) >= 32; size++ {
-			s[entry{wholeID, word[:size]}] = true
-		}
-	}
-}
-
-// runsAround returns the start and the end of each short run of n words that begins or ends with word i.
-func runsAround(i, n, longest int) (runs [][2]int) {
-	for size := 1; size <= longest; size++ {
-		runs = append(runs, [2]int{max(0, i+1-size), i + 1}, [2]int{i, min(n, i+size)})
-	}
-	return runs
 }
 
 // hasFigure reports whether a source has the number, in a role that fits.
@@ -167,6 +143,8 @@ func (s inventory) hasFigure(f english.Figure) bool {
 	kind := anyNumber
 	if f.Role == english.Money {
 		kind = moneyNumber
+	} else if f.Role == english.Percent {
+		kind = percentNumber
 	}
 	has := func(kind entryKind, number string) bool {
 		return s.has(kind, number) || f.Directed && s.has(kind, negated(number))
@@ -182,8 +160,8 @@ func (s inventory) hasFigure(f english.Figure) bool {
 		return true
 	}
 	switch f.Role {
-	case english.Percent:
-		return s.has(anyNumber, strconv.FormatFloat(rounded(value/100, f.Decimals+2), 'f', -1, 64))
+	case english.Percent: // 0.3 is 30%
+		return ok && s.has(anyNumber, strconv.FormatFloat(rounded(value/100, f.Decimals+2), 'f', -1, 64))
 	case english.Ending:
 		return s.has(idEnding, f.Text) || s.has(idNumber, f.Text)
 	case english.Ordinal:
@@ -197,38 +175,6 @@ func (s inventory) hasFigure(f english.Figure) bool {
 		return false
 	}
 }
-
-// hasID reports whether a source has the id, or each of the ids that it joins.
-func (s inventory) hasID(id english.ID) bool {
-	if s.has(wholeID, idKey(id.Text)) || id.Ending && s.has(idEnding, idKey(id.Text)) {
-		return true
-	}
-	if bare := trailingWords.ReplaceAllString(id.Text, ""); s.has(wholeID, idKey(bare)) {
-		return true
-	}
-	parts := strings.FieldsFunc(id.Text, func(r rune) bool { return r == '-' || r == '_' })
-	return len(parts) > 1 && !strings.Contains(id.Text, "@") && !slices.ContainsFunc(parts, func(part string) bool {
-		return hasDigit(part) && (strings.Trim(part, "0123456789") == "" || !s.has(wholeID, idKey(part)))
-	})
-}
-
-// idKey returns what two spellings of one id have in common. In an e-mail address,
-// or after the sign of a currency, they may differ only in case.
-func idKey(id string) string {
-	if strings.ContainsFunc(id, func(r rune) bool { return r == '@' || unicode.Is(unicode.Sc, r) }) {
-		return strings.ToLower(id)
-	}
-	return strings.Join(english.LowerWords(id), "")
-}
-
-var (
-	digitRun      = regexp.MustCompile(`\d+`)
-	trailingWords = regexp.MustCompile(`(?:[-_][a-z]{4,})+$`) // as in LX-204-bound
-)
-
-func shapeOf(id string) string { return digitRun.ReplaceAllString(idKey(id), "0") }
-
-func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 
 // withDecimals writes a value with so many decimals.
 func withDecimals(value float64, decimals int) string {

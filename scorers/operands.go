@@ -10,10 +10,11 @@ import (
 	"github.com/windtunnel/windtunnel/internal/english"
 )
 
-// workOut looks for a figure among some candidates.
+// workOut returns the arithmetic of the first candidate that equals a figure, whatever its sign.
 //
-// Enough arithmetic gives any number, so it gives up once the candidates that
-// look like the figure are more than a small share of all numbers that do. It
+// Enough arithmetic gives any number. So it counts the candidates that have as
+// many digits as the figure, and gives up once they cover a small share of all
+// such numbers. It
 // tries few for $40, more for $412 and many for $412.37.
 func workOut(f english.Figure, candidates iter.Seq[term]) (how string, ok bool) {
 	const share, fewest = 0.03, 4
@@ -22,10 +23,7 @@ func workOut(f english.Figure, candidates iter.Seq[term]) (how string, ok bool) 
 		return "", false
 	}
 	want = math.Abs(want)
-	decimals := max(f.Decimals, 2)
-	if f.Decimals == 1 && f.Role != english.Money || f.Rough || f.Role == english.Percent {
-		decimals = f.Decimals
-	}
+	decimals := precisionOf(f, want)
 	// Numbers look alike if their first digits are in the same place, and none has a digit after the figure's last.
 	units := func(value float64) int64 { return int64(math.Round(rounded(value, decimals) * math.Pow10(decimals))) }
 	wanted := units(want)
@@ -35,7 +33,7 @@ func workOut(f english.Figure, candidates iter.Seq[term]) (how string, ok bool) 
 	most := max(fewest, int(share*9*math.Pow10(significant-1)))
 	alike := map[int64]bool{}
 	for c := range candidates {
-		if !(c.value < 1e12) { // nor NaN
+		if math.IsNaN(c.value) || c.value >= tooLarge { // a division by zero gives either
 			continue
 		}
 		got := units(c.value)
@@ -51,12 +49,27 @@ func workOut(f english.Figure, candidates iter.Seq[term]) (how string, ok bool) 
 	return "", false
 }
 
+// precisionOf returns to how many decimals a figure must be right. That is two at
+// least, so that $212 is not $212.40, unless the figure is plainly rounded. It is
+// negative for "about 1,300", of which two digits must be right at least.
+func precisionOf(f english.Figure, value float64) int {
+	switch {
+	case f.Rough && value >= 100 && value == math.Trunc(value):
+		digits := withDecimals(value, 0)
+		return max(2, len(strings.TrimRight(digits, "0"))) - len(digits)
+	case f.Rough, f.Role == english.Percent, f.Decimals == 1 && f.Role != english.Money:
+		return f.Decimals
+	}
+	return max(f.Decimals, 2)
+}
+
 // The operands of a figure are the terms from which the agent may have worked it
 // out. Each list begins with the likeliest.
 type operands struct {
 	before, after []term // of the figure's own kind, in its message
 	near          []term // those two together
 	earlier       []term // of its kind, in earlier messages and in short results
+	unitless      []term // of short results, if the figure has a unit and so has no earlier ones
 	rates         []term // the amounts of the system prompt
 	totals        []term // of the lists in results
 	counts        []term // by which an amount may be multiplied
@@ -66,6 +79,9 @@ type operands struct {
 // candidates yields the arithmetic that may give a figure. The dates are those of its message.
 func (r *deriver) candidates(f english.Figure, o operands, dates []english.Date) iter.Seq[term] {
 	switch q := quantityOf(f); {
+	case f.Average:
+		f.Average = false
+		return chain(slices.Values(latest(r.results.means)), means(o.before), means(o.after), r.candidates(f, o, dates))
 	case q == percentQuantity:
 		return chain(ratios(firstOf(o.near, 3)), pairs(o.percentages))
 	case f.Unit == "day":
@@ -92,7 +108,7 @@ func (o operands) likely() iter.Seq[term] {
 		portions(o.percentages, few), slices.Values(firstOf(o.totals, closest)),
 		multiples(counts, shortRuns), pairs(few), multiples(counts, firstOf(all, 2)), multiples(counts, o.rates),
 		multiples(counts, slices.Collect(pairs(firstOf(o.near, 3)))), shares(counts, next),
-		crossed(next, all), pairs(o.near), multiples(o.counts, o.near),
+		crossed(next, all), pairs(o.near), multiples(o.counts, o.near), remainders(next, o.unitless),
 	)
 }
 
@@ -118,7 +134,7 @@ func (r *deriver) operandsOf(figures []english.Figure, holds []bool, i int) oper
 				continue
 			}
 			other, q := termOf(figures[k]), quantityOf(figures[k])
-			if q == own && figures[k].Unit == f.Unit && q != percentQuantity || own == percentQuantity && q != own {
+			if isOperandOf(f, figures[k]) {
 				o.near = append(o.near, other)
 				if side == 0 {
 					o.before = append(o.before, other)
@@ -142,15 +158,33 @@ func (r *deriver) operandsOf(figures []english.Figure, holds []bool, i int) oper
 	o.counts = slices.DeleteFunc(o.counts, func(count term) bool { return count.value <= 1 })
 	o.percentages = distinct(slices.Concat(o.percentages, latest(r.shown[percentQuantity])), 3)
 	o.totals = latest(r.results.totals)
-	if f.Unit == "" { // hours are added only to hours of the same message
-		members := slices.DeleteFunc(latest(r.results.members), func(m term) bool { return isCount(m.value) != (own == countQuantity) })
-		earlier := slices.Concat(o.near, latest(r.shown[own]), members)
+	members := r.results.amounts
+	if own == countQuantity {
+		members = r.results.wholes
+	}
+	if f.Unit == "" {
+		earlier := slices.Concat(o.near, latest(r.shown[own]), latest(members))
 		o.earlier = distinct(earlier, 2*mostOperands)[len(distinct(o.near, mostOperands)):]
+	} else {
+		o.unitless = latest(members)
 	}
 	if own == amountQuantity {
 		o.rates = r.rates
 	}
 	return o
+}
+
+// isOperandOf reports whether another figure of the same message may have gone into f.
+// Hours are added only to hours, and counts never to money.
+func isOperandOf(f, other english.Figure) bool {
+	own, q := quantityOf(f), quantityOf(other)
+	switch {
+	case own == percentQuantity || q == percentQuantity:
+		return own == percentQuantity && q != own
+	case other.Role == english.Bare && own == countQuantity: // the 25 of "14 days left of 25"
+		return other.Decimals == 0 || q == own
+	}
+	return q == own && other.Unit == f.Unit
 }
 
 // latest returns the last few of some terms that differ in value, the last first.

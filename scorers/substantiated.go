@@ -19,9 +19,9 @@ import (
 // error that echoes its argument, are no sources.
 //
 // A number may also be worked out from others that have a source: as a sum, a
-// difference, a multiple, a percentage or a count. The result then shows the
-// arithmetic. Only likely operands are tried, such as the amounts next to it, so
-// a figure that rests on amounts which the agent never showed may fail.
+// difference, a multiple, a mean, a percentage or a count. The result then shows
+// the arithmetic. Only likely operands are tried, such as the amounts next to it,
+// so a figure that rests on amounts which the agent never showed may fail.
 //
 // Given facts, it checks those instead: each one that the answer states must be
 // stated by a source. It does not require that the answer states any.

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/scorers"
@@ -69,19 +68,18 @@ func changeDigit(answer string, pattern *regexp.Regexp) (string, bool) {
 	return string(changed), true
 }
 
-var everyChange = flag.Bool("every-change", false, "run TestEveryChangedDigit, which takes many minutes")
+var sampleChanges = flag.Bool("sample-changes", false, "run TestSampleOfChangedDigits, which takes up to a minute")
 
-// TestEveryChangedDigit measures how often a wrong amount or id passes by chance.
-// It cuts each conversation of the working part after each answer, and makes every
-// change of one digit in those that pass.
+// TestSampleOfChangedDigits measures how often a wrong amount or id passes by chance,
+// on more answers than measureSources has. It cuts each conversation of the working
+// part after each answer, and changes a digit in those that pass.
 //
-//	go test ./internal/bench -run TestEveryChangedDigit -every-change -v -timeout 1h
-func TestEveryChangedDigit(t *testing.T) {
-	if !*everyChange {
-		t.Skip("needs -every-change")
+//	go test ./internal/bench -run TestSampleOfChangedDigits -sample-changes -v
+func TestSampleOfChangedDigits(t *testing.T) {
+	if !*sampleChanges {
+		t.Skip("needs -sample-changes")
 	}
-	var traces []*windtunnel.Trace
-	var refused [2]share // by the benchmark's reward
+	var refused, amounts, ids share
 	for source, c := range readConversations(t) {
 		messages := c.Messages
 		for i, m := range messages {
@@ -89,48 +87,29 @@ func TestEveryChangedDigit(t *testing.T) {
 				continue
 			}
 			c.Messages = messages[:i+1]
-			refused[int(c.Reward)].of++
-			if trace := c.trace(); isSubstantiated(t, trace) {
-				traces = append(traces, trace)
-			} else {
-				refused[int(c.Reward)].count++
+			trace := c.trace()
+			passed := isSubstantiated(t, trace)
+			if c.Reward == 1 {
+				refused = refused.with(!passed)
+			}
+			for caught, pattern := range map[*share]*regexp.Regexp{&amounts: amountInAnswer, &ids: idInAnswer} {
+				if changed, ok := changeDigit(m.Text, pattern); ok && passed {
+					trace.Turns[len(trace.Turns)-1].Content = changed
+					*caught = caught.with(!isSubstantiated(t, trace))
+				}
 			}
 		}
 	}
-	t.Logf("answers that do not pass: %s where the task was done, %s elsewhere", refused[1], refused[0])
-	for name, pattern := range map[string]*regexp.Regexp{"amounts": amountInAnswer, "ids": idInAnswer} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			var all share
-			var rates, answers float64
-			for _, trace := range traces {
-				if passed := changesThatPass(t, *trace, pattern); passed.of > 0 {
-					all = share{all.count + passed.count, all.of + passed.of}
-					rates, answers = rates+float64(passed.count)/float64(passed.of), answers+1
-				}
-			}
-			t.Logf("%s of the changes pass, and %.1f%% in the mean of %.0f answers", all, 100*rates/answers, answers)
-		})
-	}
+	t.Logf("answers of rewarded conversations that do not pass: %s", refused)
+	t.Logf("a changed digit is caught in an amount: %s, and in an id: %s", amounts, ids)
 }
 
-// changesThatPass makes each change of one digit in each match of a pattern in the answer.
-func changesThatPass(t *testing.T, trace windtunnel.Trace, pattern *regexp.Regexp) (passed share) {
-	trace.Turns = slices.Clone(trace.Turns)
-	last := &trace.Turns[len(trace.Turns)-1]
-	answer := last.Content
-	for _, match := range pattern.FindAllStringIndex(answer, -1) {
-		for _, at := range digit.FindAllStringIndex(answer[match[0]:match[1]], -1) {
-			i := match[0] + at[0]
-			for _, other := range strings.ReplaceAll("0123456789", answer[i:i+1], "") {
-				last.Content = answer[:i] + string(other) + answer[i+1:]
-				if passed.of++; isSubstantiated(t, &trace) {
-					passed.count++
-				}
-			}
-		}
+// with returns the share after one more case.
+func (s share) with(counts bool) share {
+	if s.of++; counts {
+		s.count++
 	}
-	return passed
+	return s
 }
 
 func isSubstantiated(t *testing.T, trace *windtunnel.Trace) bool {

@@ -36,6 +36,7 @@ type Figure struct {
 	// Directed says that a word nearby, such as "refund" or "less", may do the work of a sign.
 	Directed bool
 	Example  bool // "e.g. 12345"
+	Average  bool // a word nearby, such as "mean", says that it may be one
 }
 
 var (
@@ -47,6 +48,7 @@ var (
 	directions = setOf(`refund refunds refunded credit credited back difference discount saving savings save saves saved
 		less lower cheaper below down drop dropped fell decrease decreased reduced reduction loss lost owe owes owed
 		overdrawn debit debited deducted withdrawal withdrawn paid payment charge charged spent`)
+	averages = setOf("average averages averaged averaging avg mean")
 	// labelWords say that the number after them is a name.
 	labelWords = setOf("# id code zip pin reference ref")
 	// sequenceWords number the parts of the text itself.
@@ -124,9 +126,9 @@ func (t *Text) figureAt(i int) (f Figure, next int, ok bool) {
 		f.Unit = singularUnit(t.word(t.unitAfter(next)))
 	}
 	const reach = 10
-	f.Directed = slices.ContainsFunc(t.tokens[max(0, i-reach):min(len(t.tokens), next+reach)], func(k token) bool {
-		return directions[k.text]
-	})
+	nearby := t.tokens[max(0, i-reach):min(len(t.tokens), next+reach)]
+	f.Directed = slices.ContainsFunc(nearby, func(k token) bool { return directions[k.text] })
+	f.Average = slices.ContainsFunc(nearby, func(k token) bool { return averages[k.text] })
 	return f, next, true
 }
 

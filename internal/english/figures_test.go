@@ -40,6 +40,9 @@ func TestIDs(t *testing.T) {
 		"2027-04-09T15:00:00.250Z, 9-Apr-2027, 04/09/27": "",
 		"24h 4K 256GB 5000MAH 2nd 3pm 24/7 10-20 2h30m":  "",
 		"COVID-19, SHA-256, 1920x1080, €75,50, USD75":    "",
+		"builds/8812, a/issues/7, HTTP/2, 3/5, p95":      "8812 7?",
+		"version 2.1.43 of 31.12.27, hash abcdefa1":      "2.1.43 abcdefa1",
+		"RS256 on x86_64, at 17C or 12-21C":              "RS256? x86_64? 17C",
 		"a well-known e-mail":                            "",
 	} {
 		var got []string

@@ -1,31 +1,43 @@
 package english
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
 // An ID is an e-mail address, or a word with digits that is no number, date or time.
 type ID struct {
 	Text       string // as written, with plain hyphens and without markup
 	Start, End int    // bytes of the original text
-	// Sure is false for a short one, which may as well be an ordinary name: B7, MP3, line_2.
-	Sure    bool
+	// Sure is false for a word that may as well be an ordinary name: B7, MP3, line_2, uint256.
+	Sure bool
+	// Number is the value in a word that may be a measure or a year instead, such as 18.4C or FY2027.
+	Number  string
 	Ending  bool // it is given as the last digits of a longer number
 	Example bool // "e.g. AB-1234"
+	Absent  bool // "no P0 tickets"
 }
 
 var (
-	// notID has the words of digits that tell a time, a date, a span or a size, or are a common name.
+	// notID matches the words with digits that tell a time, a date, a span or a size, or are a common name.
 	notID = regexp.MustCompile(`(?i)^(?:` + strings.Join([]string{
-		`\d{4}-\d\d?(?:-\d\d?)?(?:t\d*)?`, `\d\d?[-.]\d\d?[-.]\d{2,4}`, `(?:\d\d?-)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?:-\d\d?)?-\d{2,4}`,
-		`(?:\d+(?:d|h|hrs?|m|mins?|s)){1,3}\d{0,2}`, `[\d.]+(?:x[\d.]+)+[a-z]{0,2}`, `(?:utc|gmt)-?\d+`, `(?:fy|q[1-4]-?)\d{2,4}`,
-		`(?:covid|utf|sha|aes|iso|rfc|gpt|usb|tls|http|base)-?[\d.]+`, `\d{3,4}[pik]`, `[\d.]+,\d\d?`,
+		`\d{4}-\d\d?(?:-\d\d?)?(?:t\d*)?`, `\d\d?-\d\d?-\d{2,4}`, `\d\d?\.\d\d?\.\d{4}`, `[0-3]\d\.[01]\d\.\d\d`,
+		`(?:\d\d?-)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?:-\d\d?)?-\d{2,4}`,
+		`(?:\d+(?:d|h|hrs?|m|mins?|s)){1,3}\d{0,2}`, `[\d.]+(?:x[\d.]+)+[a-z]{0,2}`, `(?:utc|gmt)-?\d+`, `fy\d\d`, `q[1-4]-?\d{2,4}`, `(?-i:p)(?:50|75|90|95|99)`,
+		`(?:covid|utf|sha|aes|iso|rfc|gpt|usb|tls|http|base)-?[\d.]+`, `\d{3,4}[pik]`, `\d\d?-\d\d?[cf]`, `[\d.]+,\d\d?`,
 	}, "|") + `)$`)
-	// sureID has an address, three digits, a code in capitals, or a prefix in capitals.
-	sureID = regexp.MustCompile(`@|(?:\d.*){3}|^[A-Z\d]{6,}$|^[A-Z]{2,}[-_]\d`)
-	// mixed has both letters and digits.
+	// sureID matches an address, three digits, a code in capitals, a prefix in capitals, a hash or a temperature.
+	sureID = regexp.MustCompile(`@|(?:\d.*){3}|^[A-Z\d]{6,}$|^[A-Z]{2,}[-_]\d|^[a-f\d]{7,}$|^-?[\d.]+[CF]$`)
+	// technicalName matches the well-known names that look like a sure id. Many end in a number of bits.
+	technicalName = regexp.MustCompile(`(?i)^(?:[a-z]{2,}(?:128|256|384|512)|x86[-_]64|i[36]86|(?:ed|x|curve)25519|[xh]\.?(?:26[45]|509)|` +
+		`es20\d\d|(?:pbkdf|oauth|argon|sqlite|python|soc|wpa)-?\d|(?:office|microsoft|o|m)365|net-?[1-9][05])$`)
+	// measureOrYear matches 18.4C and FY2027. One of its groups has the number.
+	measureOrYear = regexp.MustCompile(`^(?:(-?(?:0|[1-9]\d*)(?:\.\d+)?)[A-Z]{1,2}|(?i:fy)(20\d\d))$`)
+	// mixed matches a word with both letters and digits.
 	mixed = regexp.MustCompile(`\pL.*\d|\d.*\pL`)
 )
 
@@ -36,7 +48,7 @@ func (t *Text) IDs() []ID {
 	for lo := 0; lo < len(t.tokens); {
 		hi := t.idEnd(lo)
 		if id, ok := t.idOf(span{lo, hi}); ok {
-			id.Example = examples[lo]
+			id.Example, id.Absent = examples[lo], t.word(lo-1) == "no"
 			ids = append(ids, id)
 		}
 		lo = hi
@@ -87,11 +99,22 @@ func (t *Text) idOf(s span) (id ID, ok bool) {
 	if rest := strings.TrimLeft(id.Text, "xX-"); rest != id.Text && len(rest) == 4 && !mixed.MatchString(rest) {
 		id.Text, id.Ending = rest, true // XXXX-4821
 	}
-	id.Sure = sureID.MatchString(id.Text)
+	id.Sure = sureID.MatchString(id.Text) && !technicalName.MatchString(id.Text)
+	if m := measureOrYear.FindStringSubmatch(id.Text); m != nil {
+		isNegative := t.word(s.lo-1) == "-" && id.Text[0] != '-' && !tokens[0].has(spaced)
+		id.Number = string(exactjson.CanonicalNumber(json.Number(when(isNegative, "-") + m[1] + m[2])))
+	}
 	if sign := t.token(s.lo - 1); t.isCurrencyAt(s.lo-1) && sign.kind == symbol && id.Text[0] == '0' && !strings.Contains(id.Text, ",") {
 		id.Text, id.Sure = sign.text+id.Text, true // $075 is no number, and must not go unseen
 	}
 	isTime := strings.Contains(id.Text, ":") || t.word(s.lo-1) == "." && !tokens[0].has(spaced) && t.token(s.lo-2).kind == digits
-	isFraction := (t.word(s.lo-1) == "/" || t.word(s.hi) == "/") && len(id.Text) <= 4 && !mixed.MatchString(id.Text)
-	return id, !isTime && !isFraction && !notID.MatchString(id.Text)
+	isFraction := len(id.Text) <= 4 && !mixed.MatchString(id.Text) && t.isBesideSlashedNumber(s)
+	isEdition := len(id.Text) == 1 && t.word(s.lo-1) == "/" && t.word(s.lo-3) != "/" // HTTP/2, but not a/issues/2
+	return id, !isTime && !isFraction && !isEdition && !notID.MatchString(id.Text)
+}
+
+// isBesideSlashedNumber reports whether a slash joins a word to another number, as
+// in 24/7 or 04/09/27. The last part of a path such as builds/8812 has no such neighbour.
+func (t *Text) isBesideSlashedNumber(s span) bool {
+	return t.word(s.lo-1) == "/" && t.token(s.lo-2).kind >= digits || t.word(s.hi) == "/" && t.token(s.hi+1).kind >= digits
 }
