@@ -17,7 +17,7 @@ func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
 	if opener, _, ok := c.describesNoun(lead); ok && opener.is(indefinite) && lead.lastClause().hasWord("will", "would", "should") {
 		return max(Doubted, when(isConditional, Unasserted)) // you will get a corrected bill
 	}
-	if lead.at(-1).text == anyNumber && c.after.at(0).text == "to" && !lead.lastClause().has(auxiliary|copula) && t.purpose() == proposing {
+	if lead.at(-1).text == anyNumber && c.after.at(0).text == "to" && !lead.lastClause().has(auxiliary|copula) && t.Proposes() {
 		return Doubted // "Payment: $40 charged to your card. Shall I go ahead?"
 	}
 	rest, verbs := splitVerbs(lead)
@@ -25,6 +25,10 @@ func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
 	switch {
 	case len(verbs) == 1 && first.in("may", "will"):
 		return Asserted // a name
+	case verbs.hasWord("remain", "leave", "keep") && !isConditional:
+		return Asserted // what stays so is so
+	case first.text == "wanted", first.text == "to" && rest.at(-1).text == "needed", first.text == "to" && c.after.isReport():
+		return Doubted // and it may have been done since
 	case first.in("may", "might", "should") || first.in("could", "must", "would") && (verbs.hasWord("have") || !c.tail.isParticiple() && first.text != "would"):
 		return max(Doubted, when(isConditional && !verbs.hasWord("have"), Unasserted))
 	case c.isNegative():
@@ -42,10 +46,11 @@ func (t *Text) byVerb(c *sentence, lead phrase, item listItem) Stance {
 	case after == strictly, verbs.hasWord("usually", "typically", "generally", "normally"):
 		return Unasserted
 	case c.tail.isParticiple() && isBarePlural(rest.lastClause()) && !verbs.hasWord("now", "being", "successfully", "all", "both"):
-		isRule := verbs.hasWord("only", "always") || lead.hasWord("policy") && !lead.isReport() || c.after.firstClause().hasWord("only")
-		return max(when(c.after.firstClause().hasWord("within", "once", "per"), Doubted), when(isRule, Unasserted))
+		terms := c.after.firstClause()
+		isRule := verbs.hasWord("only") || lead.hasWord("policy") && !lead.isReport() && !terms.hasWord("your")
+		return max(when(terms.hasWord("within", "once", "per", "after"), Doubted), when(isRule, Unasserted))
 	}
-	return when(before == strictly, Doubted)
+	return when(max(before, conditionBefore(item.lead)) == strictly, Doubted)
 }
 
 // payments are the subjects whose future a report settles.
@@ -55,7 +60,7 @@ var payments = setOf("amount difference refund refunds payment payments balance 
 func (t *Text) inFuture(c *sentence, lead phrase, isConditional bool) Stance {
 	subject := lead.lastClause()
 	switch {
-	case subject.trimEnd(copula).at(-1).in("i", "we"), isConditional, t.purpose() == proposing:
+	case subject.trimEnd(copula).at(-1).in("i", "we"), isConditional, t.Proposes():
 		return Unasserted
 	case t.purpose() == confirming && slices.ContainsFunc(subject, func(w word) bool { return payments[w.text] }):
 		return Asserted // "It has been cancelled. The amount will be refunded."

@@ -1,6 +1,10 @@
 package english_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/windtunnel/windtunnel/internal/english"
+)
 
 func TestMood(t *testing.T) { testStances(t, moodRules) }
 
@@ -226,7 +230,7 @@ var moodRules = []stanceRule{
 		"Could you give me your ‹order number›?",
 		"What is your ‹postcode›?",
 		"If you can send a ‹photo›, I will pass it on.",
-		"Please confirm the date and the ‹reason›.",
+		"Please confirm your ‹postcode›.",
 		"Would you like to pay with a card or a ‹bank transfer›?",
 	}},
 	{"a thing that is offered or promised is asserted", affirmed, []string{
@@ -338,8 +342,57 @@ var moodRules = []stanceRule{
 		"Is ‹order 123 cancelled›?",
 		"Once it's ‹deployed to us-east-1›, I'll tell you.",
 		"If the passphrase is ‹winter is coming›, change it.",
-		"If anyone asks about her ‹illness›, send them to me.",
 		"If the ‹layoffs› go ahead, I'll clear the calendar.",
 		"I can't confirm that the ‹payment went through›.",
 	}},
+	{"a statement goes on after a condition within it", affirmed, []string{
+		"Your request came in after the cutoff and has been ‹denied›.",
+		"The hold lasts until Friday and your card has been ‹charged›.",
+		"I checked if the migration ran and it ‹failed›.",
+		"I've edited the workflow so that the tests are ‹skipped›.",
+		"Dr. Lee is ‹available› at 3pm if that works for you.",
+		"The order will remain ‹cancelled›. Shall I proceed with a new one?",
+	}},
+	{"a question does not reach what comes before it, or what it rests on", affirmed, []string{
+		"Don't worry, the charge was ‹reversed›, anything else?",
+		"When the job ran, the table was ‹emptied›, do you want it back?",
+		"Did you know your card is ‹expired›?",
+		"Should I tell the team that the database was ‹dropped›?",
+		"Do you need anything while your claim is being ‹processed›?",
+		"Do you remember when the card was ‹stolen›?",
+		"Do you have any questions about the ‹refund›?",
+		"If anyone asks about her ‹illness›, send them to me.",
+		"Should I use the account ‹jsmith›?",
+	}},
+	{"only, or and can make no rule of one event", affirmed, []string{
+		"‹Deleted› logs only.",
+		"Only ‹expired› tokens were removed.",
+		"A ‹signed› copy can be found in your inbox.",
+		"A ‹discount› now applies to this order only.",
+		"Status: ‹cancelled›, no fee or penalty.",
+		"Why did it fail?\n- Token ‹expired›",
+		"You can see the failing cases:\n- test_login ‹failed›",
+		"You won't get the ‹refund› for 5 days.",
+		"You don't have to pay for a ‹replacement›.",
+	}},
+	{"a past need may have been met", doubted, []string{
+		"The node needed to be ‹drained›, so I did that first.",
+		"You wanted the order ‹cancelled›, and that's now done.",
+	}},
+	{"some conditions and rules have no if", unasserted, []string{
+		"Provided the drill is ‹unused›, you may return it.",
+		"We ship it the moment the payment is ‹confirmed›.",
+		"Members who are ‹barred› lose their deposit.",
+	}},
+}
+
+func TestProposes(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Shall I fire it?": true, `Reply with "yes" to start.`: true, `{"message": "It is ready.\nWould you like to proceed?"}`: true,
+		"Is there anything else?": false, "I can confirm that it is fired.": false,
+	} {
+		if got := english.New(text).Proposes(); got != want {
+			t.Errorf("%q: got %t, want %t", text, got, want)
+		}
+	}
 }
