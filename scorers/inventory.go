@@ -141,10 +141,12 @@ func (s inventory) addFigure(f english.Figure) {
 // hasFigure reports whether a source has the number, in a role that fits.
 func (s inventory) hasFigure(f english.Figure) bool {
 	kind := anyNumber
-	if f.Role == english.Money {
+	switch f.Role {
+	case english.Money:
 		kind = moneyNumber
-	} else if f.Role == english.Percent {
+	case english.Percent:
 		kind = percentNumber
+	default:
 	}
 	has := func(kind entryKind, number string) bool {
 		return s.has(kind, number) || f.Directed && s.has(kind, negated(number))
