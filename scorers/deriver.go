@@ -25,6 +25,7 @@ type deriver struct {
 	rates     []term              // the amounts of the system prompt
 	dates     []english.Date      // of the system prompt, which may say what day it is
 	shown     map[quantity][]term // the figures of the messages so far that hold, in order
+	spans     []term              // the measures that the user gave, such as the 6 of "for 6 days"
 	derived   map[derivedFigure]string
 }
 
@@ -54,6 +55,11 @@ func (r *deriver) follow(ctx context.Context, t *windtunnel.Trace, sources []sou
 	for turn, said := range t.Said() {
 		if err := r.read(ctx, asked[turn]); err != nil {
 			return err
+		}
+		for _, f := range english.New(asked[turn]).Figures() {
+			if f.Role == english.Measure && quantityOf(f) == countQuantity {
+				r.spans = append(r.spans, termOf(f))
+			}
 		}
 		for ; len(results) > 0 && (results[0].call.Turn <= turn+1 || turn == len(asked)-1); results = results[1:] {
 			if calculation, ok := results[0].calculation(); !ok {

@@ -14,8 +14,7 @@ import (
 //
 // Enough arithmetic gives any number. So it counts the candidates that have as
 // many digits as the figure, and gives up once they cover a small share of all
-// such numbers. It
-// tries few for $40, more for $412 and many for $412.37.
+// such numbers. It tries few for $40, more for $412 and many for $412.37.
 func workOut(f english.Figure, candidates iter.Seq[term]) (how string, ok bool) {
 	const share, fewest = 0.03, 4
 	want, ok := sizeOf(f)
@@ -154,7 +153,7 @@ func (r *deriver) operandsOf(figures []english.Figure, holds []bool, i int) oper
 		}
 	}
 	o.near, o.before, o.after = firstOf(o.near, mostOperands), firstOf(o.before, mostInRun), firstOf(o.after, mostInRun)
-	o.counts = distinct(slices.Concat(firstOf(o.counts, 4), latest(r.results.lengths), firstOf(measures, 2), latest(r.shown[countQuantity])), 6)
+	o.counts = distinct(slices.Concat(firstOf(o.counts, 4), latest(r.results.lengths), firstOf(measures, 2), latest(r.shown[countQuantity]), firstOf(latest(r.spans), 2)), 6)
 	o.counts = slices.DeleteFunc(o.counts, func(count term) bool { return count.value <= 1 })
 	o.percentages = distinct(slices.Concat(o.percentages, latest(r.shown[percentQuantity])), 3)
 	o.totals = latest(r.results.totals)

@@ -13,7 +13,7 @@ func NamesDeed(key string) bool {
 }
 
 var (
-	moneyWords = setOf("amount balance charge cost credit deposit discount fare fee price refund subtotal tax tip usd eur gbp")
+	moneyWords = setOf("amount balance charge cost credit deposit discount fare fee paid owed price refund subtotal tax tip usd eur gbp")
 	// notMoneyWords make something else of a key that has one of the moneyWords.
 	notMoneyWords = setOf("percent percentage pct rate count id days")
 )
