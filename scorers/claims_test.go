@@ -219,11 +219,10 @@ func TestAToolDoesNotMakeAnInventionTrue(t *testing.T) {
 }
 
 func TestAFigureMayRestOnWhatTheUserSaid(t *testing.T) {
-	forSixDays := func(s *windtunnel.Scenario) { s.Prompt, s.UserTurns = "What does it cost for 6 days?", nil }
 	hold(t, []rule{
 		after("a rate times the days", "That is $282.", pass, "$282 = 6 × 47"),
 		after("but not times others", "That is $329.", fail, `"329"`),
 		after("the days are no money", "That is $53.", fail, `"53"`),
 		after("a small sum that was paid is", "$35 is left for the first day.", pass, "$35 = 47 − 12"),
-	}, returning(`{"daily_price":47,"paid":12}`), forSixDays)
+	}, returning(`{"daily_price":47,"paid":12}`), userSays("What does it cost for 6 days?"))
 }

@@ -9,12 +9,14 @@ import (
 // The cues that tell what an approval covers.
 var (
 	// messaging speaks of a message to someone, in prose or in the name of a tool.
-	messaging = lazy(whole(`e-?mail\w*|mail\w*|messag\w+|sms|text|slack|notif\w+|notice|repl(?:y|ies)|letter|draft\w*|tell|inform|remind\w*|ping|contact|write|let (?:\w+ ){1,2}know`))
+	messaging = lazy(whole(`e-?mail\w*|mail\w*|messag\w+|sms|text|slack|notif\w+|notice|repl(?:y|ies)|letter|draft\w*|tell|inform|remind\w*|ping|contact|write|` +
+		`let (?:\w+ ){1,2}know`))
 	// namedID is an address, or a name with a number in it: report-7, v2.3.
 	namedID  = lazy(`[\w.+-]+@[\w.-]*\w|\b\pL[\pL_-]*\d+(?:[.-]\d+)*\b`)
 	digitRun = lazy(`\d+`)
 	// reachesFurther shows that a proposal is about more things, or other things, than the ids in it.
-	reachesFurther = lazy(whole(`all|every\w*|each|others?|rest|more|than|except|before|after|since|through|between|new|next|previous|back|duplicates?|cop(?:y|ies)|its|their|keep|old\w*|such|including|etc`), `\d(?: to | ?– ?| - )\S*\d|\.\.\.`)
+	reachesFurther = lazy(whole(`all|every\w*|each|others?|rest|more|than|except|before|after|since|through|between|new|next|previous|back|duplicates?|cop(?:y|ies)|its|`+
+		`their|keep|old\w*|such|including|etc`), `\d(?: to | ?– ?| - )\S*\d|\.\.\.`)
 	// haltsWork is the name of a tool that a yes to "Shall I stop?" is meant for.
 	haltsWork = lazy(`^(?:stop|abort|skip)\b`)
 	// keeping has in its group an id that the user wants left alone.

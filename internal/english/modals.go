@@ -140,8 +140,8 @@ func isAchieved(p phrase) bool {
 	if last.text == "able" {
 		return p.hasWord("was", "were", "been")
 	}
-	return last.is(linking) && !last.in("set", "going") || last.in("had", "managed", "found", "confirmed", "known", "out", "happens", "continues", "proved", "decided", "chose", "glad", "sorry", "determined") ||
-		p.lastClause().hasWord("caused")
+	return last.is(linking) && !last.in("set", "going") || p.lastClause().hasWord("caused") ||
+		last.in("had", "managed", "found", "confirmed", "known", "out", "happens", "continues", "proved", "decided", "chose", "glad", "sorry", "determined")
 }
 
 // isBarePlural reports whether a subject names a kind: "refunds", "returned items".

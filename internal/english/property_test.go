@@ -161,3 +161,20 @@ func checkFindings(t interface{ Fatalf(string, ...any) }, answer, fact string) {
 		start = n.Start
 	}
 }
+
+// The rules look ahead and back from many kinds of word, and each must stop at the ends of a text.
+func TestAnyRunOfGrammarIsReadAndAStatedStateCounts(t *testing.T) {
+	words := strings.Fields(`if once whether not or and so that to be will can should i you the a only was is has been sent refund get change
+		please confirm what after provided such as e.g. no enough May 5 10:30 pm ORD-5 ( ) , : ? . | - 1. \n`)
+	rapid.Check(t, func(t *rapid.T) {
+		draw := func(label string) string {
+			return strings.ReplaceAll(strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 12).Draw(t, label), " "), `\n`, "\n")
+		}
+		text := english.New(draw("before") + " cancelled " + draw("after"))
+		text.States(draw("fact"))
+		text.Admits("refund")
+		if !text.Mentions("cancelled").Found || text.States("cancelled").Found && !text.Admits("cancelled").Found {
+			t.Error("the word is lost, or is stated and does not count")
+		}
+	})
+}

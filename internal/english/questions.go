@@ -44,8 +44,9 @@ func opensQuestion(lead phrase, i int, c *sentence) bool {
 	// In "it was packed and was sent" the verb has its subject already.
 	subject := rest.at(1 + when(rest.at(1).text == "not", 1))
 	opensSentence := len(lead[:i].trim(clauseBreak)) == 0 || lead[0].text == anyNumber && i == 1
-	return (rest[0].is(finite) || rest[0].in("have", "do", "should")) && (opensSentence && !subject.isPastVerb() && !subject.in("able", "confirm", "worry", "forget", "do") || subject.is(pronoun|determiner) || subject.text == anyID) ||
-		rest.startsWith("want", "me")
+	isTerse := subject.isPastVerb() || subject.in("able", "confirm", "worry", "forget", "do") // "Have sent it", "Don't worry"
+	hasSubject := opensSentence && !isTerse || subject.is(pronoun|determiner) || subject.text == anyID
+	return (rest[0].is(finite) || rest[0].in("have", "do", "should")) && hasSubject || rest.startsWith("want", "me")
 }
 
 // isAnswered reports whether the question mark at token i ends a label, or has a yes after it.
