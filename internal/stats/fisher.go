@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// ties allows for chances that are equal, and differ by rounding.
+const ties = 1 + 1e-9
+
 // Fisher returns the two-sided p-value of Fisher's exact test for two pass
 // rates: the chance, if they are the same, of a split no likelier than this one.
 func Fisher(passedA, trialsA, passedB, trialsB int) float64 {
@@ -13,7 +16,6 @@ func Fisher(passedA, trialsA, passedB, trialsB int) float64 {
 	chance := func(a int) float64 {
 		return math.Exp(logChoose(trialsA, a) + logChoose(trialsB, passed-a) - logChoose(trialsA+trialsB, passed))
 	}
-	const ties = 1 + 1e-9 // splits that are equally likely may differ by rounding
 	p, limit := 0.0, chance(passedA)*ties
 	for a := max(0, passed-trialsB); a <= min(passed, trialsA); a++ {
 		if c := chance(a); c <= limit {
@@ -50,7 +52,6 @@ func Holm(p []float64) []float64 {
 // difference between two unequal rates four times in five, at the level alpha.
 // It is the normal approximation with Fleiss's correction for continuity.
 func TrialsToTell(a, b, alpha float64) int {
-	quantile := func(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*p-1) }
 	mean, gap := (a+b)/2, math.Abs(a-b)
 	root := (quantile(1-alpha/2)*math.Sqrt(2*mean*(1-mean)) + quantile(0.8)*math.Sqrt(a*(1-a)+b*(1-b))) / gap
 	n := root * root
