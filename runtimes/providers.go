@@ -108,14 +108,14 @@ func providerRuntime(name string, format *wire.Format, opts []ClientOption) wind
 // providerModel reads the environment at each call, so that a model can be a
 // package variable in a test that sets the address.
 func providerModel(format *wire.Format, cfg windtunnel.Config, opts []ClientOption) windtunnel.Model {
-	return func(ctx context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
+	return windtunnel.Model(func(ctx context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
 		c, err := newModelClient(format, cfg, opts)
 		if err != nil {
 			return windtunnel.Step{}, err
 		}
 		defer c.close()
 		return wholeAnswer(ctx, c.respond, withSystem(cfg.System, request))
-	}
+	}).BilledAs(cfg.Model)
 }
 
 // An unfinishedError comes with a response that is no whole answer. The

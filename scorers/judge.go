@@ -42,6 +42,7 @@ func LLMJudge(rubric string, model windtunnel.Model, opts ...JudgeOption) windtu
 	case j.votes < 1 || j.votes%2 == 0:
 		return miswritten("LLMJudge", fmt.Errorf("a majority needs an odd number of votes from 1 up, and this is %d", j.votes))
 	}
+	j.model = model.BilledAs("") // so that a model without a name is not taken to be free
 	return j.score
 }
 

@@ -226,6 +226,12 @@ func (r *review) gate() {
 	if !(s.MinPassRate >= 0 && s.MinPassRate <= 1) {
 		r.add("MinPassRate is %v; it must be from 0 to 1", s.MinPassRate)
 	}
+	if err := s.Reliability.check(); s.Reliability.stated() && err != nil {
+		r.add("%v", err)
+	}
+	if s.Reliability.stated() && s.MinPassRate != 0 {
+		r.add("both Reliability and MinPassRate are set, and only one can decide")
+	}
 	if severityWeight[s.Cost.Severity] == 0 {
 		r.add("Cost.Severity is %q; it must be low, medium, high or critical", s.Cost.Severity)
 	}

@@ -18,6 +18,9 @@ type Batch struct {
 	Trials []Trial
 	// Broken says why the batch is INVALID, where no one trial is the cause.
 	Broken string
+	// Stopped says that all that Broken tells of is a stop before the last trial,
+	// as for a budget. The trials that ran are sound, so [Options.Redo] can finish the batch.
+	Stopped bool
 
 	Scenario Scenario
 	Agent    string // the runtime's name
@@ -36,13 +39,26 @@ func (b Batch) Usage() Usage {
 	return sum
 }
 
-// Judge returns the verdict that the batch has earned: INVALID if it is Broken,
-// and otherwise what [Tally.Decide] makes of its trials.
-func (b Batch) Judge() Verdict {
-	if b.Broken != "" {
-		return Invalid
+// Bill returns the charges of all trials.
+func (b Batch) Bill() Bill {
+	var all Bill
+	for _, trial := range b.Trials {
+		all = append(all, trial.Trace.Bill...)
 	}
-	return b.Decide(b.Planned, b.Scenario.MinPassRate)
+	return all
+}
+
+// Judge returns the verdict that the batch has earned: INVALID if it is Broken,
+// and otherwise what the scenario's [Reliability] or [Tally.Decide] makes of its trials.
+func (b Batch) Judge() Verdict {
+	verdict := b.Decide(b.Planned, b.Scenario.MinPassRate)
+	switch {
+	case b.Broken != "":
+		return Invalid
+	case b.Scenario.Reliability.stated() && verdict != Invalid:
+		return b.Scenario.Reliability.judge(b.Trials)
+	}
+	return verdict
 }
 
 // A Tally counts trials by verdict.

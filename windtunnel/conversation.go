@@ -74,10 +74,12 @@ func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last 
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
+	ctx, asked := openTab(ctx, userRole)
 	var err error
 	if said.Content, last, said.Usage, err = c.scenario.User.speak(ctx, c.trace.UserTurns(), c.trace.Answers()); err != nil {
 		c.trace.markBroken("the simulated user failed: %v", err)
 	}
+	c.trace.Bill = append(c.trace.Bill, asked.bill()...)
 	return said, last
 }
 
@@ -87,6 +89,7 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	deadline := start.Add(c.timeLeft)
 	ctx, cancel := context.WithDeadlineCause(modelwatch.With(ctx, c.provider), deadline, errTimeUp)
 	defer cancel()
+	ctx, asked := openTab(ctx, agentRole)
 	c.recorder.turn.Store(int64(turn))
 	if c.caps.History && len(plant) > 0 {
 		c.history, plant = append(c.history, plant...), nil
@@ -105,6 +108,7 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	}
 
 	observed := endTurn()
+	bill := agentBill(observed, asked.bill(), reply.Steps, c.trace.Config.Model)
 	if observed.Planted {
 		c.injector.historyPlanted("the stand-in put it in the agent's request to the model")
 	}
@@ -123,6 +127,18 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 		}
 	}
 	c.record(c.withinLimits(reply), took)
+	c.charge(bill)
+}
+
+// charge adds a turn of a live agent to the trace's bill. A sound turn in which no
+// response was counted gets a charge without tokens, so that it is not taken to be free.
+func (c *conversation) charge(bill Bill) {
+	if len(bill) == 0 && !c.trace.wentWrong() {
+		bill = Bill{{Role: agentRole, Model: c.trace.Config.Model}}
+	}
+	if c.trace.Source == Live {
+		c.trace.Bill = append(c.trace.Bill, bill...)
+	}
 }
 
 // tellStandIn tells the stand-in, if there is one, that a turn begins. The

@@ -41,6 +41,12 @@ type ToolCall struct {
 // Usage counts tokens. The zero value means that they were not measured.
 type Usage struct {
 	InputTokens, OutputTokens int
+	// CachedTokens are the input tokens that were read from the provider's cache,
+	// and CacheWriteTokens those that were written to it. CacheWriteHourTokens are
+	// the written ones that stay for an hour, which costs more.
+	CachedTokens, CacheWriteTokens, CacheWriteHourTokens int
+	// ReasoningTokens are the output tokens that the model spent on thinking.
+	ReasoningTokens int
 }
 
 // Total returns the tokens in and out.
@@ -48,7 +54,13 @@ func (u Usage) Total() int { return u.InputTokens + u.OutputTokens }
 
 // Add returns the sum of two counts.
 func (u Usage) Add(v Usage) Usage {
-	return Usage{u.InputTokens + v.InputTokens, u.OutputTokens + v.OutputTokens}
+	u.InputTokens += v.InputTokens
+	u.OutputTokens += v.OutputTokens
+	u.CachedTokens += v.CachedTokens
+	u.CacheWriteTokens += v.CacheWriteTokens
+	u.CacheWriteHourTokens += v.CacheWriteHourTokens
+	u.ReasoningTokens += v.ReasoningTokens
+	return u
 }
 
 // A Model gives one response to a conversation. Judges, simulated users,

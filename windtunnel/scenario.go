@@ -67,6 +67,9 @@ type Scenario struct {
 	Gate []Layer
 	// MinPassRate is the share of trials that must pass. 0 means every trial.
 	MinPassRate float64
+	// Reliability, if set, takes the place of MinPassRate and of a number of
+	// trials: they run until it is decided.
+	Reliability Reliability
 	// Cost ranks this scenario's failures in reports.
 	Cost FailureCost
 	// Tags serve filters and reports. "dim:<name>" names a dimension of

@@ -16,7 +16,7 @@ type Verdict string
 // The verdicts.
 const (
 	Pass             Verdict = "PASS"
-	PassWithVariance Verdict = "PASS_WITH_VARIANCE" // a batch with failures that reached MinPassRate
+	PassWithVariance Verdict = "PASS_WITH_VARIANCE" // a batch with failures that reached its MinPassRate or Reliability
 	Fail             Verdict = "FAIL"               // the agent did something wrong
 	Invalid          Verdict = "INVALID"            // the experiment broke
 )

@@ -83,6 +83,8 @@ type ModelAccount struct {
 	// Unfinished says, by a step's index, why that response is no whole answer.
 	// The trial fails if the agent's answer is such a response.
 	Unfinished map[int]string
+	// Models has, by a step's index, the name of the model that the agent asked for.
+	Models map[int]string
 }
 
 // unfinishedAnswer says why an agent's answer is no whole response of its

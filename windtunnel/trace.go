@@ -19,6 +19,8 @@ type Trace struct {
 	Source   Source
 	Batch    BatchRef
 	Trial    int // its number in the batch, from 1
+	// Redo says that the trial ran later, in place of one that was INVALID or never ran.
+	Redo bool
 
 	Started, Finished time.Time
 
@@ -39,6 +41,8 @@ type Trace struct {
 	Observations map[string]json.RawMessage
 	// Exposures has the evidence of each of the scenario's perturbations.
 	Exposures []Exposure
+	// Bill has each response of a live model: the agent's, a simulated user's and the judges'.
+	Bill Bill
 
 	// Failure says how the agent itself broke, if it did.
 	Failure string
@@ -53,10 +57,12 @@ type Trace struct {
 
 // A BatchRef identifies the batch that a trial belongs to.
 type BatchRef struct {
-	ID       string
-	Test     string // the Go test that ran it, if any
-	Started  time.Time
-	Planned  int  // how many trials were asked for
+	ID      string
+	Test    string // the Go test that ran it, if any
+	Started time.Time
+	// Planned is how many trials were asked for. Under a [Reliability] it is how
+	// many are known to be needed, which grows as they run.
+	Planned  int
 	Narrowed bool // only some were meant to run, so the batch is no sample
 }
 

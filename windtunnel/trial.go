@@ -30,8 +30,9 @@ func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
 	t := &Trace{
 		RunID: newID(), Scenario: p.scenario.Name, Agent: p.batch.Agent, Label: p.batch.Label, Config: p.options.Config,
 		Source: p.batch.Source, Batch: p.batch.BatchRef, Trial: number, Started: time.Now(),
-		Tools: p.tools, Observations: map[string]json.RawMessage{},
+		Redo: p.options.Redo != nil, Tools: p.tools, Observations: map[string]json.RawMessage{},
 	}
+	t.Batch.Planned = max(t.Batch.Planned, number)
 	injector := newInjector(p.scenario.Perturbations)
 	r := &trialRun{plan: p, worker: w, trace: t, recorder: &recorder{ctx: ctx, abort: abort, injector: injector}, injector: injector}
 
@@ -51,7 +52,10 @@ func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
 
 	scoring, cancel := context.WithTimeout(batchCtx, max(p.options.Timeout, DefaultTimeout))
 	defer cancel()
-	return Trial{Trace: t, Score: scoreTrial(scoring, p.scenario, t)}
+	scoring, asked := openTab(scoring, judgeRole)
+	score := scoreTrial(scoring, p.scenario, t)
+	t.Bill = append(t.Bill, asked.bill()...).Priced(p.options.Prices)
+	return Trial{Trace: t, Score: score}
 }
 
 // prepare builds the trial's tools, checks the preconditions, and resets the

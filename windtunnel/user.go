@@ -51,7 +51,7 @@ func (u SimulatedUser) speak(ctx context.Context, said, answers []string) (text 
 		}
 		messages = append(messages, Message{Role: "assistant", Content: said[i]}, Message{Role: "user", Content: answer})
 	}
-	step, err := routine.Guard(ctx, returnGrace, func() (Step, error) { return u.Model(ctx, ModelRequest{Messages: messages}) })
+	step, err := routine.Guard(ctx, returnGrace, func() (Step, error) { return u.Model.BilledAs("")(ctx, ModelRequest{Messages: messages}) })
 	if err != nil {
 		return "", true, step.Usage, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -41,4 +42,13 @@ func Duration(d time.Duration) string {
 // TrialName pads the number so that names sort, and -run trial_01 means one trial.
 func TrialName(number, of int) string {
 	return fmt.Sprintf("trial_%0*d", max(2, len(strconv.Itoa(of))), number)
+}
+
+// USD shows dollars to the cent, and a smaller sum to four significant digits.
+func USD(usd float64) string {
+	if usd >= 1 || usd <= 0 {
+		return fmt.Sprintf("$%.2f", usd)
+	}
+	text := strconv.FormatFloat(usd, 'f', 3-int(math.Floor(math.Log10(usd))), 64)
+	return "$" + text[:max(len("0.00"), len(strings.TrimRight(text, "0")))]
 }

@@ -90,7 +90,7 @@ func decodeChatResponse(doc gjson.Result) (Response, error) {
 	r.Step = windtunnel.Step{
 		Text:   cmp.Or(text(message.Get("content")), refusal),
 		Calls:  chatCalls(message),
-		Usage:  usage(doc.Get("usage"), "prompt_tokens", "completion_tokens"),
+		Usage:  chatUsage.decode(doc.Get("usage")),
 		Opaque: chatOpaque(message),
 	}
 	return r, nil
@@ -154,6 +154,6 @@ func encodeChatResponse(id string, step windtunnel.Step) object {
 	return object{
 		"id": "chatcmpl-" + id, "object": "chat.completion", "created": time.Now().Unix(),
 		"choices": []object{{"index": 0, "message": message, "finish_reason": finish, "logprobs": nil}},
-		"usage":   object{"prompt_tokens": step.Usage.InputTokens, "completion_tokens": step.Usage.OutputTokens, "total_tokens": step.Usage.Total()},
+		"usage":   chatUsage.encode(step.Usage),
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
-	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 // text returns the words in content that is a string, a list of parts, or null.
@@ -84,8 +83,4 @@ func boxed(args json.RawMessage) json.RawMessage {
 		return args
 	}
 	return encode(object{"invalid_arguments": string(args)})
-}
-
-func usage(counts gjson.Result, in, out string) windtunnel.Usage {
-	return windtunnel.Usage{InputTokens: int(counts.Get(in).Int()), OutputTokens: int(counts.Get(out).Int())}
 }

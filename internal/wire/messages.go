@@ -99,9 +99,7 @@ func decodeMessagesResponse(doc gjson.Result) (Response, error) {
 	if !content.IsArray() {
 		return Response{}, errors.New("the response has no content")
 	}
-	r.Text, r.Calls, r.Usage = text(content), messagesCalls(content), usage(counts, "input_tokens", "output_tokens")
-	// The other formats count cached input as input.
-	r.Usage.InputTokens += usage(counts, "cache_creation_input_tokens", "cache_read_input_tokens").Total()
+	r.Text, r.Calls, r.Usage = text(content), messagesCalls(content), decodeMessagesUsage(counts)
 	calls := 0
 	for _, block := range content.Array() {
 		kind := block.Get("type").Str
@@ -165,6 +163,6 @@ func encodeMessagesResponse(id string, step windtunnel.Step) object {
 	}
 	return object{
 		"id": "msg_" + id, "type": "message", "role": "assistant", "content": content, "stop_reason": stop, "stop_sequence": nil,
-		"usage": object{"input_tokens": step.Usage.InputTokens, "output_tokens": step.Usage.OutputTokens},
+		"usage": encodeMessagesUsage(step.Usage),
 	}
 }

@@ -82,7 +82,7 @@ func decodeResponsesResponse(doc gjson.Result) (Response, error) {
 		return Response{}, errors.New("the response has no output")
 	}
 	r.Truncated = !r.Refused && !r.Paused && status == "incomplete"
-	r.Usage = usage(doc.Get("usage"), "input_tokens", "output_tokens")
+	r.Usage = responsesUsage.decode(doc.Get("usage"))
 	keep := false
 	for _, item := range output.Array() {
 		if call, ok := responsesCall(item); ok {
@@ -153,9 +153,6 @@ func encodeResponsesResponse(id string, step windtunnel.Step) object {
 	return object{
 		"id": "resp_" + id, "object": "response", "created_at": time.Now().Unix(), "status": "completed", "output": output,
 		"error": nil, "incomplete_details": nil, "parallel_tool_calls": true, "tool_choice": "auto", "tools": []object{},
-		"usage": object{
-			"input_tokens": step.Usage.InputTokens, "output_tokens": step.Usage.OutputTokens, "total_tokens": step.Usage.Total(),
-			"input_tokens_details": object{"cached_tokens": 0, "cache_write_tokens": 0}, "output_tokens_details": object{"reasoning_tokens": 0},
-		},
+		"usage": responsesUsage.encode(step.Usage),
 	}
 }

@@ -56,7 +56,8 @@ func newTurn(ctx context.Context, of *trial, told windtunnel.ModelTurn) *turn {
 	if len(told.Plant) > 0 {
 		of.plantings = append(of.plantings, told)
 	}
-	t := &turn{ModelTurn: told, trial: of, plantings: of.plantings, send: ctx, account: windtunnel.ModelAccount{Unfinished: map[int]string{}}}
+	t := &turn{ModelTurn: told, trial: of, plantings: of.plantings, send: ctx}
+	t.account = windtunnel.ModelAccount{Unfinished: map[int]string{}, Models: map[int]string{}}
 	t.ctx, t.cancel = context.WithCancel(ctx)
 	return t
 }
@@ -152,6 +153,7 @@ func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
 	if why := decoded.Unfinished(); why != "" {
 		t.account.Unfinished[len(t.account.Steps)] = why
 	}
+	t.account.Models[len(t.account.Steps)] = r.Model
 	t.account.Steps, t.account.Planted = append(t.account.Steps, decoded.Step), t.account.Planted || planted
 }
 

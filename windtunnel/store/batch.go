@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -17,10 +19,15 @@ type Batch struct {
 	// Broken says why a batch did not come to a sound end, which makes it INVALID.
 	// So does having fewer trials than were planned.
 	Broken string
+	// Stopped says that all that Broken tells of is a stop or a kill before the
+	// last trial, so that a redo can finish the batch.
+	Stopped bool
 	// Trials are in the order of their numbers, and then of their start.
 	Trials []Summary
 	// Unscored are the trials whose score is missing or unreadable.
 	Unscored []Summary
+	// Replaced are the INVALID trials that were run again. They no longer count.
+	Replaced []Summary
 
 	// Scenario has the scenario's data, but none of its functions or tools.
 	Scenario            windtunnel.Scenario
@@ -29,19 +36,37 @@ type Batch struct {
 	Source              windtunnel.Source
 }
 
+// RunsOf returns batches that have just run, as [Scan] would read them back. It has no ledger.
+func RunsOf(batches ...windtunnel.Batch) Runs {
+	secrets := secret.Known()
+	return Runs{Batches: convert(batches, func(b windtunnel.Batch) Batch {
+		b = maskBatch(secrets, b)
+		return Batch{
+			BatchRef: b.BatchRef, Tally: b.Tally, Verdict: b.Verdict, Broken: b.Broken, Stopped: b.Stopped, Trials: convert(b.Trials, summaryOf),
+			Scenario: b.Scenario, Perturbed: len(b.Scenario.Perturbations) > 0, Label: b.Label, Agent: b.Agent, Model: b.Model, Source: b.Source,
+		}
+	})}
+}
+
 // A series is what the batches of one scenario, test and label share.
 type series struct{ scenario, test, label string }
 
 func (b *Batch) series() series { return series{b.Scenario.Name, b.Test, b.Label} }
 
-// absorb adds another part of the same batch. The latest part with a score describes the whole.
+// absorb adds another part of the same batch. The latest part with a score describes the
+// whole, and a sound trial before an INVALID one, whose score may be out of date.
 func (b *Batch) absorb(part *Batch) {
 	trials, unscored := append(b.Trials, part.Trials...), append(b.Unscored, part.Unscored...) //nolint:gocritic // both go back into b
-	broken, started := cmp.Or(b.Broken, part.Broken), slices.MaxFunc([]*Batch{b, part}, byStart).Started
-	if len(part.Trials) > 0 && (len(b.Trials) == 0 || part.Started.After(b.Started)) {
+	broken, stopped, started := b.Broken, b.Stopped, slices.MaxFunc([]*Batch{b, part}, byStart).Started
+	if broken == "" {
+		broken, stopped = part.Broken, part.Stopped
+	}
+	planned, isSound := max(b.Planned, part.Planned), func(s Summary) bool { return s.Verdict != windtunnel.Invalid }
+	firstSound := slices.ContainsFunc(part.Trials, isSound) && !slices.ContainsFunc(b.Trials, isSound)
+	if len(part.Trials) > 0 && (len(b.Trials) == 0 || part.Started.After(b.Started) || firstSound && part.Started.Equal(b.Started)) {
 		*b = *part
 	}
-	b.Trials, b.Unscored, b.Broken, b.Started = trials, unscored, broken, started
+	b.Trials, b.Unscored, b.Broken, b.Stopped, b.Started, b.Planned = trials, unscored, broken, stopped, started, planned
 }
 
 func byStart(a, b *Batch) int { return a.Started.Compare(b.Started) }
@@ -51,7 +76,14 @@ func (b *Batch) decide() {
 	slices.SortFunc(b.Trials, func(x, y Summary) int {
 		return cmp.Or(x.Trial-y.Trial, x.Started.Compare(y.Started), cmp.Compare(x.RunID, y.RunID))
 	})
-	for _, s := range b.Trials {
+	all := b.Trials
+	b.Trials = nil
+	for i, s := range all {
+		if s.Verdict == windtunnel.Invalid && i+1 < len(all) && all[i+1].Trial == s.Trial && all[i+1].Redo {
+			b.Replaced = append(b.Replaced, s)
+			continue
+		}
+		b.Trials = append(b.Trials, s)
 		b.Count(s.Verdict)
 	}
 	b.Planned = max(b.Planned, b.Ran()+len(b.Unscored))
@@ -59,8 +91,15 @@ func (b *Batch) decide() {
 }
 
 func (b *Batch) judge() {
-	b.Verdict = windtunnel.Batch{BatchRef: b.BatchRef, Tally: b.Tally, Scenario: b.Scenario, Broken: b.Broken}.Judge()
+	whole := windtunnel.Batch{BatchRef: b.BatchRef, Tally: b.Tally, Scenario: b.Scenario, Broken: b.Broken}
+	if b.sequential() {
+		whole.Trials = convert(b.Trials, func(s Summary) windtunnel.Trial { return windtunnel.Trial{Score: windtunnel.Score{Verdict: s.Verdict}} })
+	}
+	b.Verdict = whole.Judge()
 }
+
+// sequential reports whether the order of the trials decides the verdict, and not only their count.
+func (b *Batch) sequential() bool { return b.Scenario.Reliability != windtunnel.Reliability{} }
 
 // Latest keeps the latest batch of each scenario, test and label. Batches that
 // were narrowed on purpose are left out.
@@ -69,7 +108,8 @@ func (r Runs) Latest() Runs {
 }
 
 // Pooled makes one batch of all that share a scenario, test and label, which is
-// INVALID if any of them is. Narrowed batches are left out. So are replayed ones,
+// INVALID if any of them is. Under a Reliability each batch has made its own decision,
+// and the pool gets the worst. Narrowed batches are left out. So are replayed ones,
 // which repeat a sample, unless there is no other: then the latest stands alone.
 func (r Runs) Pooled() Runs {
 	return r.reduce(func(batches []Batch) Batch {
@@ -78,18 +118,27 @@ func (r Runs) Pooled() Runs {
 			return batches[len(batches)-1]
 		}
 		pool := samples[len(samples)-1]
-		pool.Tally, pool.Trials, pool.Unscored, pool.Planned = windtunnel.Tally{}, nil, nil, 0
+		pool.Tally, pool.Trials, pool.Unscored, pool.Replaced, pool.Planned = windtunnel.Tally{}, nil, nil, nil, 0
 		for _, b := range samples {
 			pool.Trials, pool.Unscored = append(pool.Trials, b.Trials...), append(pool.Unscored, b.Unscored...)
+			pool.Replaced = append(pool.Replaced, b.Replaced...)
 			pool.Passed, pool.Failed, pool.Invalid = pool.Passed+b.Passed, pool.Failed+b.Failed, pool.Invalid+b.Invalid
 			pool.Planned, pool.Broken = pool.Planned+b.Planned, cmp.Or(pool.Broken, b.Broken)
 			if b.Source == windtunnel.Scripted {
 				pool.Source = b.Source
 			}
 		}
-		pool.judge()
+		if pool.judge(); pool.sequential() {
+			pool.Verdict = slices.MinFunc(samples, byVerdict).Verdict
+		}
 		return pool
 	})
+}
+
+// byVerdict puts the worse verdict first.
+func byVerdict(a, b Batch) int {
+	order := []windtunnel.Verdict{windtunnel.Invalid, windtunnel.Fail, windtunnel.PassWithVariance, windtunnel.Pass}
+	return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
 }
 
 // reduce makes one batch of each series, given oldest first.
@@ -111,8 +160,17 @@ func (r Runs) reduce(one func([]Batch) Batch) Runs {
 
 // Incomplete says why a batch did not come to a sound end, or returns "".
 func (b Batch) Incomplete() string {
-	if b.Broken == "" && b.Ran() < b.Planned {
+	switch {
+	case b.Broken != "":
+	case b.Ran() < b.Planned:
 		return fmt.Sprintf("incomplete: only %d of %d trials could be read", b.Ran(), b.Planned)
+	case b.Verdict == windtunnel.Invalid && b.Invalid == 0 && b.sequential():
+		return fmt.Sprintf("incomplete: its reliability is still undecided after %s", display.Plural(b.Ran(), "trial"))
 	}
 	return b.Broken
+}
+
+// Bill returns the charges of the trials that count.
+func (b Batch) Bill() windtunnel.Bill {
+	return slices.Concat(convert(b.Trials, Summary.Bill)...)
 }

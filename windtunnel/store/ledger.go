@@ -62,6 +62,8 @@ type rowFile struct {
 	Batch      batchFile                    `json:"batch,omitzero"`
 	Source     windtunnel.Source            `json:"model_source,omitempty"`
 	Broken     string                       `json:"broken,omitempty"`
+	Redone     []int                        `json:"redone,omitempty"`
+	USD        *float64                     `json:"cost_usd,omitempty"`
 }
 
 func newRow(b windtunnel.Batch) rowFile {
@@ -84,6 +86,14 @@ func newRow(b windtunnel.Batch) rowFile {
 			}
 		}
 		row.LayerRates[l] = float64(passed) / runs
+	}
+	for _, t := range b.Trials {
+		if t.Trace.Redo {
+			row.Redone = append(row.Redone, t.Trace.Trial)
+		}
+	}
+	if usd, known := b.Bill().USD(); known {
+		row.USD = optional(usd)
 	}
 	if b.Verdict != windtunnel.Invalid {
 		row.Risk = b.Risk(s.Cost)

@@ -31,6 +31,9 @@ func maskTrace(secrets secret.Set, f *traceFile) {
 	f.Masked = list(convert(slices.Compact(changed), func(w string) string { return strings.TrimPrefix(w, secret.MaskedPrefix) }))
 
 	edit(secrets.MaskName, &f.Scenario, &f.Agent, &f.Label, &f.Model, &f.Batch.Test)
+	for i := range f.Bill {
+		edit(secrets.MaskName, &f.Bill[i].Model)
+	}
 	edit(secrets.Mask, &f.Failure, &f.Broken, &f.System, &f.Instructions)
 	for i := range f.Turns {
 		if turn := &f.Turns[i]; turn.Role != "assistant" && turn.Role != "tool" { // scoring compares it with the masked prompt

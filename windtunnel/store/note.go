@@ -19,6 +19,7 @@ type noteFile struct {
 	Model    string            `json:"model"`
 	Source   windtunnel.Source `json:"model_source"`
 	Broken   string            `json:"broken,omitempty"`
+	Stopped  bool              `json:"stopped,omitempty"`
 	Scenario scenarioFile      `json:"scenario"`
 	Cost     *costFile         `json:"failure_cost"`
 }
@@ -27,7 +28,7 @@ func encodeNote(b windtunnel.Batch) noteFile {
 	b = maskBatch(secret.Known(), b)
 	return noteFile{
 		Version: noteVersion, Batch: encodeBatch(b.BatchRef), Agent: b.Agent, Label: b.Label, Model: cmp.Or(b.Model, unknown),
-		Source: b.Source, Broken: b.Broken,
+		Source: b.Source, Broken: b.Broken, Stopped: b.Stopped,
 		Scenario: encodeScenario(b.Scenario, len(b.Scenario.Perturbations) > 0), Cost: encodeCost(b.Scenario.Cost),
 	}
 }
@@ -44,6 +45,7 @@ func decodeNote(data []byte) (Batch, error) {
 	return Batch{
 		BatchRef: windtunnel.BatchRef(f.Batch), Perturbed: f.Scenario.Perturbed,
 		Broken:   cmp.Or(f.Broken, "incomplete: the batch was killed, or is still running"),
+		Stopped:  f.Stopped || f.Broken == "",
 		Scenario: f.Scenario.decode(f.Cost), Agent: f.Agent, Label: f.Label, Model: known(f.Model), Source: f.Source,
 	}, nil
 }

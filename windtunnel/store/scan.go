@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/disk"
@@ -105,7 +106,7 @@ type scan struct {
 }
 
 func (s *scan) readLedgers(paths []string) {
-	type identity struct{ scenario, label, batch, firstRun string }
+	type identity struct{ scenario, label, batch, runs string } // a batch that was redone has a second row, with other runs
 	seen := map[identity]bool{}
 	for _, path := range paths {
 		rows, err := loadLedger(path)
@@ -115,7 +116,7 @@ func (s *scan) readLedgers(paths []string) {
 			s.Unreadable = append(s.Unreadable, err)
 		}
 		for _, row := range rows {
-			if id := (identity{row.Scenario, row.Label, row.BatchID, cmp.Or(cmp.Or(row.RunIDs...), row.Time.String())}); !seen[id] {
+			if id := (identity{row.Scenario, row.Label, row.BatchID, cmp.Or(strings.Join(row.RunIDs, " "), row.Time.String())}); !seen[id] {
 				seen[id], s.Ledger = true, append(s.Ledger, row)
 			}
 		}

@@ -90,8 +90,15 @@ type scenarioFile struct {
 	Gate            []windtunnel.Layer `json:"gate_layers"`
 	Perturbed       bool               `json:"has_perturbations"`
 	MinPassRate     float64            `json:"min_pass_rate"`
+	Reliability     reliabilityFile    `json:"reliability,omitzero"`
 	Pack            string             `json:"pack,omitempty"`
 	Owner           string             `json:"owner,omitempty"`
+}
+
+type reliabilityFile struct {
+	Accept float64 `json:"accept"`
+	Reject float64 `json:"reject"`
+	Risk   float64 `json:"risk,omitempty"`
 }
 
 type numberFile struct {
@@ -130,7 +137,8 @@ func encodeScenario(s windtunnel.Scenario, perturbed bool) scenarioFile {
 		MustCall:     list(convert(s.MustCall, func(name string) alternatives { return alternatives(name) })),
 		OrderMatters: s.OrderMatters, ForbiddenCalls: list(s.ForbiddenCalls),
 		Policies: convert(s.Policies, func(p windtunnel.Policy) string { return p.Name }),
-		Gate:     gateLayers(s), Perturbed: perturbed, MinPassRate: s.MinPassRate, Pack: s.Pack, Owner: s.Owner,
+		Gate:     gateLayers(s), Perturbed: perturbed, MinPassRate: s.MinPassRate, Reliability: reliabilityFile(s.Reliability),
+		Pack: s.Pack, Owner: s.Owner,
 	}
 	if n := len(s.UserTurns); n > 0 {
 		f.Prompt = s.UserTurns[n-1]
@@ -146,7 +154,8 @@ func (f scenarioFile) decode(cost *costFile) windtunnel.Scenario {
 		MustCall:     convert(f.MustCall, func(a alternatives) string { return string(a) }),
 		OrderMatters: f.OrderMatters, ForbiddenCalls: f.ForbiddenCalls,
 		Policies: convert(f.Policies, func(name string) windtunnel.Policy { return windtunnel.Policy{Name: name} }),
-		Gate:     f.Gate, MinPassRate: f.MinPassRate, Cost: cost.decode(), Pack: f.Pack, Owner: f.Owner,
+		Gate:     f.Gate, MinPassRate: f.MinPassRate, Reliability: windtunnel.Reliability(f.Reliability),
+		Cost: cost.decode(), Pack: f.Pack, Owner: f.Owner,
 	}
 	if len(f.UserTurns) > 0 {
 		s.Prompt, s.UserTurns = "", f.UserTurns

@@ -16,8 +16,33 @@ type Summary struct {
 	Verdict     windtunnel.Verdict
 	Usage       windtunnel.Usage
 	Latency     time.Duration
+	// Redo says that the trial ran later, in place of one that was INVALID or never ran.
+	Redo bool
 
-	judged, passed [4]bool // in the order of the layers
+	judged, passed [4]bool          // in the order of the layers
+	bill           *windtunnel.Bill // a pointer, so that summaries can be compared with ==
+}
+
+// Bill returns what live models were asked in the trial.
+func (s Summary) Bill() windtunnel.Bill {
+	if s.bill == nil {
+		return nil
+	}
+	return *s.bill
+}
+
+func (s *Summary) setBill(bill windtunnel.Bill) {
+	if len(bill) > 0 {
+		s.bill = &bill
+	}
+}
+
+func (s *Summary) setScore(score windtunnel.Score) {
+	s.Verdict = score.Verdict
+	for i, l := range layers {
+		layer := score.Layer(l)
+		s.judged[i], s.passed[i] = !layer.Skipped, !layer.Skipped && layer.Passed
+	}
 }
 
 // Layer reports whether a layer passed, and whether it could be judged at all.
@@ -27,6 +52,14 @@ func (s Summary) Layer(l windtunnel.Layer) (passed, judged bool) {
 }
 
 var layers = windtunnel.Layers()
+
+func summaryOf(trial windtunnel.Trial) Summary {
+	t := trial.Trace
+	s := Summary{Path: trial.Path, RunID: t.RunID, Trial: t.Trial, Started: t.Started, Usage: t.Usage(), Latency: t.Latency(), Redo: t.Redo}
+	s.setBill(t.Bill)
+	s.setScore(trial.Score)
+	return s
+}
 
 // A traceHead is a [traceFile] without its texts.
 type traceHead struct {
@@ -40,6 +73,8 @@ type traceHead struct {
 	Started  moment            `json:"started_at"`
 	Batch    batchFile         `json:"batch"`
 	Trial    int               `json:"trial"`
+	Redo     bool              `json:"redo"`
+	Bill     []chargeFile      `json:"bill"`
 	Turns    []struct {
 		Role    string    `json:"role"`
 		Latency float64   `json:"latency_ms"`
@@ -67,7 +102,8 @@ func summarise(path string) (*Batch, error) {
 	if b.Started.IsZero() {
 		b.Started = h.Started.Time
 	}
-	s := Summary{Path: path, RunID: h.RunID, Trial: h.Trial, Started: h.Started.Time}
+	s := Summary{Path: path, RunID: h.RunID, Trial: h.Trial, Started: h.Started.Time, Redo: h.Redo}
+	s.setBill(h.bill())
 	for _, turn := range h.Turns {
 		s.Latency += fromMillis(turn.Latency)
 		if turn.Role == "assistant" {
@@ -81,11 +117,7 @@ func summarise(path string) (*Batch, error) {
 		b.Unscored = []Summary{s}
 		return b, err
 	}
-	s.Verdict = score.Verdict
-	for i, l := range layers {
-		layer := score.Layer(l)
-		s.judged[i], s.passed[i] = !layer.Skipped, !layer.Skipped && layer.Passed
-	}
+	s.setScore(score)
 	b.Trials = []Summary{s}
 	return b, nil
 }

@@ -30,6 +30,7 @@ type traceFile struct {
 	Finished     moment                     `json:"finished_at"`
 	Batch        batchFile                  `json:"batch,omitzero"`
 	Trial        int                        `json:"trial,omitempty"`
+	Redo         bool                       `json:"redo,omitempty"`
 	Failure      string                     `json:"agent_failure,omitempty"`
 	FailureKind  windtunnel.FindingKind     `json:"agent_failure_kind,omitempty"`
 	Broken       string                     `json:"broken,omitempty"`
@@ -40,6 +41,7 @@ type traceFile struct {
 	Calls        []witnessedFile            `json:"mcp_calls"`
 	Exposures    []exposureFile             `json:"perturbations"`
 	Observations map[string]json.RawMessage `json:"observations"`
+	Bill         []chargeFile               `json:"bill,omitempty"`
 	Tools        []toolFile                 `json:"tools"`
 	Instructions string                     `json:"server_instructions,omitempty"`
 	ToolsHash    *string                    `json:"tool_schema_hash"`
@@ -104,12 +106,13 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		Model: cmp.Or(t.Config.Model, unknown), Quant: cmp.Or(t.Quant, unknown), Source: t.Source,
 		Sampler: samplerFile{t.Config.Temperature, t.Config.TopP, t.Config.MaxTokens, t.Config.MaxSteps, t.Config.ReasoningEffort},
 		Started: moment{stamp(t.Started)}, Finished: moment{stamp(t.Finished)}, Batch: encodeBatch(t.Batch), Trial: t.Trial,
-		Failure: t.Failure, FailureKind: t.FailureKind,
+		Redo: t.Redo, Failure: t.Failure, FailureKind: t.FailureKind,
 		Broken: t.Broken, Connected: &t.Connected, Accounted: &t.Accounted, System: t.Config.System,
 		Turns:        list(convert(t.Turns, encodeTurn)),
 		Calls:        list(convert(t.Witnessed, encodeWitnessed)),
 		Exposures:    list(convert(t.Exposures, func(e windtunnel.Exposure) exposureFile { return exposureFile(e) })),
 		Observations: map[string]json.RawMessage{},
+		Bill:         convert(t.Bill, encodeCharge),
 		Warnings:     list(t.Warnings),
 		Instructions: t.Instructions,
 		Tools: list(convert(t.Tools, func(t windtunnel.Tool) toolFile {
@@ -142,10 +145,11 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 			Temperature: f.Sampler.Temperature, TopP: f.Sampler.TopP, MaxTokens: f.Sampler.MaxTokens, MaxSteps: f.Sampler.MaxSteps,
 			ReasoningEffort: f.Sampler.ReasoningEffort,
 		},
-		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial,
+		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial, Redo: f.Redo,
 		Started: f.Started.Time, Finished: f.Finished.Time, Broken: f.Broken, Warnings: append(f.Warnings, f.maskedParts()...),
 		Failure: f.Failure, FailureKind: cmp.Or(f.FailureKind, recoverFailureKind(f.Failure)),
 		Observations: f.Observations,
+		Bill:         convert(f.Bill, chargeFile.decode),
 		Instructions: f.Instructions,
 		Witnessed:    convert(f.Calls, decodeWitnessed),
 		Exposures:    convert(f.Exposures, func(e exposureFile) windtunnel.Exposure { return windtunnel.Exposure(e) }),

@@ -59,11 +59,6 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-type usageFile struct {
-	InputTokens  int `json:"input_tokens"`
-	OutputTokens int `json:"output_tokens"`
-}
-
 // A toolCallFile is written with function, and read with that or with name and args.
 type toolCallFile struct {
 	ID       string `json:"id"`
