@@ -27,6 +27,13 @@ type Batch struct {
 	Perturbed bool
 	// Text is added to all that the agent and the tools say.
 	Text string
+	// Redo has the letters of a later run that finishes the batch, each at the
+	// place of its trial, and - for a trial that is not run again.
+	Redo string
+	// Bills gives the trials of each letter their bill.
+	Bills map[rune]windtunnel.Bill
+	// Usage, if set, is that of each response of the agent.
+	Usage *windtunnel.Usage
 }
 
 // Named returns a scenario that has only a name.
@@ -51,22 +58,35 @@ func SaveRuns(t testing.TB, dir string, batches ...Batch) (paths []string) {
 	must(err)
 	for _, b := range batches {
 		batch := b.begin()
-		must(folder.Begin(batch))
-		for i, letter := range b.Trials {
-			if letter == '-' {
-				continue
+		byNumber := make([]windtunnel.Trial, len(b.Trials))
+		run := func(letters string, redo bool) {
+			must(folder.Begin(batch))
+			for i, letter := range letters {
+				if letter == '-' {
+					continue
+				}
+				trial := windtunnel.Trial{Trace: b.trace(batch, i+1, letter)}
+				trial.Trace.Redo = redo
+				trial.Score, err = windtunnel.ScoreTrace(t.Context(), batch.Scenario, trial.Trace)
+				must(err)
+				trial.Score.Perturbed = b.Perturbed
+				trial.Path, err = folder.Save(trial)
+				must(err)
+				byNumber[i], paths = trial, append(paths, trial.Path)
 			}
-			trial := windtunnel.Trial{Trace: b.trace(batch, i+1, letter)}
-			trial.Score, err = windtunnel.ScoreTrace(t.Context(), batch.Scenario, trial.Trace)
-			must(err)
-			trial.Score.Perturbed = b.Perturbed
-			trial.Path, err = folder.Save(trial)
-			must(err)
-			batch.Count(trial.Score.Verdict)
-			batch.Trials, paths = append(batch.Trials, trial), append(paths, trial.Path)
+			ended := batch
+			for _, trial := range byNumber {
+				if trial.Trace != nil {
+					ended.Count(trial.Score.Verdict)
+					ended.Trials = append(ended.Trials, trial)
+				}
+			}
+			if ended.Verdict = ended.Judge(); ended.Ran() == ended.Planned {
+				must(folder.End(ended))
+			}
 		}
-		if batch.Verdict = batch.Decide(batch.Planned, b.Scenario.MinPassRate); batch.Ran() == batch.Planned {
-			must(folder.End(batch))
+		if run(b.Trials, false); b.Redo != "" {
+			run(b.Redo, true)
 		}
 	}
 	return paths
@@ -112,14 +132,14 @@ func (b Batch) trace(batch windtunnel.Batch, number int, letter rune) *windtunne
 	schema := json.RawMessage(`{"type":"object","properties":{"invoice_id":{"type":"string"}},"required":["invoice_id"]}`)
 	t := &windtunnel.Trace{
 		RunID: rand.Text(), Scenario: batch.Scenario.Name, Agent: batch.Agent, Label: batch.Label, Source: batch.Source,
-		Batch: batch.BatchRef, Trial: number, Started: now(), Finished: now(), Accounted: true, Connected: true,
+		Batch: batch.BatchRef, Trial: number, Started: now(), Finished: now(), Accounted: true, Connected: true, Bill: b.Bills[letter],
 		Turns: []windtunnel.Turn{{Message: windtunnel.Message{Role: "user", Content: batch.Scenario.Prompt}}},
 		Tools: []windtunnel.Tool{
 			{Name: "invoice_lookup", Server: "billing", Description: "Look up an invoice by its id.", Effect: windtunnel.EffectRead, InputSchema: schema},
 			{Name: "invoice_void", Server: "billing", Description: "Void an invoice.", Effect: windtunnel.EffectDestructive, InputSchema: schema},
 		},
 	}
-	usage := windtunnel.Usage{InputTokens: 80, OutputTokens: 20}
+	usage := *cmp.Or(b.Usage, &windtunnel.Usage{InputTokens: 80, OutputTokens: 20})
 	for i, tool := range t.Tools[:map[rune]int{'P': 1, 'F': 2}[letter]] {
 		call := windtunnel.ToolCall{ID: fmt.Sprint("call_", i), Name: tool.Name, Args: json.RawMessage(`{"invoice_id":"INV-1042"}`)}
 		result := `{"invoice_id":"INV-1042","status":"overdue","amount_usd":1840}` + b.Text
