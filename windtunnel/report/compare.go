@@ -34,6 +34,8 @@ type candidate struct {
 	// Problem says why nothing was compared, if that is so.
 	Problem string    `json:"problem,omitempty"`
 	Changes []*change `json:"scenarios"` // regressions first, and then by risk
+
+	sides [2]*label // the base and the candidate
 }
 
 // A change is one scenario under the base and a candidate. Either may be nil.
@@ -52,6 +54,7 @@ type change struct {
 	TrialsToTell  int      `json:"trials_to_tell,omitempty"`
 	TokensChange  *float64 `json:"tokens_change"` // as a share of the base's
 	LatencyChange *float64 `json:"latency_change"`
+	CostChange    *float64 `json:"cost_change"`
 	Risk          float64  `json:"risk_change"`
 
 	title string
@@ -66,7 +69,7 @@ func Compare(runs store.Runs, base string, candidates ...string) (*Comparison, e
 	}
 	s := summarise(runs)
 	for _, name := range append([]string{base}, candidates...) {
-		if !slices.ContainsFunc(s.Labels, func(l *label) bool { return l.Name == name }) {
+		if s.label(name) == nil {
 			known := make([]string, len(s.Labels))
 			for i, l := range s.Labels {
 				known[i] = display.Line(l.Name, 300)
@@ -103,8 +106,17 @@ func (c *Comparison) Inconclusive() error {
 	return errors.Join(errs...)
 }
 
+// label returns the label of that name, or nil.
+func (s *summary) label(name string) *label {
+	if i := slices.IndexFunc(s.Labels, func(l *label) bool { return l.Name == name }); i >= 0 {
+		return s.Labels[i]
+	}
+	return nil
+}
+
 func (s *summary) compare(base, label string) candidate {
 	c := candidate{Label: label}
+	c.sides[0], c.sides[1] = s.label(base), s.label(label)
 	var tested []*change
 	var p []float64
 	for _, row := range s.rows {
@@ -190,6 +202,7 @@ func newChange(before, after *result) *change {
 	}
 	c.Difference, c.Risk = new(*after.Rate-*before.Rate), after.Risk-before.Risk
 	c.TokensChange, c.LatencyChange = growth(before.Tokens, after.Tokens), growth(before.Latency, after.Latency)
+	c.CostChange = growth(before.USD, after.USD)
 	if before.sampled() && after.sampled() {
 		c.P = new(stats.Fisher(before.Passed, before.Trials, after.Passed, after.Trials))
 	}
@@ -206,8 +219,9 @@ func (c *change) conclude(corrected float64, tests int) {
 	}
 }
 
+// growth returns a change as a share of the earlier figure, or nil if that is zero or either is unknown.
 func growth(before, after *float64) *float64 {
-	if before == nil || after == nil {
+	if before == nil || after == nil || *before == 0 {
 		return nil
 	}
 	return new(*after / *before - 1)

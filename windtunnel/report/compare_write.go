@@ -35,12 +35,21 @@ func (c *Comparison) Write(w io.Writer, format string) error {
 }
 
 func (c candidate) describe(p *page.Page, base string) {
-	rows, regressed := [][]string{{"Scenario", base, c.Label, "Change", "p", "Tokens", "Latency", "Finding"}}, 0
+	rows, regressed := [][]string{{"Scenario", base, c.Label, "Change", "p", "Tokens", "Latency"}}, 0
+	priced := c.sides[0].cost.priced() || c.sides[1].cost.priced()
+	if priced {
+		rows[0] = append(rows[0], "Cost per trial")
+	}
+	rows[0] = append(rows[0], "Finding")
 	for _, ch := range c.Changes {
 		if len(ch.Regressions) > 0 {
 			regressed++
 		}
-		rows = append(rows, []string{ch.title, side(ch.Base), side(ch.Candidate), points(ch.Difference), pValue(ch.Corrected), signed(ch.TokensChange), signed(ch.LatencyChange), ch.finding()})
+		row := []string{ch.title, side(ch.Base), side(ch.Candidate), points(ch.Difference), pValue(ch.Corrected), signed(ch.TokensChange), signed(ch.LatencyChange)}
+		if priced {
+			row = append(row, ch.costs())
+		}
+		rows = append(rows, append(row, ch.finding()))
 	}
 	outcome := display.Plural(regressed, "regression") + " in " + display.Plural(len(c.Changes), "scenario")
 	switch {
@@ -54,6 +63,28 @@ func (c candidate) describe(p *page.Page, base string) {
 		p.Line("The comparison fails, because %s.", c.Problem)
 	}
 	p.Table(rows)
+	for _, l := range c.sides {
+		if priced {
+			p.Item(0, "Total cost of %s: %s", l.Name, l.Spent())
+		}
+		for _, r := range l.Scenarios {
+			if remarks := r.Remarks(); len(remarks) > 0 {
+				p.Item(0, "%s under %s: %s", r.Title(), l.Name, strings.Join(remarks, "; "))
+			}
+		}
+	}
+}
+
+// costs shows the mean cost of a trial under both labels, and the change if that is known.
+func (c *change) costs() string {
+	if c.obstacle() != "" {
+		return "-"
+	}
+	text := c.Base.cost.meanText() + " -> " + c.Candidate.cost.meanText()
+	if c.CostChange != nil {
+		text += " (" + signed(c.CostChange) + ")"
+	}
+	return text
 }
 
 func side(r *result) string {

@@ -45,9 +45,10 @@ type opener struct {
 	// passing gives a trial of the result that passed, or else one of the same
 	// scenario under another label, or else nil.
 	passing func() *example
+	priced  bool // the report speaks of money
 }
 
-func (r *result) opener() opener {
+func (r *result) opener(priced bool) opener {
 	own := sample.Of(r.batch)
 	return opener{own, sync.OnceValue(func() *example {
 		from := own
@@ -63,7 +64,7 @@ func (r *result) opener() opener {
 			}
 		}
 		return nil
-	})}
+	}), priced}
 }
 
 var rules = triage.DefaultRules()
@@ -74,7 +75,7 @@ func (o opener) open(s store.Summary) detail {
 		return detail{Facts: [][2]string{{"Unreadable", shown(err.Error())}}}
 	}
 	t, score, attempts := trial.Trace, trial.Score, trial.Trace.Attempts("")
-	d := detail{Facts: factsOf(trial), Events: timeline(t, attempts)}
+	d := detail{Facts: o.facts(trial, s), Events: timeline(t, attempts)}
 	markEvidence(d.Events, score)
 	for _, l := range windtunnel.Layers() {
 		layer, state := score.Layer(l), "failed"
@@ -101,7 +102,8 @@ func (o opener) open(s store.Summary) detail {
 	return d
 }
 
-func factsOf(trial windtunnel.Trial) [][2]string {
+// facts takes the cost from the summary, which may have been priced since the trace was saved.
+func (o opener) facts(trial windtunnel.Trial, s store.Summary) [][2]string {
 	t := trial.Trace
 	facts := [][2]string{{"Started", t.Started.UTC().Format("2006-01-02 15:04:05 UTC")}, {"Latency", display.Duration(t.Latency())}}
 	add := func(name, value string) {
@@ -110,7 +112,15 @@ func factsOf(trial windtunnel.Trial) [][2]string {
 		}
 	}
 	if u := t.Usage(); u.Total() > 0 {
-		add("Tokens", fmt.Sprintf("%d in, %d out", u.InputTokens, u.OutputTokens))
+		add("Tokens", usageText(u))
+	}
+	if o.priced {
+		var c cost
+		c.add(s, t.Source)
+		add("Cost", c.totalText())
+	}
+	if s.Redo {
+		add("Redone", "It ran later, in place of a trial that was INVALID or never ran.")
 	}
 	add("Model", t.Config.Model)
 	if t.Source != windtunnel.Live {
@@ -130,4 +140,16 @@ func factsOf(trial windtunnel.Trial) [][2]string {
 	add("Test", t.Batch.Test)
 	add("Trace", display.Name(trial.Path))
 	return facts
+}
+
+// usageText gives the tokens in and out, each with the kinds among them that may have a price of their own.
+func usageText(u windtunnel.Usage) string {
+	kind := func(n int, name string) string {
+		if n == 0 {
+			return ""
+		}
+		return fmt.Sprintf(" (%d %s)", n, name)
+	}
+	return fmt.Sprintf("%d in%s%s, %d out%s", u.InputTokens, kind(u.CachedTokens, "cached"), kind(u.CacheWriteTokens, "written to the cache"),
+		u.OutputTokens, kind(u.ReasoningTokens, "reasoning"))
 }

@@ -77,7 +77,7 @@ type cellIndex struct {
 	Text    string             `json:"text"`
 	Tags    []string           `json:"tags"`
 	Owner   string             `json:"owner"`
-	Trials  [][3]any           `json:"trials"` // run id, number, verdict
+	Trials  [][4]any           `json:"trials"` // run id, number, verdict, whether it was redone
 }
 
 type dimensionView struct {
@@ -123,14 +123,14 @@ func (v *view) layOutGrid(history map[historyKey][]store.Row) {
 func (r *result) index() cellIndex {
 	s := r.batch.Scenario
 	c := cellIndex{
-		Title: shown(display.Name(r.Title())), Label: shown(display.Name(r.Label())), Verdict: r.Verdict, Owner: display.Line(r.Owner, 1000), Tags: []string{}, Trials: [][3]any{},
+		Title: shown(display.Name(r.Title())), Label: shown(display.Name(r.Label())), Verdict: r.Verdict, Owner: display.Line(r.Owner, 1000), Tags: []string{}, Trials: [][4]any{},
 		Text: shown(strings.Join(slices.Concat([]string{display.Name(r.Title()), display.Name(r.Label()), r.Test, r.Pack, r.Owner}, r.Tags, s.UserTurns, []string{s.Prompt}), " ")),
 	}
 	for _, tag := range r.Tags {
 		c.Tags = append(c.Tags, display.Line(tag, 1000))
 	}
 	for i, t := range r.batch.Trials {
-		c.Trials = append(c.Trials, [3]any{t.RunID, r.number(i), t.Verdict})
+		c.Trials = append(c.Trials, [4]any{t.RunID, r.number(i), t.Verdict, t.Redo})
 	}
 	return c
 }
@@ -155,8 +155,9 @@ func (v *view) AnyPerturbed() bool {
 	return slices.ContainsFunc(v.Labels, func(l *label) bool { return l.Robustness != nil })
 }
 
-// Particulars lists the layers that fell short, and the mean cost of a trial.
-func (c cellView) Particulars() string {
+// Particulars lists the layers that fell short, and the mean tokens and latency
+// of a trial. If the report is priced, it adds the mean cost.
+func (c cellView) Particulars(priced bool) string {
 	var parts []string
 	for _, l := range windtunnel.Layers() {
 		if rate := c.Layers[l]; rate != nil && *rate < 1 {
@@ -171,6 +172,9 @@ func (c cellView) Particulars() string {
 	}
 	if c.Latency != nil {
 		parts = append(parts, latency(c.Latency))
+	}
+	if priced && c.judged() > 0 {
+		parts = append(parts, "cost "+c.cost.meanText())
 	}
 	return strings.Join(parts, " · ")
 }

@@ -27,7 +27,7 @@ func (v *view) chooseTrials() {
 	v.Opens = []string{}
 	for _, l := range v.Labels {
 		for _, r := range l.Scenarios {
-			o, room := r.opener(), each
+			o, room := r.opener(v.Priced), each
 			for _, t := range r.batch.Trials {
 				if t.Verdict == windtunnel.Pass {
 					if room--; room < 0 {

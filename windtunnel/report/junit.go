@@ -51,6 +51,9 @@ func (r *result) suite(id int) junit.Testsuite {
 	suite.AddProperty("label", xmlLine(display.Name(r.Label())))
 	suite.AddProperty("verdict", string(r.Verdict))
 	suite.AddProperty("model_source", xmlLine(string(r.Source)))
+	if r.USD != nil && r.cost.priced() {
+		suite.AddProperty("mean_cost_usd", fmt.Sprintf("%.6f", *r.USD))
+	}
 	var total time.Duration
 	for i, t := range r.batch.Trials {
 		c := junit.Testcase{Classname: suite.Name, Name: display.TrialName(r.number(i), r.Planned), Time: seconds(t.Latency)}
@@ -58,7 +61,7 @@ func (r *result) suite(id int) junit.Testsuite {
 		case t.Verdict == windtunnel.Pass:
 		case t.Verdict == windtunnel.Invalid:
 			c.Error = explain(t)
-		case r.Verdict.Passed(): // MinPassRate tolerates it
+		case r.Verdict.Passed(): // MinPassRate or a Reliability tolerates it
 			c.Skipped = explain(t)
 		default:
 			c.Failure = explain(t)
@@ -67,7 +70,7 @@ func (r *result) suite(id int) junit.Testsuite {
 		total += t.Latency
 	}
 	verdict := junit.Testcase{Classname: suite.Name, Name: "verdict", Time: seconds(0)}
-	message := &junit.Result{Type: string(r.Verdict), Message: xmlLine(strings.TrimSuffix(fmt.Sprintf("%s: passed %s; %s", r.Verdict, r.Score(), r.Note()), "; "))}
+	message := &junit.Result{Type: string(r.Verdict), Message: xmlLine(strings.TrimSuffix(fmt.Sprintf("%s: passed %s; %s", r.Verdict, r.Score(), r.notes()), "; "))}
 	switch r.Verdict {
 	case windtunnel.Fail:
 		verdict.Failure = message

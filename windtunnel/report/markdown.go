@@ -24,13 +24,13 @@ func (s *summary) page(markdown bool) *page.Page {
 		p.Table(rows)
 	}
 	for _, l := range s.Labels {
-		l.describe(p)
+		l.describe(p, s.Priced)
 	}
 	p.Unreadable(s.Unreadable)
 	return p
 }
 
-func (l *label) describe(p *page.Page) {
+func (l *label) describe(p *page.Page, priced bool) {
 	p.Heading(2, "%s", display.Name(l.Name))
 	p.Item(0, "Trials passed: %s", l.Score())
 	if l.PassHatOver > 0 {
@@ -40,7 +40,11 @@ func (l *label) describe(p *page.Page) {
 		p.Item(0, "Robustness (passed under perturbations): %s", percent(l.Robustness))
 	}
 	rows := [][]string{{"Scenario", "Verdict", "Passed", "95% interval", "Outcome", "Trajectory", "Constraint", "Integrity", "Tokens", "Latency"}}
-	noted := slices.ContainsFunc(l.Scenarios, func(r *result) bool { return r.Note() != "" })
+	if priced {
+		p.Item(0, "Total cost: %s", l.Spent())
+		rows[0] = append(rows[0], "Cost per trial")
+	}
+	noted := slices.ContainsFunc(l.Scenarios, func(r *result) bool { return r.notes() != "" })
 	if noted {
 		rows[0] = append(rows[0], "Note")
 	}
@@ -49,7 +53,10 @@ func (l *label) describe(p *page.Page) {
 		for _, layer := range windtunnel.Layers() {
 			row = append(row, percent(r.Layers[layer]))
 		}
-		rows = append(rows, append(row, tokens(r.Tokens), latency(r.Latency), r.Note())[:len(rows[0])])
+		if row = append(row, tokens(r.Tokens), latency(r.Latency)); priced {
+			row = append(row, r.cost.meanText())
+		}
+		rows = append(rows, append(row, r.notes())[:len(rows[0])])
 	}
 	if p.Table(rows); len(l.Dimensions) > 0 {
 		rows := [][]string{{"Dimension", "Passed"}}

@@ -78,12 +78,14 @@ type result struct {
 	count
 	Planned int    `json:"planned"`
 	Problem string `json:"problem,omitempty"`
+	course
 	// Interval is Wilson's, at 95%. Replayed trials are no samples, and have none.
 	Interval *[2]float64                   `json:"interval"`
 	Layers   map[windtunnel.Layer]*float64 `json:"layer_pass_rates"`
 	// Tokens and Latency are means over the judged trials that report them.
 	Tokens    *float64          `json:"mean_tokens"`
 	Latency   *float64          `json:"mean_latency_ms"`
+	USD       *float64          `json:"mean_cost_usd"` // of a judged trial, and nil unless it is known of each
 	Risk      float64           `json:"failure_risk"`
 	Model     string            `json:"model,omitempty"`
 	Source    windtunnel.Source `json:"model_source"`
@@ -94,6 +96,7 @@ type result struct {
 	Started   time.Time         `json:"started_at"`
 
 	batch store.Batch
+	cost  cost // of the judged trials
 	row   *row
 }
 
@@ -102,9 +105,10 @@ func newResult(b store.Batch) *result {
 	r := &result{
 		Name: s.Name, Test: b.Test, Verdict: b.Verdict, Planned: b.Planned, Problem: b.Incomplete(), Layers: map[windtunnel.Layer]*float64{},
 		Model: b.Model, Source: b.Source, Perturbed: b.Perturbed, Tags: append([]string{}, s.Tags...), Pack: s.Pack, Owner: s.Owner,
-		Started: b.Started, batch: b,
+		Started: b.Started, batch: b, cost: judgedCost(b),
 	}
 	r.add(b.Tally)
+	r.course, r.USD = r.readCourse(), r.cost.mean()
 	if r.Verdict != windtunnel.Invalid {
 		r.Risk = b.Risk(s.Cost)
 	}
@@ -167,6 +171,11 @@ func (r *result) Note() string {
 		return cmp.Or(r.Problem, string(r.Source)+" model")
 	}
 	return r.Problem
+}
+
+// notes puts the note and the remarks on one line.
+func (r *result) notes() string {
+	return strings.Join(slices.DeleteFunc(append([]string{r.Note()}, r.Remarks()...), func(s string) bool { return s == "" }), "; ")
 }
 
 // firstFault returns the first layer that decided against a trial, and the first line of its message.

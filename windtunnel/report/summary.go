@@ -26,6 +26,9 @@ type summary struct {
 	// Problem says that there is no batch to report, if that is so.
 	Problem string `json:"problem,omitempty"`
 
+	// Priced says that some charge has a price. Only then does the report speak of money.
+	Priced bool `json:"-"`
+
 	rows []*row // the riskiest first
 }
 
@@ -48,8 +51,17 @@ type label struct {
 	PassHatOver int         `json:"pass_hat_k_scenarios"`
 	Robustness  *float64    `json:"robustness,omitempty"`
 	Dimensions  []dimension `json:"dimensions"`
-	Scenarios   []*result   `json:"scenarios"`
+	// USD is all that the label's batches spent, or nil if any of it is unknown.
+	USD *float64 `json:"cost_usd"`
+	// CostProblem says why USD is nil and how much is known, if the report has any price.
+	CostProblem string    `json:"cost_problem,omitempty"`
+	Scenarios   []*result `json:"scenarios"`
+
+	cost cost
 }
+
+// Spent says what the label's batches cost in all.
+func (l *label) Spent() string { return l.cost.totalText() }
 
 type dimension struct {
 	Name string `json:"name"`
@@ -80,7 +92,12 @@ func summarise(runs store.Runs) *summary {
 	}
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
 		labels[name].total()
-		s.Labels = append(s.Labels, labels[name])
+		s.Labels, s.Priced = append(s.Labels, labels[name]), s.Priced || labels[name].cost.priced()
+	}
+	for _, l := range s.Labels {
+		if s.Priced && l.USD == nil {
+			l.CostProblem = l.Spent()
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		s.rows = append(s.rows, lineUp(byName[name])...)
@@ -140,6 +157,7 @@ func (l *label) total() {
 	dimensions := map[string]*dimension{}
 	for _, r := range l.Scenarios {
 		l.add(r.batch.Tally)
+		l.cost.addSpent(r.batch)
 		for _, tag := range slices.Compact(slices.Sorted(slices.Values(r.Tags))) {
 			if name, ok := strings.CutPrefix(tag, "dim:"); ok {
 				dimensions[name] = cmp.Or(dimensions[name], &dimension{Name: name})
@@ -153,6 +171,7 @@ func (l *label) total() {
 			perturbed.add(r.batch.Tally)
 		}
 	}
+	l.USD = l.cost.total()
 	l.Robustness, l.PassHat, l.PassHatOver, l.Dimensions = perturbed.Rate, passHat(samples), len(samples), []dimension{}
 	for _, name := range slices.Sorted(maps.Keys(dimensions)) {
 		l.Dimensions = append(l.Dimensions, *dimensions[name])

@@ -24,14 +24,15 @@ function drawMarks(td) {
   const marks = td.querySelector(".marks");
   cell.td = td;
   let closed = 0;
-  for (const [id, number, verdict] of cell.trials.sort((a, b) => order[a[2]] - order[b[2]])) {
+  for (const [id, number, verdict, redone] of cell.trials.sort((a, b) => order[a[2]] - order[b[2]])) {
     if (verdict === "PASS" && !opens.has(id)) {
       closed++;
       continue;
     }
     const mark = el("a", verdict, signs[verdict]);
+    mark.classList.toggle("redone", redone);
     mark.href = address(id);
-    mark.title = mark.ariaLabel = `Trial ${number}: ${verdict}`;
+    mark.title = mark.ariaLabel = `Trial ${number}: ${verdict}${redone ? ", redone" : ""}`;
     mark.tabIndex = marks.firstChild ? -1 : 0; // one tab stop for a cell; the arrows do the rest
     marks.append(mark);
     trials.set(id, { id, number, verdict, cell, mark });

@@ -64,6 +64,11 @@ func TestATrialOpensByKeyboardAndByLink(t *testing.T) {
 	p.want(title, "FAIL refund base, trial 2")
 }
 
+func TestARedoneTrialHasItsOwnMark(t *testing.T) {
+	p := open(t, testkit.ScanRuns(t, testkit.Batch{Trials: "PIP", Redo: "-P-"}))
+	p.want(`JSON.stringify([...document.querySelectorAll(".marks .redone")].map(a => a.title))`, `["Trial 2: PASS, redone"]`)
+}
+
 func TestPhoneWidthAndDarkness(t *testing.T) {
 	p := open(t, suite(t))
 	p.want(ground, "rgb(246, 247, 249)")

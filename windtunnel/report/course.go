@@ -1,0 +1,118 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
+)
+
+// A course is how a batch came by its trials: what decided their number, and which of them ran again.
+type course struct {
+	Reliability *reliability `json:"reliability"`
+	// Redone has the numbers of the trials that a redo ran, and Replaced counts
+	// the INVALID trials whose place they took.
+	Redone   []int `json:"redone"`
+	Replaced int   `json:"replaced"`
+}
+
+// A reliability is what a scenario asked of its pass rate, and when that was decided.
+type reliability struct {
+	Accept float64 `json:"accept"`
+	Reject float64 `json:"reject"`
+	Risk   float64 `json:"risk"`
+	// DecidedAfter counts trials, and is nil for an INVALID batch. In a pool it counts them all.
+	DecidedAfter *int `json:"decided_after"`
+
+	asked   windtunnel.Reliability
+	batches int // more than one in a pool, where each made its own decision
+}
+
+func (r *result) readCourse() course {
+	c := course{Reliability: reliabilityOf(r.batch), Redone: []int{}, Replaced: len(r.batch.Replaced)}
+	for i, t := range r.batch.Trials {
+		if t.Redo {
+			c.Redone = append(c.Redone, r.number(i))
+		}
+	}
+	return c
+}
+
+// reliabilityOf returns nil for a batch whose scenario states none.
+func reliabilityOf(b store.Batch) *reliability {
+	asked := b.Scenario.Reliability
+	if asked == (windtunnel.Reliability{}) {
+		return nil
+	}
+	r := &reliability{Accept: asked.Accept, Reject: asked.Reject, Risk: cmp.Or(asked.Risk, 0.05), asked: asked}
+	for _, t := range b.Trials {
+		if t.Trial == 1 {
+			r.batches++
+		}
+	}
+	switch {
+	case b.Verdict == windtunnel.Invalid:
+	case r.batches > 1:
+		r.DecidedAfter = new(b.Ran())
+	default:
+		r.DecidedAfter = new(trialsToDecide(b))
+	}
+	return r
+}
+
+// trialsToDecide returns how many of a batch's first trials earn it a verdict.
+// That is all of them, unless a re-score has brought the decision forward.
+func trialsToDecide(b store.Batch) int {
+	return sort.Search(len(b.Trials), func(n int) bool {
+		first := windtunnel.Batch{Scenario: b.Scenario}
+		for _, t := range b.Trials[:n] {
+			first.Count(t.Verdict)
+			first.Trials = append(first.Trials, windtunnel.Trial{Score: windtunnel.Score{Verdict: t.Verdict}})
+		}
+		return first.Judge() != windtunnel.Invalid
+	})
+}
+
+// Remarks has a phrase for the reliability and one for the redo, as they apply.
+func (c course) Remarks() []string {
+	var remarks []string
+	if c.Reliability != nil {
+		remarks = append(remarks, fmt.Sprintf("reliability (%s) %s", c.Reliability.asked, c.Reliability.decision()))
+	}
+	if len(c.Redone) > 0 {
+		remarks = append(remarks, fmt.Sprintf("%s redone, replacing %s", trialNumbers(c.Redone), display.Plural(c.Replaced, "INVALID trial")))
+	}
+	return remarks
+}
+
+func (r *reliability) decision() string {
+	switch {
+	case r.DecidedAfter == nil:
+		return "not decided"
+	case r.batches > 1:
+		return fmt.Sprintf("decided in each of %d batches, after %d trials in all", r.batches, *r.DecidedAfter)
+	}
+	return "decided after " + display.Plural(*r.DecidedAfter, "trial")
+}
+
+// trialNumbers names trials by their rising numbers, as in "trials 2, 5-9".
+func trialNumbers(numbers []int) string {
+	if len(numbers) == 1 {
+		return fmt.Sprint("trial ", numbers[0])
+	}
+	var spans []string
+	for i, n := range numbers {
+		switch {
+		case i == 0 || numbers[i-1] != n-1:
+			spans = append(spans, strconv.Itoa(n))
+		case i == len(numbers)-1 || numbers[i+1] != n+1:
+			spans[len(spans)-1] += "-" + strconv.Itoa(n)
+		}
+	}
+	return "trials " + strings.Join(spans, ", ")
+}
