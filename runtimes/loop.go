@@ -25,7 +25,7 @@ const defaultMaxSteps = 25
 func Loop(m windtunnel.Model, opts ...Option) windtunnel.Runtime {
 	caps := windtunnel.Capabilities{Name: "loop", History: true, OwnSteps: true}
 	return loopRuntime{declare(caps, opts), func(setup windtunnel.Setup) (modelLink, error) {
-		return modelLink{respond: responderOf(m)}, refuseModelSettings(setup.Config, "runtimes.Loop was handed its model", "set it on that model")
+		return modelLink{respond: responderOf(m.BilledAs(""))}, refuseModelSettings(setup.Config, "runtimes.Loop was handed its model", "set it on that model")
 	}}
 }
 
@@ -50,6 +50,18 @@ func responderOf(m windtunnel.Model) responder {
 	return func(ctx context.Context, request windtunnel.ModelRequest) (wire.Response, error) {
 		step, err := m(ctx, request)
 		return wire.Response{Step: step}, err
+	}
+}
+
+// billedAs puts each response on the trial's bill by itself. A sum would hide one that
+// came without usage, and could reach the higher price of a long request.
+func (respond responder) billedAs(name string) responder {
+	return func(ctx context.Context, request windtunnel.ModelRequest) (response wire.Response, err error) {
+		_, err = windtunnel.Model(func(ctx context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
+			response, err = respond(ctx, request)
+			return response.Step, err
+		}).BilledAs(name)(ctx, request)
+		return response, err
 	}
 }
 

@@ -101,21 +101,21 @@ func providerRuntime(name string, format *wire.Format, opts []ClientOption) wind
 		if err != nil {
 			return modelLink{}, err
 		}
-		return modelLink{respond: c.respond, close: c.close}, nil
+		return modelLink{respond: responder(c.respond).billedAs(cfg.Model), close: c.close}, nil
 	}}
 }
 
 // providerModel reads the environment at each call, so that a model can be a
 // package variable in a test that sets the address.
 func providerModel(format *wire.Format, cfg windtunnel.Config, opts []ClientOption) windtunnel.Model {
-	return windtunnel.Model(func(ctx context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
+	return func(ctx context.Context, request windtunnel.ModelRequest) (windtunnel.Step, error) {
 		c, err := newModelClient(format, cfg, opts)
 		if err != nil {
 			return windtunnel.Step{}, err
 		}
 		defer c.close()
-		return wholeAnswer(ctx, c.respond, withSystem(cfg.System, request))
-	}).BilledAs(cfg.Model)
+		return wholeAnswer(ctx, responder(c.respond).billedAs(cfg.Model), withSystem(cfg.System, request))
+	}
 }
 
 // An unfinishedError comes with a response that is no whole answer. The

@@ -18,8 +18,8 @@ type Batch struct {
 	Trials []Trial
 	// Broken says why the batch is INVALID, where no one trial is the cause.
 	Broken string
-	// Stopped says that all that Broken tells of is a stop before the last trial,
-	// as for a budget. The trials that ran are sound, so [Options.Redo] can finish the batch.
+	// Stopped says that the batch was cut short, as for a budget, or had trials left out, and
+	// that nothing else broke it. The trials that ran are sound, so [Options.Redo] can finish it.
 	Stopped bool
 
 	Scenario Scenario
@@ -106,7 +106,8 @@ func (t Tally) Risk(cost FailureCost) float64 {
 
 // A Store keeps what a batch produces. Package store has one that writes files.
 type Store interface {
-	// Begin is called before any trial runs.
+	// Begin is called before any trial runs. It is called once more, with Broken
+	// set, as soon as something makes the whole batch unsound.
 	Begin(Batch) error
 	// Save is called as each trial ends, from several goroutines at once.
 	Save(Trial) (path string, err error)

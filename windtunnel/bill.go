@@ -3,6 +3,7 @@ package windtunnel
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -51,7 +52,7 @@ func (b Bill) USD() (usd float64, known bool) {
 func (b Bill) Priced(prices Prices) Bill {
 	b = slices.Clone(b)
 	for i, c := range b {
-		if prices != nil && c.USD == nil && c.Model != "" && c.Usage.Total() > 0 {
+		if prices != nil && c.USD == nil && c.Model != "" && c.Usage.InputTokens > 0 { // no request is empty
 			if usd, known := prices(c.Model, c.Usage); known {
 				b[i].USD = &usd
 			}
@@ -85,7 +86,7 @@ func (b Bill) String() string {
 
 func (c Charge) whyUnknown() string {
 	switch {
-	case c.Usage.Total() == 0:
+	case c.Usage.InputTokens <= 0:
 		return "the " + c.Role + " reports no token usage"
 	case c.Model == "":
 		return "the " + c.Role + "'s model has no name"
@@ -106,10 +107,16 @@ func (b Bill) tokens() int {
 // so this is for a model of your own, or for one that the price file knows by another
 // name. An empty name keeps any that m has.
 func (m Model) BilledAs(name string) Model {
+	if m == nil {
+		return nil
+	}
 	return func(ctx context.Context, request ModelRequest) (Step, error) {
 		outer, _ := ctx.Value(tabKey{}).(*tab)
 		if outer == nil {
 			return m(ctx, request)
+		}
+		if outer.closed {
+			return Step{}, errors.New("no model is asked about a trial that has its verdict")
 		}
 		ctx, inner := openTab(ctx, outer.role)
 		step, err := m(ctx, request)
@@ -127,7 +134,8 @@ func (m Model) BilledAs(name string) Model {
 
 // A tab gathers the charges of the models that are asked under a context.
 type tab struct {
-	role string
+	role   string
+	closed bool // the models refuse to be asked
 
 	mu      sync.Mutex
 	charges Bill
@@ -138,6 +146,11 @@ type tabKey struct{}
 func openTab(ctx context.Context, role string) (context.Context, *tab) {
 	t := &tab{role: role}
 	return context.WithValue(ctx, tabKey{}, t), t
+}
+
+// withoutModels returns a context under which every billed model returns an error, and costs nothing.
+func withoutModels(ctx context.Context) context.Context {
+	return context.WithValue(ctx, tabKey{}, &tab{closed: true})
 }
 
 func (t *tab) add(charges Bill) {
@@ -154,16 +167,46 @@ func (t *tab) bill() Bill {
 
 // agentBill returns what the agent was charged in one user turn. Three sources may tell
 // of the same responses: the stand-in, the models that it asked in this process, and
-// its own steps, which are taken to be of the given model. The fullest one counts.
+// its own steps. A response whose model has no name is taken to be of the given one.
 func agentBill(observed ModelAccount, asked Bill, own []Step, model string) Bill {
 	var seen, reported Bill
 	for i, step := range observed.Steps {
-		seen = append(seen, Charge{Role: agentRole, Model: cmp.Or(observed.Models[i], model), Usage: step.Usage})
+		seen = append(seen, Charge{Role: agentRole, Model: observed.Models[i], Usage: step.Usage})
 	}
 	for _, step := range own {
 		if step.Usage.Total() > 0 { // an agent may report a whole turn's usage on one step
-			reported = append(reported, Charge{Role: agentRole, Model: model, Usage: step.Usage})
+			reported = append(reported, Charge{Role: agentRole, Usage: step.Usage})
 		}
 	}
-	return slices.MaxFunc([]Bill{seen, asked, reported}, func(a, b Bill) int { return a.tokens() - b.tokens() })
+	bill := fuller(merge(seen, asked), reported)
+	for i, c := range bill {
+		bill[i].Model = cmp.Or(c.Model, model)
+	}
+	return bill
+}
+
+// merge counts once each response that the stand-in saw or that was asked for in this
+// process. One that both tell of has the usage that was seen, and the name that it was
+// billed as. If both have some left over, one side is taken to have summed the other's.
+func merge(seen, asked Bill) Bill {
+	var both, onlyAsked Bill
+	for _, c := range asked {
+		// Clients differ on whether cached tokens are input, so the output tells a response.
+		i := slices.IndexFunc(seen, func(s Charge) bool { return s.Usage.OutputTokens == c.Usage.OutputTokens || c.Usage.Total() == 0 })
+		if i < 0 {
+			onlyAsked = append(onlyAsked, c)
+			continue
+		}
+		both = append(both, Charge{Role: c.Role, Model: cmp.Or(c.Model, seen[i].Model), Usage: seen[i].Usage})
+		seen = slices.Delete(seen, i, i+1)
+	}
+	return append(both, fuller(seen, onlyAsked)...)
+}
+
+// fuller returns the one of two accounts of the same responses that has more tokens, or else the first that has any charge.
+func fuller(a, b Bill) Bill {
+	if len(a) == 0 || b.tokens() > a.tokens() {
+		return b
+	}
+	return a
 }

@@ -127,13 +127,15 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 		}
 	}
 	c.record(c.withinLimits(reply), took)
-	c.charge(bill)
+	c.charge(bill, reply)
 }
 
-// charge adds a turn of a live agent to the trace's bill. A sound turn in which no
-// response was counted gets a charge without tokens, so that it is not taken to be free.
-func (c *conversation) charge(bill Bill) {
-	if len(bill) == 0 && !c.trace.wentWrong() {
+// charge adds a turn of a live agent to the trace's bill. A turn in which no response was
+// counted gets a charge without tokens, so that it is not taken to be free, unless the
+// experiment broke and the stand-in or the agent's account shows that the model never answered.
+func (c *conversation) charge(bill Bill, reply Reply) {
+	unanswered := c.trace.Broken != "" && len(reply.Steps) == 0 && (reply.Steps != nil || c.standIn.Turn != nil)
+	if len(bill) == 0 && !unanswered {
 		bill = Bill{{Role: agentRole, Model: c.trace.Config.Model}}
 	}
 	if c.trace.Source == Live {

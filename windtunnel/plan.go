@@ -41,7 +41,9 @@ type Options struct {
 	Prices Prices
 	// Redo, if set, is an earlier batch of this scenario and agent, to be finished. Its
 	// trials that passed or failed stay, and those that were INVALID or never ran are
-	// run. It keeps its id, its label and its number of trials.
+	// run. It keeps its id, its label and its number of trials, and must be saved where
+	// it was before. It is an error if the agent, the task or the checks have changed:
+	// to tell, the trials that stay are scored again, without asking any judge.
 	Redo *Batch
 
 	// Test and Narrowed are saved in each trace's [BatchRef].

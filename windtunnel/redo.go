@@ -1,10 +1,14 @@
 package windtunnel
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
@@ -16,59 +20,152 @@ func (p *plan) keptTrials() []Trial {
 	return slices.DeleteFunc(slices.Clone(p.options.Redo.Trials), func(t Trial) bool { return t.Score.Verdict == Invalid })
 }
 
-// checkRedo says why the plan cannot finish [Options.Redo]: a batch is one experiment,
-// so all its trials must have the same agent, task and checks.
-func (p *plan) checkRedo() error {
+// checkRedo says why the plan cannot finish [Options.Redo]: a batch is one experiment, so all its
+// trials must have the same agent, task and checks. The tools are compared if all could be built.
+func (p *plan) checkRedo(ctx context.Context, built bool) error {
 	earlier := p.options.Redo
-	switch {
-	case earlier == nil:
+	if earlier == nil {
 		return nil
-	case earlier.Broken != "" && !earlier.Stopped:
-		return fmt.Errorf("the batch cannot be finished, since any of its trials may be unsound (%s); run it anew", earlier.Broken)
 	}
-	parts := [][3]any{
-		{"runtime", earlier.Agent, p.batch.Agent},
-		{"model", earlier.Model, p.batch.Model},
-		{"model source", earlier.Source, p.batch.Source},
-		{"reliability", earlier.Scenario.Reliability, p.scenario.Reliability},
-		{"least pass rate", earlier.Scenario.MinPassRate, p.scenario.MinPassRate},
+	if why := earlier.unfinishable(); why != "" {
+		return fmt.Errorf("the batch cannot be finished, since %s; run it anew", why)
+	}
+	why := cmp.Or(changed(traitsOfAgent(*earlier), traitsOfAgent(p.batch)), changed(traitsOfScenario(earlier.Scenario), traitsOfScenario(p.scenario)))
+	for _, trial := range earlier.Trials {
+		why = cmp.Or(why, changed(traitsOfConfig(trial.Trace.Config), traitsOfConfig(p.options.Config)))
 	}
 	for _, trial := range p.keptTrials() {
-		if why := mismatch(p.scenario, trial.Trace); why != "" {
-			return fmt.Errorf("the batch cannot be finished: %s; run it anew", why)
+		why = cmp.Or(why, mismatch(p.scenario, trial.Trace), changed(traitsOfScenario(trial.Score.Scenario), traitsOfScenario(p.scenario)))
+		if why == "" && built {
+			why = changed(traitsOfTools(trial.Trace.Tools), traitsOfTools(p.tools))
 		}
-		parts = append(parts,
-			[3]any{"settings", settingsOf(trial.Trace.Config), settingsOf(p.options.Config)},
-			[3]any{"system prompt", trial.Trace.Config.System, p.options.Config.System},
-			[3]any{"checks", checksOf(trial.Score.Scenario), checksOf(p.scenario)})
+		if why == "" {
+			why = p.scoredOtherwise(ctx, trial)
+		}
 	}
-	for _, part := range parts {
-		if then, now := fmt.Sprint(part[1]), fmt.Sprint(part[2]); !secret.Same(now, then) {
-			return fmt.Errorf("the batch cannot be finished: it ran with the %s %s, and this run has %s; use the same, or run it anew",
-				part[0], display.Quote(then, 300), display.Quote(now, 300))
-		}
+	if why != "" {
+		return fmt.Errorf("the batch cannot be finished: %s; use the same, or run it anew", why)
 	}
 	return nil
 }
 
-func settingsOf(c Config) string {
-	number := func(v *float64) any {
-		if v == nil {
-			return "unset"
-		}
-		return *v
+// unfinishable says why no redo may finish the batch, or returns "".
+func (b *Batch) unfinishable() string {
+	switch {
+	case b.ID == "":
+		return "it has no id"
+	case b.Broken != "" && !b.Stopped:
+		return "any of its trials may be unsound (" + b.Broken + ")"
+	case len(b.Trials) < b.Ran() || len(b.Trials) < b.Planned && !b.Stopped:
+		return "a trial that ran is missing, and may have failed"
 	}
-	return fmt.Sprintf("temperature %v, top_p %v, max tokens %d, max steps %d, effort %s",
-		number(c.Temperature), number(c.TopP), c.MaxTokens, c.MaxSteps, c.ReasoningEffort)
+	seen := map[int]bool{}
+	for _, trial := range b.Trials {
+		switch t := trial.Trace; {
+		case t == nil || t.Batch.ID != b.ID || t.Trial < 1:
+			return "it holds a trial that is not its own"
+		case trial.Score.Verdict == Invalid:
+		case seen[t.Trial]:
+			return fmt.Sprintf("it has two results for trial %d", t.Trial)
+		default:
+			seen[t.Trial] = true
+		}
+	}
+	return ""
 }
 
-// checksOf describes those of a scenario's checks that a saved score has.
-func checksOf(s Scenario) string {
-	var policies []string
+// scoredOtherwise says how today's checks disagree with a trial's score, or returns "". It is
+// the only way to tell that a scorer has changed, since no file holds a function. It asks
+// no judge, and leaves a trace alone if it no longer has all that it was scored by.
+func (p *plan) scoredOtherwise(ctx context.Context, trial Trial) string {
+	if slices.ContainsFunc(trial.Trace.Warnings, func(w string) bool { return strings.HasPrefix(w, secret.MaskedPrefix) }) {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(withoutModels(ctx), max(p.options.Timeout, DefaultTimeout))
+	defer cancel()
+	score := scoreTrial(ctx, p.scenario, trial.Trace)
+	for _, l := range []Layer{Outcome, Trajectory, Constraint} {
+		then, now := trial.Score.Layer(l), score.Layer(l)
+		if p.scenario.Gates(l) && !then.Skipped && !now.Skipped && then.Passed != now.Passed {
+			return fmt.Sprintf("it ran with other checks, since this run's judge the %s of trial %d differently (%s)", l, trial.Trace.Trial, display.Line(now.Detail, 300))
+		}
+	}
+	return ""
+}
+
+// A trait is one thing that all trials of a batch have in common.
+type trait struct {
+	name   string
+	values []string
+}
+
+func traitOf[T any](name string, values ...T) trait {
+	t := trait{name: name}
+	for _, v := range values {
+		t.values = append(t.values, fmt.Sprint(v))
+	}
+	return t
+}
+
+// changed names the first trait that is not what it was, or returns "".
+func changed(then, now []trait) string {
+	secrets := secret.Known()
+	same := func(then, now string) bool { // what comes from a file has its credentials masked, in one of these ways
+		return then == now || then == secrets.Mask(now) || then == secrets.MaskName(now) || then == secrets.MaskText(now)
+	}
+	for i := range min(len(then), len(now)) {
+		if was, is := then[i].values, now[i].values; !slices.EqualFunc(was, is, same) {
+			return fmt.Sprintf("it ran with the %s %s, and this run has %s",
+				then[i].name, display.Quote(strings.Join(was, ", "), 300), display.Quote(strings.Join(is, ", "), 300))
+		}
+	}
+	return ""
+}
+
+func traitsOfAgent(b Batch) []trait {
+	return []trait{traitOf("runtime", b.Agent), traitOf("model", b.Model), traitOf("model source", b.Source)}
+}
+
+func traitsOfConfig(c Config) []trait {
+	optional := func(name string, v *float64) trait {
+		if v == nil {
+			return traitOf(name, "unset")
+		}
+		return traitOf(name, *v)
+	}
+	return []trait{
+		traitOf("system prompt", c.System), optional("temperature", c.Temperature), optional("top_p", c.TopP),
+		traitOf("token limit", c.MaxTokens), traitOf("step limit", c.MaxSteps), traitOf("reasoning effort", c.ReasoningEffort),
+	}
+}
+
+// traitsOfScenario returns what a saved score has of a scenario's task and checks.
+func traitsOfScenario(s Scenario) []trait {
+	var facts, policies []string
+	for _, group := range s.TargetFacts {
+		facts = append(facts, strings.Join(group, " | "))
+	}
 	for _, p := range s.Policies {
 		policies = append(policies, p.Name)
 	}
-	gated := slices.DeleteFunc(Layers(), func(l Layer) bool { return !s.Gates(l) })
-	return fmt.Sprintf("facts %v %v, never %v; calls %v (needed %v, in order %v), never %v; policies %v; gate %v",
-		s.TargetFacts, s.TargetNumbers, s.ForbiddenFacts, s.MustCall, s.RequiresToolUse, s.OrderMatters, s.ForbiddenCalls, policies, gated)
+	return []trait{
+		traitOf("scenario", s.Name), traitOf("prompt", s.userTurns()...),
+		traitOf("user's Persona", s.User.Persona), traitOf("user's Goal", s.User.Goal), traitOf("user's MaxTurns", s.User.MaxTurns),
+		traitOf("TargetFacts", facts...), traitOf("TargetNumbers", s.TargetNumbers...), traitOf("ForbiddenFacts", s.ForbiddenFacts...),
+		traitOf("RequiresToolUse", s.RequiresToolUse), traitOf("AllowSilence", s.AllowSilence),
+		traitOf("MustCall", s.MustCall...), traitOf("OrderMatters", s.OrderMatters), traitOf("ForbiddenCalls", s.ForbiddenCalls...),
+		traitOf("Policies", policies...), traitOf("Gate", slices.DeleteFunc(Layers(), func(l Layer) bool { return !s.Gates(l) })...),
+		traitOf("MinPassRate", s.MinPassRate), traitOf("Reliability", s.Reliability),
+	}
+}
+
+// traitsOfTools returns what an agent is told of its tools. The names come first, since the rest go by their order.
+func traitsOfTools(tools []Tool) []trait {
+	traits := []trait{{name: "tools"}}
+	for _, tool := range tools {
+		schema, _ := exactjson.Canonical(tool.InputSchema) // a tool without one has the empty text
+		traits[0].values = append(traits[0].values, tool.Name)
+		traits = append(traits, traitOf(tool.Name+" description", tool.Description), traitOf(tool.Name+" schema", string(schema)))
+	}
+	return traits
 }

@@ -29,8 +29,11 @@ func (r Reliability) MaxTrials() int {
 	return r.test().Cap
 }
 
-// String says what is asked for, as in "accept 95%, reject 75%, risk 5%".
+// String says what is asked for, as in "accept 95%, reject 75%, risk 5%", or "none".
 func (r Reliability) String() string {
+	if !r.stated() {
+		return "none"
+	}
 	return fmt.Sprintf("accept %.6g%%, reject %.6g%%, risk %.6g%%", 100*r.Accept, 100*r.Reject, 100*r.risk())
 }
 

@@ -20,6 +20,7 @@ type batchRun struct {
 	trials   []Trial
 	broken   string
 	unsound  bool // more went wrong than a stop
+	finished bool
 	storeErr error
 }
 
@@ -36,10 +37,14 @@ func Run(ctx context.Context, s Scenario, o Options) (Batch, error) {
 	building, cancel := context.WithTimeout(ctx, p.options.Timeout)
 	tools, err := offeredTools(building, s.Tools)
 	cancel()
-	if err := errors.Join(s.review(tools, err == nil).err(), o.check(s, p.caps), p.checkRedo()); err != nil {
+	built := err == nil
+	if err := errors.Join(s.review(tools, built).err(), o.check(s, p.caps)); err != nil {
 		return refused, err
 	}
 	p.tools = tools
+	if err := p.checkRedo(ctx, built); err != nil {
+		return refused, err
+	}
 	if o.Store != nil {
 		if err := o.Store.Begin(p.batch); err != nil {
 			return refused, err
@@ -84,18 +89,24 @@ func (r *batchRun) runWorker(ctx context.Context) {
 	w := &worker{onStrayCall: r.invalidate}
 	defer w.stop()
 	for number := r.schedule.take(); number > 0; number = r.schedule.take() {
-		var trial Trial // stays zero if it is left out
-		err := context.Cause(ctx)
-		if err == nil {
-			err = r.plan.options.Each(ctx, number, func() Trial {
-				trial = r.save(runTrial(ctx, r.plan, w, number))
-				return trial
-			})
-		}
-		if err != nil {
-			r.stop("stopped: " + err.Error())
-		}
-		r.schedule.end(trial.Score.Verdict)
+		r.offer(ctx, w, number)
+	}
+}
+
+// offer gives a trial to [Options.Each]. The schedule hears of its end even if Each
+// exits the goroutine, as t.Fatal does, since other workers may be waiting for it.
+func (r *batchRun) offer(ctx context.Context, w *worker, number int) {
+	var trial Trial // stays zero if it is left out
+	defer func() { r.schedule.end(trial.Score.Verdict) }()
+	err := context.Cause(ctx)
+	if err == nil {
+		err = r.plan.options.Each(ctx, number, func() Trial {
+			trial = r.save(runTrial(ctx, r.plan, w, number))
+			return trial
+		})
+	}
+	if err != nil {
+		r.stop("stopped: " + err.Error())
 	}
 }
 
@@ -122,25 +133,35 @@ func (r *batchRun) stop(reason string) {
 	r.broken = cmp.Or(r.broken, reason)
 }
 
-// invalidate makes the batch INVALID for good. Only the first reason is kept.
+// invalidate makes the batch INVALID for good. Only the first reason is kept. The
+// store hears of it at once, or a kill would leave a batch that a redo could finish.
 func (r *batchRun) invalidate(reason string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.unsound {
-		r.broken, r.unsound = reason, true
+	if r.unsound || r.finished {
+		return
+	}
+	r.broken, r.unsound = reason, true
+	if store := r.plan.options.Store; store != nil {
+		b := r.plan.batch
+		b.Broken = reason
+		_ = store.Begin(b) // End tells the store again, and its error is reported
 	}
 }
 
 // finish decides the batch's verdict, and tells the store that the batch is over.
 func (r *batchRun) finish() (Batch, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.finished = true
 	b := r.plan.batch
-	b.Trials, b.Elapsed = r.trials, time.Since(r.plan.began)
-	b.Broken, b.Stopped = r.broken, r.broken != "" && !r.unsound
+	b.Trials, b.Elapsed, b.Broken = r.trials, time.Since(r.plan.began), r.broken
 	slices.SortFunc(b.Trials, func(x, y Trial) int { return x.Trace.Trial - y.Trace.Trial })
 	for _, trial := range b.Trials {
 		b.Count(trial.Score.Verdict)
 		b.Planned = max(b.Planned, trial.Trace.Trial)
 	}
+	b.Stopped = !r.unsound && (b.Broken != "" || b.Ran() < b.Planned)
 	b.Verdict = b.Judge()
 	err := r.storeErr
 	if store := r.plan.options.Store; store != nil {

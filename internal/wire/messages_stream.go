@@ -74,7 +74,12 @@ func assembleMessages(events []Event) (any, error) {
 			open[index].add(event.Get("delta"))
 		case "message_delta":
 			maps.Copy(whole, members(event.Get("delta")))
-			maps.Copy(counts, members(event.Get("usage")))
+			for name, count := range members(event.Get("usage")) {
+				// The counts only grow, and a gateway may put 0 for one that it gave at the start.
+				if counts[name] == nil || event.Get("usage").Get(gjson.Escape(name)).Raw != "0" {
+					counts[name] = count
+				}
+			}
 		case "message_stop":
 			content := []object{}
 			for _, block := range blocks {
