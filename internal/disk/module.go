@@ -45,3 +45,12 @@ func under(dir, path string) string {
 	}
 	return path
 }
+
+// HereOrInModule returns path if there is such a file, and otherwise takes it from the module's root.
+// So a variable can name one file for the tests of every package.
+func HereOrInModule(path string) string {
+	if _, err := os.Stat(path); err != nil {
+		return InModule(path)
+	}
+	return path
+}

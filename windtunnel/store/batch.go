@@ -19,8 +19,8 @@ type Batch struct {
 	// Broken says why a batch did not come to a sound end, which makes it INVALID.
 	// So does having fewer trials than were planned.
 	Broken string
-	// Stopped says that all that Broken tells of is a stop or a kill before the
-	// last trial, so that a redo can finish the batch.
+	// Stopped says that all that Broken tells of is a stop or a kill, and that no
+	// trial is known to be lost, so that a redo can finish the batch.
 	Stopped bool
 	// Trials are in the order of their numbers, and then of their start.
 	Trials []Summary
@@ -36,16 +36,21 @@ type Batch struct {
 	Source              windtunnel.Source
 }
 
-// RunsOf returns batches that have just run, as [Scan] would read them back. It has no ledger.
+// RunsOf returns batches that have just run, as [Scan] would read them back.
+// It has no ledger, and a batch that was redone lacks the trials that were replaced.
 func RunsOf(batches ...windtunnel.Batch) Runs {
 	secrets := secret.Known()
-	return Runs{Batches: convert(batches, func(b windtunnel.Batch) Batch {
-		b = maskBatch(secrets, b)
+	runs := Runs{Batches: convert(batches, func(b windtunnel.Batch) Batch {
+		b, perturbed := maskBatch(secrets, b), len(b.Scenario.Perturbations) > 0
 		return Batch{
-			BatchRef: b.BatchRef, Tally: b.Tally, Verdict: b.Verdict, Broken: b.Broken, Stopped: b.Stopped, Trials: convert(b.Trials, summaryOf),
-			Scenario: b.Scenario, Perturbed: len(b.Scenario.Perturbations) > 0, Label: b.Label, Agent: b.Agent, Model: b.Model, Source: b.Source,
+			BatchRef: windtunnel.BatchRef(encodeBatch(b.BatchRef)), Tally: b.Tally, Verdict: b.Verdict, Broken: b.Broken, Stopped: b.Stopped,
+			Trials:   convert(b.Trials, func(t windtunnel.Trial) Summary { return summaryOf(secrets, t) }),
+			Scenario: encodeScenario(b.Scenario, perturbed).decode(encodeCost(b.Scenario.Cost)), Perturbed: perturbed,
+			Label: b.Label, Agent: b.Agent, Model: b.Model, Source: b.Source,
 		}
 	})}
+	slices.SortStableFunc(runs.Batches, func(a, b Batch) int { return bySeries(&a, &b) })
+	return runs
 }
 
 // A series is what the batches of one scenario, test and label share.
@@ -58,7 +63,7 @@ func (b *Batch) series() series { return series{b.Scenario.Name, b.Test, b.Label
 func (b *Batch) absorb(part *Batch) {
 	trials, unscored := append(b.Trials, part.Trials...), append(b.Unscored, part.Unscored...) //nolint:gocritic // both go back into b
 	broken, stopped, started := b.Broken, b.Stopped, slices.MaxFunc([]*Batch{b, part}, byStart).Started
-	if broken == "" {
+	if broken == "" || stopped && part.Broken != "" && !part.Stopped {
 		broken, stopped = part.Broken, part.Stopped
 	}
 	planned, isSound := max(b.Planned, part.Planned), func(s Summary) bool { return s.Verdict != windtunnel.Invalid }
@@ -70,6 +75,12 @@ func (b *Batch) absorb(part *Batch) {
 }
 
 func byStart(a, b *Batch) int { return a.Started.Compare(b.Started) }
+
+// bySeries gives the order of [Runs.Batches].
+func bySeries(a, b *Batch) int {
+	return cmp.Or(cmp.Compare(a.Scenario.Name, b.Scenario.Name), cmp.Compare(a.Test, b.Test), cmp.Compare(a.Label, b.Label),
+		byStart(a, b), cmp.Compare(a.ID, b.ID))
+}
 
 // decide gives a batch whose parts are all in its verdict.
 func (b *Batch) decide() {
@@ -87,6 +98,9 @@ func (b *Batch) decide() {
 		b.Count(s.Verdict)
 	}
 	b.Planned = max(b.Planned, b.Ran()+len(b.Unscored))
+	if len(b.Unscored) > 0 {
+		b.loseTrial()
+	}
 	b.judge()
 }
 

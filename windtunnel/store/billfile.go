@@ -28,19 +28,30 @@ func (f chargeFile) decode() windtunnel.Charge {
 
 // bill returns a trace's bill. A file without one gets it from the usage of its
 // turns, which leaves judges out, and a simulated user's model without a name.
+// A live agent that has no usage there gets a charge without tokens, since it was not free.
 func (h traceHead) bill() windtunnel.Bill {
 	bill := convert(h.Bill, chargeFile.decode)
-	if len(bill) > 0 || h.Source == windtunnel.Scripted || h.Source == windtunnel.Replayed {
+	if len(bill) > 0 {
 		return bill
 	}
+	live, counted := h.Source != windtunnel.Scripted && h.Source != windtunnel.Replayed, false
 	for _, turn := range h.Turns {
 		switch used := windtunnel.Usage(turn.Usage); {
 		case used.Total() == 0:
-		case turn.Role == "assistant":
-			bill = append(bill, windtunnel.Charge{Role: "agent", Model: known(h.Model), Usage: used})
-		default:
+		case turn.Role != "assistant":
 			bill = append(bill, windtunnel.Charge{Role: "user", Usage: used})
+		case live:
+			bill, counted = append(bill, windtunnel.Charge{Role: "agent", Model: known(h.Model), Usage: used}), true
 		}
 	}
+	if live && !counted && h.Broken == "" {
+		bill = append(bill, windtunnel.Charge{Role: "agent", Model: known(h.Model)})
+	}
 	return bill
+}
+
+// bill returns the same for a whole file as for its head.
+func (f *traceFile) bill() windtunnel.Bill {
+	turns := convert(f.Turns, func(t turnFile) turnHead { return turnHead{Role: t.Role, Usage: t.Usage} })
+	return traceHead{Model: f.Model, Source: f.Source, Broken: f.Broken, Bill: f.Bill, Turns: turns}.bill()
 }

@@ -20,6 +20,22 @@ func Load(path string) (windtunnel.Trial, error) {
 	return windtunnel.Trial{Trace: trace, Score: score, Path: path}, nil
 }
 
+// Load reads the batch's trials whole, as [windtunnel.Options.Redo] needs them.
+func (b Batch) Load() (windtunnel.Batch, error) {
+	whole := windtunnel.Batch{
+		BatchRef: b.BatchRef, Tally: b.Tally, Verdict: b.Verdict, Broken: b.Broken, Stopped: b.Stopped,
+		Scenario: b.Scenario, Agent: b.Agent, Label: b.Label, Model: b.Model, Source: b.Source,
+	}
+	for _, s := range b.Trials {
+		trial, err := Load(s.Path)
+		if err != nil {
+			return windtunnel.Batch{}, err
+		}
+		whole.Trials = append(whole.Trials, trial)
+	}
+	return whole, nil
+}
+
 // LoadTrace reads a trace alone.
 func LoadTrace(path string) (*windtunnel.Trace, error) { return load(path, DecodeTrace) }
 

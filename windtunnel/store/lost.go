@@ -27,6 +27,7 @@ func newLostFile(path string) lostFile {
 // addLost accounts for the runs that cannot be read or are gone. Otherwise the
 // verdict would come from an older batch, or from the rest of their own.
 func (s *scan) addLost() {
+	s.addLostTrials()
 	s.addLostRows()
 	byFolder := map[string][]*Batch{}
 	for _, b := range s.batches {
@@ -47,6 +48,38 @@ func (s *scan) addLost() {
 		if !f.started.IsZero() && !named[f.shortID] {
 			s.addLostFile(f, byFolder[filepath.Dir(f.path)])
 		}
+	}
+}
+
+// addLostTrials holds each batch against its latest row in the ledger. Its traces alone do not
+// show the loss of a sequential test's last trial, of a redo's, or of one in a batch that was stopped.
+func (s *scan) addLostTrials() {
+	checked := map[*Batch]bool{}
+	for _, row := range slices.Backward(s.Ledger) {
+		b := s.batches[batchKey{series{row.Scenario, row.Test, row.Label}, row.BatchID}]
+		if b == nil || row.BatchID == "" || checked[b] {
+			continue
+		}
+		checked[b], b.Planned = true, max(b.Planned, row.Runs)
+		found := map[string]bool{}
+		for _, trial := range slices.Concat(b.Trials, b.Unscored) {
+			found[trial.RunID] = true
+		}
+		if slices.ContainsFunc(row.RunIDs, func(id string) bool { return !found[id] }) {
+			b.loseTrial()
+		}
+	}
+}
+
+// loseTrial notes that a trial ran whose verdict cannot be read. It may have failed,
+// so no redo may finish the batch. A batch that is plainly short of trials needs no other reason.
+func (b *Batch) loseTrial() {
+	const why = "a trial that ran cannot be read"
+	switch {
+	case b.Stopped:
+		b.Broken, b.Stopped = b.Broken+"; and "+why, false
+	case b.Broken == "" && (len(b.Trials) >= b.Planned || slices.ContainsFunc(b.Trials, func(s Summary) bool { return s.Redo })):
+		b.Broken = "incomplete: " + why
 	}
 }
 
@@ -81,6 +114,7 @@ func (s *scan) addLostRows() {
 func (s *scan) addLostFile(f lostFile, neighbours []*Batch) {
 	for _, b := range neighbours {
 		if len(b.Trials)+len(b.Unscored) < b.Planned && !b.Narrowed && s.isLatestAt(b, f.started) {
+			b.loseTrial()
 			return
 		}
 	}

@@ -154,6 +154,7 @@ func maskScore(secrets secret.Set, s windtunnel.Score) windtunnel.Score {
 // maskScenario returns a copy of s in which all that a file has of it is masked.
 func maskScenario(secrets secret.Set, s windtunnel.Scenario) windtunnel.Scenario {
 	edit(secrets.MaskName, &s.Name, &s.Pack, &s.Owner)
+	edit(secrets.Mask, &s.User.Persona, &s.User.Goal)
 	s.Tags = convert(s.Tags, secrets.MaskName)
 	s.Policies = convert(s.Policies, func(p windtunnel.Policy) windtunnel.Policy { return windtunnel.Policy{Name: secrets.MaskName(p.Name)} })
 	s.Prompt, s.UserTurns, s.ForbiddenFacts = secrets.Mask(s.Prompt), convert(s.UserTurns, secrets.Mask), convert(s.ForbiddenFacts, secrets.Mask)

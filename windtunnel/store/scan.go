@@ -42,10 +42,7 @@ func Scan(dirs ...string) (Runs, error) {
 	}
 	routine.ForEach(len(all.Traces), func(i int) { s.readTrial(all.Traces[i]) })
 	s.addLost()
-	for _, b := range slices.SortedFunc(maps.Values(s.batches), func(a, b *Batch) int {
-		return cmp.Or(cmp.Compare(a.Scenario.Name, b.Scenario.Name), cmp.Compare(a.Test, b.Test), cmp.Compare(a.Label, b.Label),
-			byStart(a, b), cmp.Compare(a.ID, b.ID))
-	}) {
+	for _, b := range slices.SortedFunc(maps.Values(s.batches), bySeries) {
 		b.decide()
 		s.Batches = append(s.Batches, *b)
 	}
@@ -106,7 +103,10 @@ type scan struct {
 }
 
 func (s *scan) readLedgers(paths []string) {
-	type identity struct{ scenario, label, batch, runs string } // a batch that was redone has a second row, with other runs
+	type identity struct { // a batch that was redone has a second row, with other runs or another verdict
+		scenario, label, batch, runs string
+		verdict                      windtunnel.Verdict
+	}
 	seen := map[identity]bool{}
 	for _, path := range paths {
 		rows, err := loadLedger(path)
@@ -116,7 +116,7 @@ func (s *scan) readLedgers(paths []string) {
 			s.Unreadable = append(s.Unreadable, err)
 		}
 		for _, row := range rows {
-			if id := (identity{row.Scenario, row.Label, row.BatchID, cmp.Or(strings.Join(row.RunIDs, " "), row.Time.String())}); !seen[id] {
+			if id := (identity{row.Scenario, row.Label, row.BatchID, cmp.Or(strings.Join(row.RunIDs, " "), row.Time.String()), row.Verdict}); !seen[id] {
 				seen[id], s.Ledger = true, append(s.Ledger, row)
 			}
 		}

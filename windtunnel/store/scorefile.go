@@ -77,6 +77,7 @@ type scenarioFile struct {
 	Name            string             `json:"name"`
 	Prompt          string             `json:"prompt"`
 	UserTurns       []string           `json:"user_turns"`
+	User            userFile           `json:"simulated_user,omitzero"`
 	TargetFacts     [][]string         `json:"target_facts"`
 	TargetNumbers   []numberFile       `json:"target_numbers,omitempty"`
 	ForbiddenFacts  []string           `json:"forbidden_facts,omitempty"`
@@ -93,6 +94,12 @@ type scenarioFile struct {
 	Reliability     reliabilityFile    `json:"reliability,omitzero"`
 	Pack            string             `json:"pack,omitempty"`
 	Owner           string             `json:"owner,omitempty"`
+}
+
+type userFile struct {
+	Persona  string `json:"persona,omitempty"`
+	Goal     string `json:"goal"`
+	MaxTurns int    `json:"max_turns"`
 }
 
 type reliabilityFile struct {
@@ -138,7 +145,7 @@ func encodeScenario(s windtunnel.Scenario, perturbed bool) scenarioFile {
 		OrderMatters: s.OrderMatters, ForbiddenCalls: list(s.ForbiddenCalls),
 		Policies: convert(s.Policies, func(p windtunnel.Policy) string { return p.Name }),
 		Gate:     gateLayers(s), Perturbed: perturbed, MinPassRate: s.MinPassRate, Reliability: reliabilityFile(s.Reliability),
-		Pack: s.Pack, Owner: s.Owner,
+		Pack: s.Pack, Owner: s.Owner, User: userFile{s.User.Persona, s.User.Goal, s.User.MaxTurns},
 	}
 	if n := len(s.UserTurns); n > 0 {
 		f.Prompt = s.UserTurns[n-1]
@@ -156,6 +163,7 @@ func (f scenarioFile) decode(cost *costFile) windtunnel.Scenario {
 		Policies: convert(f.Policies, func(name string) windtunnel.Policy { return windtunnel.Policy{Name: name} }),
 		Gate:     f.Gate, MinPassRate: f.MinPassRate, Reliability: windtunnel.Reliability(f.Reliability),
 		Cost: cost.decode(), Pack: f.Pack, Owner: f.Owner,
+		User: windtunnel.SimulatedUser{Persona: f.User.Persona, Goal: f.User.Goal, MaxTurns: f.User.MaxTurns},
 	}
 	if len(f.UserTurns) > 0 {
 		s.Prompt, s.UserTurns = "", f.UserTurns

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -53,10 +54,17 @@ func (s Summary) Layer(l windtunnel.Layer) (passed, judged bool) {
 
 var layers = windtunnel.Layers()
 
-func summaryOf(trial windtunnel.Trial) Summary {
+// summaryOf returns a trial as its files would give it.
+func summaryOf(secrets secret.Set, trial windtunnel.Trial) Summary {
 	t := trial.Trace
-	s := Summary{Path: trial.Path, RunID: t.RunID, Trial: t.Trial, Started: t.Started, Usage: t.Usage(), Latency: t.Latency(), Redo: t.Redo}
-	s.setBill(t.Bill)
+	s := Summary{Path: trial.Path, RunID: t.RunID, Trial: t.Trial, Started: stamp(t.Started), Usage: t.Usage(), Redo: t.Redo}
+	for _, turn := range t.Turns {
+		s.Latency += fromMillis(millis(turn.Latency))
+	}
+	s.setBill(convert(t.Bill, func(c windtunnel.Charge) windtunnel.Charge {
+		c.Model = secrets.MaskName(c.Model)
+		return c
+	}))
 	s.setScore(trial.Score)
 	return s
 }
@@ -75,11 +83,14 @@ type traceHead struct {
 	Trial    int               `json:"trial"`
 	Redo     bool              `json:"redo"`
 	Bill     []chargeFile      `json:"bill"`
-	Turns    []struct {
-		Role    string    `json:"role"`
-		Latency float64   `json:"latency_ms"`
-		Usage   usageFile `json:"usage"`
-	} `json:"turns"`
+	Broken   string            `json:"broken"`
+	Turns    []turnHead        `json:"turns"`
+}
+
+type turnHead struct {
+	Role    string    `json:"role"`
+	Latency float64   `json:"latency_ms"`
+	Usage   usageFile `json:"usage"`
 }
 
 func decodeHead(data []byte) (traceHead, error) {

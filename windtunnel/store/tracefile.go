@@ -149,7 +149,7 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 		Started: f.Started.Time, Finished: f.Finished.Time, Broken: f.Broken, Warnings: append(f.Warnings, f.maskedParts()...),
 		Failure: f.Failure, FailureKind: cmp.Or(f.FailureKind, recoverFailureKind(f.Failure)),
 		Observations: f.Observations,
-		Bill:         convert(f.Bill, chargeFile.decode),
+		Bill:         f.bill(),
 		Instructions: f.Instructions,
 		Witnessed:    convert(f.Calls, decodeWitnessed),
 		Exposures:    convert(f.Exposures, func(e exposureFile) windtunnel.Exposure { return windtunnel.Exposure(e) }),
