@@ -24,6 +24,8 @@ var commands = []command{
 	importCommand,
 	freezeCommand,
 	reportCommand,
+	baselineCommand,
+	gateCommand,
 	compareCommand,
 	triageCommand,
 	versionCommand,

@@ -11,7 +11,7 @@ var reportCommand = command{
 	name:     "report",
 	synopsis: "[--runs DIR]... [--all] [--format FORMAT] [--out FILE]",
 	summary:  "Report on saved runs",
-	details:  "It exits with 0 whatever the verdicts: go test is the gate.",
+	details:  "It exits with 0 whatever the verdicts: go test or wtgen gate decides.",
 	examples: []string{
 		"go tool wtgen report --out report.html",
 		"go tool wtgen report --runs shard-1 --runs shard-2 --format markdown",

@@ -17,21 +17,60 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
-// runsFlags are the flags of every command that reads saved runs.
-type runsFlags struct {
-	dirs        []string
-	all         bool
-	format, out string
-	formats     []string
+// sourceFlags are the flags of every command that reads saved runs.
+type sourceFlags struct {
+	dirs []string
+	all  bool
 }
 
-func newRunsFlags(flags *flag.FlagSet, formats ...string) *runsFlags {
-	r := &runsFlags{formats: formats}
+func newSourceFlags(flags *flag.FlagSet) *sourceFlags {
+	r := &sourceFlags{}
 	flags.Func("runs", "a runs `DIR`; repeat it to merge shards (default WT_RUNS_DIR, or windtunnel/runs in the module)", func(dir string) error {
 		r.dirs = append(r.dirs, dir)
 		return nil
 	})
 	flags.BoolVar(&r.all, "all", false, "pool all batches, and not only the latest of each scenario and label")
+	return r
+}
+
+// scan reads the runs that the flags name, and gives them the costs of WT_PRICES. It warns of files that it cannot read.
+func (r *sourceFlags) scan(args []string, warnings io.Writer) (store.Runs, error) {
+	switch {
+	case len(args) > 0:
+		return store.Runs{}, usagef("unexpected argument %q; each folder needs its own --runs", args[0])
+	case r.dirs == nil:
+		if err := machine.CheckVariables(); err != nil {
+			return store.Runs{}, usageError{err}
+		}
+		r.dirs = []string{disk.FromHere(store.DefaultDir())}
+	}
+	prices, err := store.DefaultPrices()
+	if err != nil {
+		return store.Runs{}, err
+	}
+	debug.SetGCPercent(300) // little of what is read stays in memory, so the default collects too often
+	runs, err := store.Scan(r.dirs...)
+	for _, problem := range runs.Unreadable {
+		fmt.Fprintf(warnings, "WARN unreadable, and left out: %s\n", display.Line(problem.Error(), 1000))
+	}
+	if prices != nil {
+		runs = runs.Priced(prices)
+	}
+	if r.all {
+		runs = runs.Pooled()
+	}
+	return runs, err
+}
+
+// runsFlags are the flags of a command that reads saved runs and writes a page about them.
+type runsFlags struct {
+	*sourceFlags
+	format, out string
+	formats     []string
+}
+
+func newRunsFlags(flags *flag.FlagSet, formats ...string) *runsFlags {
+	r := &runsFlags{sourceFlags: newSourceFlags(flags), formats: formats}
 	flags.StringVar(&r.format, "format", "", "the output's `FORMAT`: "+strings.Join(formats, ", ")+" (default by the ending of --out, else text)")
 	flags.StringVar(&r.out, "out", "", "write to `FILE`, and not to standard output")
 	return r
@@ -42,28 +81,13 @@ var formatByEnding = map[string]string{".html": "html", ".htm": "html", ".md": "
 // read checks the flags, and reads the runs that they name.
 func (r *runsFlags) read(args []string, stderr io.Writer) (store.Runs, error) {
 	r.format = cmp.Or(r.format, formatByEnding[strings.ToLower(filepath.Ext(r.out))], "text")
-	switch {
-	case len(args) > 0:
-		return store.Runs{}, usagef("unexpected argument %q; each folder needs its own --runs", args[0])
-	case !slices.Contains(r.formats, r.format):
+	if !slices.Contains(r.formats, r.format) {
 		return store.Runs{}, usagef("there is no format %q; choose one of %s", r.format, strings.Join(r.formats, ", "))
-	case r.dirs == nil:
-		if err := machine.CheckVariables(); err != nil {
-			return store.Runs{}, usageError{err}
-		}
-		r.dirs = []string{disk.FromHere(store.DefaultDir())}
 	}
-	debug.SetGCPercent(300) // little of what is read stays in memory, so the default collects too often
-	runs, err := store.Scan(r.dirs...)
-	if r.out != "" || r.format != "text" { // text on the terminal names them itself
-		for _, problem := range runs.Unreadable {
-			fmt.Fprintf(stderr, "WARN unreadable, and left out: %s\n", display.Line(problem.Error(), 1000))
-		}
+	if r.out == "" && r.format == "text" { // text on the terminal names the unreadable files itself
+		stderr = io.Discard
 	}
-	if r.all {
-		runs = runs.Pooled()
-	}
-	return runs, err
+	return r.scan(args, stderr)
 }
 
 // write sends output to --out, whole or not at all, or else to stdout.

@@ -10,6 +10,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/stats"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -201,8 +202,8 @@ func newChange(before, after *result) *change {
 		c.Regressions = append(c.Regressions, "verdict_worse")
 	}
 	c.Difference, c.Risk = new(*after.Rate-*before.Rate), after.Risk-before.Risk
-	c.TokensChange, c.LatencyChange = growth(before.Tokens, after.Tokens), growth(before.Latency, after.Latency)
-	c.CostChange = growth(before.USD, after.USD)
+	c.TokensChange, c.LatencyChange = digest.Growth(before.Tokens, after.Tokens), digest.Growth(before.Latency, after.Latency)
+	c.CostChange = digest.Growth(before.USD, after.USD)
 	if before.sampled() && after.sampled() {
 		c.P = new(stats.Fisher(before.Passed, before.Trials, after.Passed, after.Trials))
 	}
@@ -217,12 +218,4 @@ func (c *change) conclude(corrected float64, tests int) {
 	case !c.Significant && *c.Difference != 0:
 		c.TrialsToTell = stats.TrialsToTell(*c.Base.Rate, *c.Candidate.Rate, alpha/float64(tests))
 	}
-}
-
-// growth returns a change as a share of the earlier figure, or nil if that is zero or either is unknown.
-func growth(before, after *float64) *float64 {
-	if before == nil || after == nil || *before == 0 {
-		return nil
-	}
-	return new(*after / *before - 1)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 )
 
@@ -36,7 +37,7 @@ func (c *Comparison) Write(w io.Writer, format string) error {
 
 func (c candidate) describe(p *page.Page, base string) {
 	rows, regressed := [][]string{{"Scenario", base, c.Label, "Change", "p", "Tokens", "Latency"}}, 0
-	priced := c.sides[0].cost.priced() || c.sides[1].cost.priced()
+	priced := c.sides[0].cost.Priced() || c.sides[1].cost.Priced()
 	if priced {
 		rows[0] = append(rows[0], "Cost per trial")
 	}
@@ -80,7 +81,7 @@ func (c *change) costs() string {
 	if c.obstacle() != "" {
 		return "-"
 	}
-	text := c.Base.cost.meanText() + " -> " + c.Candidate.cost.meanText()
+	text := c.Base.cost.MeanText() + " -> " + c.Candidate.cost.MeanText()
 	if c.CostChange != nil {
 		text += " (" + signed(c.CostChange) + ")"
 	}
@@ -99,7 +100,7 @@ func (c *change) finding() string {
 	case c.Candidate == nil:
 		return "REGRESSION: missing in the candidate"
 	case c.Candidate.Verdict == windtunnel.Invalid:
-		return "REGRESSION: INVALID in the candidate (" + c.Candidate.finding() + ")"
+		return "REGRESSION: INVALID in the candidate (" + digest.Finding(c.Candidate.batch) + ")"
 	case c.Base == nil:
 		return "new: the base did not run it"
 	case c.Base.Verdict == windtunnel.Invalid:

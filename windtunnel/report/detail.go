@@ -9,6 +9,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/sample"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 	"github.com/windtunnel/windtunnel/windtunnel/triage"
@@ -115,9 +116,9 @@ func (o opener) facts(trial windtunnel.Trial, s store.Summary) [][2]string {
 		add("Tokens", usageText(u))
 	}
 	if o.priced {
-		var c cost
-		c.add(s, t.Source)
-		add("Cost", c.totalText())
+		var c digest.Cost
+		c.Add(s, t.Source)
+		add("Cost", c.TotalText())
 	}
 	if s.Redo {
 		add("Redone", "It ran later, in place of a trial that was INVALID or never ran.")

@@ -174,7 +174,7 @@ func (c cellView) Particulars(priced bool) string {
 		parts = append(parts, latency(c.Latency))
 	}
 	if priced && c.judged() > 0 {
-		parts = append(parts, "cost "+c.cost.meanText())
+		parts = append(parts, "cost "+c.cost.MeanText())
 	}
 	return strings.Join(parts, " · ")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -51,7 +52,7 @@ func (r *result) suite(id int) junit.Testsuite {
 	suite.AddProperty("label", xmlLine(display.Name(r.Label())))
 	suite.AddProperty("verdict", string(r.Verdict))
 	suite.AddProperty("model_source", xmlLine(string(r.Source)))
-	if r.USD != nil && r.cost.priced() {
+	if r.USD != nil && r.cost.Priced() {
 		suite.AddProperty("mean_cost_usd", fmt.Sprintf("%.6f", *r.USD))
 	}
 	var total time.Duration
@@ -98,7 +99,7 @@ func explain(t store.Summary) *junit.Result {
 			fmt.Fprintf(&text, "%s: %s\n", l, cmp.Or(layer.Detail, "failed"))
 		}
 	}
-	layer, detail := firstFault(score)
+	layer, detail := digest.FirstFault(score)
 	return &junit.Result{Type: string(t.Verdict), Message: xmlLine(string(layer) + ": " + detail), Data: xmlBlock(text.String()) + "trace: " + xmlLine(display.Name(t.Path))}
 }
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
-	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 func (s *summary) page(markdown bool) *page.Page {
@@ -19,7 +19,7 @@ func (s *summary) page(markdown bool) *page.Page {
 		p.Heading(2, "Not passed, by risk")
 		rows := [][]string{{"Scenario", "Label", "Verdict", "Passed", "Risk", "First finding"}}
 		for _, f := range s.Failures {
-			rows = append(rows, []string{display.Name(f.result.Title()), display.Name(f.Label), string(f.Verdict), f.result.Score(), fmt.Sprintf("%.3g", f.Risk), f.result.finding()})
+			rows = append(rows, []string{display.Name(f.result.Title()), display.Name(f.Label), string(f.Verdict), f.result.Score(), fmt.Sprintf("%.3g", f.Risk), digest.Finding(f.result.batch)})
 		}
 		p.Table(rows)
 	}
@@ -54,7 +54,7 @@ func (l *label) describe(p *page.Page, priced bool) {
 			row = append(row, percent(r.Layers[layer]))
 		}
 		if row = append(row, tokens(r.Tokens), latency(r.Latency)); priced {
-			row = append(row, r.cost.meanText())
+			row = append(row, r.cost.MeanText())
 		}
 		rows = append(rows, append(row, r.notes())[:len(rows[0])])
 	}
@@ -76,22 +76,4 @@ func (l *label) Curve() string {
 		}
 	}
 	return strings.Join(points, ", ")
-}
-
-// finding says why a result is no pass: for an INVALID one, what broke.
-func (r *result) finding() string {
-	want := windtunnel.Fail
-	if r.Invalid > 0 {
-		want = windtunnel.Invalid
-	}
-	i := slices.IndexFunc(r.batch.Trials, func(t store.Summary) bool { return t.Verdict == want })
-	if r.Problem != "" || i < 0 {
-		return display.Cap(r.Problem, 200)
-	}
-	score, err := store.LoadScore(r.batch.Trials[i].Path)
-	if err != nil {
-		return err.Error()
-	}
-	layer, detail := firstFault(score)
-	return fmt.Sprintf("%s: %s", layer, display.Cap(detail, 200))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/stats"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -96,7 +97,7 @@ type result struct {
 	Started   time.Time         `json:"started_at"`
 
 	batch store.Batch
-	cost  cost // of the judged trials
+	cost  digest.Cost // of the judged trials
 	row   *row
 }
 
@@ -105,10 +106,10 @@ func newResult(b store.Batch) *result {
 	r := &result{
 		Name: s.Name, Test: b.Test, Verdict: b.Verdict, Planned: b.Planned, Problem: b.Incomplete(), Layers: map[windtunnel.Layer]*float64{},
 		Model: b.Model, Source: b.Source, Perturbed: b.Perturbed, Tags: append([]string{}, s.Tags...), Pack: s.Pack, Owner: s.Owner,
-		Started: b.Started, batch: b, cost: judgedCost(b),
+		Started: b.Started, batch: b, cost: digest.JudgedCost(b),
 	}
 	r.add(b.Tally)
-	r.course, r.USD = r.readCourse(), r.cost.mean()
+	r.course, r.USD = r.readCourse(), r.cost.Mean()
 	if r.Verdict != windtunnel.Invalid {
 		r.Risk = b.Risk(s.Cost)
 	}
@@ -117,7 +118,7 @@ func newResult(b store.Batch) *result {
 		r.Interval = &[2]float64{low, high}
 	}
 	for _, l := range windtunnel.Layers() {
-		r.Layers[l] = mean(b.Trials, func(t store.Summary) (float64, bool) {
+		r.Layers[l] = digest.Mean(b.Trials, func(t store.Summary) (float64, bool) {
 			passed, judged := t.Layer(l)
 			if judged = judged && (t.Verdict != windtunnel.Invalid || l == windtunnel.Integrity); passed {
 				return 1, judged
@@ -125,27 +126,8 @@ func newResult(b store.Batch) *result {
 			return 0, judged
 		})
 	}
-	r.Tokens = mean(b.Trials, func(t store.Summary) (float64, bool) {
-		return float64(t.Usage.Total()), t.Verdict != windtunnel.Invalid && t.Usage.Total() > 0
-	})
-	r.Latency = mean(b.Trials, func(t store.Summary) (float64, bool) {
-		return float64(t.Latency) / float64(time.Millisecond), t.Verdict != windtunnel.Invalid && t.Latency > 0
-	})
+	r.Tokens, r.Latency = digest.Tokens(b), digest.Millis(b)
 	return r
-}
-
-// mean averages the values that count, or returns nil if none does.
-func mean(trials []store.Summary, value func(store.Summary) (v float64, counts bool)) *float64 {
-	sum, n := 0.0, 0.0
-	for _, t := range trials {
-		if v, counts := value(t); counts {
-			sum, n = sum+v, n+1
-		}
-	}
-	if n == 0 {
-		return nil
-	}
-	return new(sum / n)
 }
 
 // sampled reports whether the trials are samples to draw conclusions from.
@@ -176,14 +158,4 @@ func (r *result) Note() string {
 // notes puts the note and the remarks on one line.
 func (r *result) notes() string {
 	return strings.Join(slices.DeleteFunc(append([]string{r.Note()}, r.Remarks()...), func(s string) bool { return s == "" }), "; ")
-}
-
-// firstFault returns the first layer that decided against a trial, and the first line of its message.
-func firstFault(s windtunnel.Score) (layer windtunnel.Layer, line string) {
-	layers := windtunnel.Layers()
-	if layer = layers[max(0, slices.IndexFunc(layers, s.Against))]; s.Verdict == windtunnel.Invalid {
-		layer = windtunnel.Integrity
-	}
-	line, _, _ = strings.Cut(s.Layer(layer).Detail, "\n")
-	return layer, line
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/stats"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -57,11 +58,11 @@ type label struct {
 	CostProblem string    `json:"cost_problem,omitempty"`
 	Scenarios   []*result `json:"scenarios"`
 
-	cost cost
+	cost digest.Cost
 }
 
 // Spent says what the label's batches cost in all.
-func (l *label) Spent() string { return l.cost.totalText() }
+func (l *label) Spent() string { return l.cost.TotalText() }
 
 type dimension struct {
 	Name string `json:"name"`
@@ -92,7 +93,7 @@ func summarise(runs store.Runs) *summary {
 	}
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
 		labels[name].total()
-		s.Labels, s.Priced = append(s.Labels, labels[name]), s.Priced || labels[name].cost.priced()
+		s.Labels, s.Priced = append(s.Labels, labels[name]), s.Priced || labels[name].cost.Priced()
 	}
 	for _, l := range s.Labels {
 		if s.Priced && l.USD == nil {
@@ -157,7 +158,7 @@ func (l *label) total() {
 	dimensions := map[string]*dimension{}
 	for _, r := range l.Scenarios {
 		l.add(r.batch.Tally)
-		l.cost.addSpent(r.batch)
+		l.cost.AddSpent(r.batch)
 		for _, tag := range slices.Compact(slices.Sorted(slices.Values(r.Tags))) {
 			if name, ok := strings.CutPrefix(tag, "dim:"); ok {
 				dimensions[name] = cmp.Or(dimensions[name], &dimension{Name: name})
@@ -171,7 +172,7 @@ func (l *label) total() {
 			perturbed.add(r.batch.Tally)
 		}
 	}
-	l.USD = l.cost.total()
+	l.USD = l.cost.Total()
 	l.Robustness, l.PassHat, l.PassHatOver, l.Dimensions = perturbed.Rate, passHat(samples), len(samples), []dimension{}
 	for _, name := range slices.Sorted(maps.Keys(dimensions)) {
 		l.Dimensions = append(l.Dimensions, *dimensions[name])

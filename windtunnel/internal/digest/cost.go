@@ -1,4 +1,4 @@
-package report
+package digest
 
 import (
 	"slices"
@@ -9,65 +9,66 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
-// A cost is what some trials were charged.
-type cost struct {
+// A Cost is what some trials were charged.
+type Cost struct {
 	bill   windtunnel.Bill
 	trials int
 	lost   bool // further trials ran, whose charges cannot be read
 }
 
-// add adds a trial. A live agent is never free, so one without a charge gets a charge of unknown size.
-func (c *cost) add(t store.Summary, source windtunnel.Source) {
+// Add adds a trial. A live agent is never free, so one without a charge gets a charge of
+// unknown size, unless the trial broke before any response.
+func (c *Cost) Add(t store.Summary, source windtunnel.Source) {
 	const agent = "agent"
 	c.bill, c.trials = append(c.bill, t.Bill()...), c.trials+1
-	free := source == windtunnel.Scripted || source == windtunnel.Replayed
+	free := source == windtunnel.Scripted || source == windtunnel.Replayed || t.Verdict == windtunnel.Invalid
 	if !free && !slices.ContainsFunc(t.Bill(), func(c windtunnel.Charge) bool { return c.Role == agent }) {
 		c.bill = append(c.bill, windtunnel.Charge{Role: agent})
 	}
 }
 
-// addSpent adds all that a batch spent, which includes the trials that no longer count.
-func (c *cost) addSpent(b store.Batch) {
+// AddSpent adds all that a batch spent, which includes the trials that no longer count.
+func (c *Cost) AddSpent(b store.Batch) {
 	for _, t := range slices.Concat(b.Trials, b.Replaced, b.Unscored) {
-		c.add(t, b.Source)
+		c.Add(t, b.Source)
 	}
 	c.lost = c.lost || !b.Stopped && b.Ran()+len(b.Unscored) < b.Planned
 }
 
-// judgedCost returns the cost of the trials that passed or failed.
-func judgedCost(b store.Batch) cost {
-	var c cost
+// JudgedCost returns the cost of the trials that passed or failed.
+func JudgedCost(b store.Batch) Cost {
+	var c Cost
 	for _, t := range b.Trials {
 		if t.Verdict != windtunnel.Invalid {
-			c.add(t, b.Source)
+			c.Add(t, b.Source)
 		}
 	}
 	return c
 }
 
-// priced reports whether any charge has a price. If none has, there is no money to show.
-func (c cost) priced() bool {
+// Priced reports whether any charge has a price. If none has, there is no money to show.
+func (c Cost) Priced() bool {
 	return slices.ContainsFunc(c.bill, func(c windtunnel.Charge) bool { return c.USD != nil })
 }
 
-// total returns the sum in US dollars, or nil if any part of it is unknown.
-func (c cost) total() *float64 {
+// Total returns the sum in US dollars, or nil if any part of it is unknown.
+func (c Cost) Total() *float64 {
 	if usd, known := c.bill.USD(); known && !c.lost {
 		return &usd
 	}
 	return nil
 }
 
-// mean returns the cost of one trial, or nil if there is none or any part of the sum is unknown.
-func (c cost) mean() *float64 {
-	if total := c.total(); total != nil && c.trials > 0 {
+// Mean returns the cost of one trial, or nil if there is none or any part of the sum is unknown.
+func (c Cost) Mean() *float64 {
+	if total := c.Total(); total != nil && c.trials > 0 {
 		return new(*total / float64(c.trials))
 	}
 	return nil
 }
 
-// totalText gives the sum and the share of each role, or says why the sum is unknown.
-func (c cost) totalText() string {
+// TotalText gives the sum and the share of each role, or says why the sum is unknown.
+func (c Cost) TotalText() string {
 	usd, known := c.bill.USD()
 	if !known || !c.lost {
 		return strings.TrimPrefix(c.bill.String(), "cost ")
@@ -79,8 +80,8 @@ func (c cost) totalText() string {
 	return text
 }
 
-// meanText gives the cost of one trial, as far as it is known.
-func (c cost) meanText() string {
+// MeanText gives the cost of one trial, as far as it is known.
+func (c Cost) MeanText() string {
 	switch usd, known := c.bill.USD(); {
 	case c.trials == 0:
 		return "-"

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/windtunnel/windtunnel/windtunnel/baseline"
+)
+
+var gateCommand = command{
+	name:     "gate",
+	synopsis: "--baseline FILE [--runs DIR]... [--label LABEL] [--risk SHARE] [--min-pass-rate SHARE] [--all] [--format FORMAT] [--out FILE]",
+	summary:  "Fail if an agent is worse than its baseline, by more than noise",
+	details: `
+It says "worse", "no worse" or "cannot tell", and exits with 1 only for "worse":
+the pass rate fell across the suite or in one scenario, a scenario is missing,
+INVALID or replayed, or a stated floor is missed.`,
+	examples: []string{
+		"go tool wtgen gate --baseline windtunnel/baseline.json",
+		"go tool wtgen gate --runs results --baseline windtunnel/baseline.json --min-pass-rate 0.8 --out gate.md",
+	},
+	setup: func(flags *flag.FlagSet) action {
+		from, label := newRunsFlags(flags, "text", "markdown", "json"), labelFlag(flags)
+		path := flags.String("baseline", "", "the `FILE` that wtgen baseline wrote")
+		risk := flags.Float64("risk", baseline.DefaultRisk, "the most that an unchanged agent may be called worse, as a `SHARE` of runs")
+		least := flags.Float64("min-pass-rate", 0, "the `SHARE` of all trials that must pass, whatever the baseline has")
+		return func(args []string, stdout, stderr io.Writer) error {
+			options := baseline.Options{Label: *label, Risk: *risk, MinPassRate: *least}
+			switch err := options.Validate(); {
+			case *path == "":
+				return usagef("name the baseline: --baseline FILE; wtgen baseline writes one")
+			case err != nil:
+				return usageError{err}
+			case *risk == 0:
+				return usagef("--risk must be above 0: only a gate that is never red has no false alarm")
+			case sameFile(*path, from.out):
+				return usagef("--out would overwrite the baseline")
+			}
+			runs, err := from.read(args, stderr)
+			if err != nil {
+				return err
+			}
+			b, err := baseline.Load(*path)
+			if err != nil {
+				return err
+			}
+			decision, err := b.Gate(runs, options)
+			if err != nil {
+				return labelUsage(err)
+			}
+			if err := from.write(stdout, decision.Write); err != nil {
+				return err
+			}
+			if from.out != "" && from.out != "-" { // so that a job's log says why it is red
+				fmt.Fprintf(stderr, "wtgen gate: %s; see %s\n", decision.Verdict, from.out)
+			}
+			if decision.Verdict == baseline.Worse {
+				return exitCode(1)
+			}
+			return nil
+		}
+	},
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
