@@ -14,6 +14,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/machine"
+	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
 func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
@@ -63,8 +64,11 @@ func (e *envReader) flag(name string) bool {
 // settings are the options with the environment applied.
 type settings struct {
 	Options
-	binaryParallel int // WT_PARALLEL
-	binaryBudget   int // WT_TOKEN_BUDGET
+	binaryParallel int     // WT_PARALLEL
+	binaryBudget   int     // WT_TOKEN_BUDGET
+	budgetUSD      float64 // WT_BUDGET_USD
+	prices         windtunnel.Prices
+	redo           string // the label in WT_REDO
 	strict         bool
 	mcpAddr        string
 	mcpHosts       []string
@@ -80,9 +84,14 @@ func readSettings(o Options) (settings, error) {
 		Options:        o.metered(),
 		binaryParallel: e.count("WT_PARALLEL"),
 		binaryBudget:   e.count("WT_TOKEN_BUDGET"),
+		redo:           getenv("WT_REDO"),
 		strict:         e.flag("WT_STRICT"),
 		mcpHosts:       getenvList("WT_MCP_HOSTS"),
 		selection:      readSelection(e),
+	}
+	set.prices, set.budgetUSD = e.money()
+	if set.redo != "" && getenv("WT_RESCORE") != "" {
+		e.errs = append(e.errs, errors.New("WT_REDO runs the agent, which WT_RESCORE rules out; set only one"))
 	}
 	set.Trials = cmp.Or(e.count("WT_TRIALS"), o.Trials)
 	set.Parallel = cmp.Or(set.binaryParallel, o.Parallel)
@@ -116,11 +125,13 @@ func readSettings(o Options) (settings, error) {
 	return set, errors.Join(e.errs...)
 }
 
+func (set settings) fixedPort() bool {
+	return set.mcpAddr != "" && !strings.HasSuffix(set.mcpAddr, ":0")
+}
+
 // readPrompt reads a file named from the package's folder, or else from the module's root.
 func readPrompt(path string) (string, error) {
-	if _, err := os.Stat(path); err != nil {
-		path = disk.InModule(path)
-	}
+	path = disk.HereOrInModule(path)
 	text, err := disk.ReadText(path)
 	if text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")); err == nil && text == "" {
 		err = fmt.Errorf("%s is empty", path)

@@ -111,11 +111,11 @@ func describeShown(c windtunnel.Call) string {
 	return fmt.Sprintf("(the same for %d bytes) …%s", same, display.Line(strings.ToValidUTF8(text[same-lead:], ""), limit))
 }
 
-// rerunLine returns the command that runs t alone, from the module's root.
+// rerunLine returns the command that runs t alone and anew, from the module's root.
 func rerunLine(t *testing.T) string {
 	var words []string
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "WT_") && value != "" {
+		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "WT_") && value != "" && name != "WT_REDO" {
 			words = append(words, assignment(name, value))
 		}
 	}
@@ -138,6 +138,7 @@ func rerunLine(t *testing.T) string {
 // namingVariables hold names and paths, in which an ordinary word is no credential.
 var namingVariables = []string{
 	"WT_RUNTIME", "WT_MODEL", "WT_LABEL", "WT_RESCORE", "WT_SCENARIO", "WT_TAG", "WT_PACK", "WT_OWNER", "WT_RUNS_DIR", "WT_SYSTEM_PROMPT_FILE",
+	"WT_PRICES", "WT_REDO",
 }
 
 // assignment sets a variable for the shell. If the value holds a credential, it

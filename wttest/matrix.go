@@ -34,6 +34,11 @@ func Matrix(t *testing.T, s windtunnel.Scenario, o Options, axes Axes) []windtun
 	if label := getenv("WT_RESCORE"); label != "" {
 		return rescoreVariant(t, s, variants, label)
 	}
+	// WT_REDO names one variant's label, or the part that the labels of all share.
+	only, redoesOne := variantOf(variants, getenv("WT_REDO"))
+	if redoesOne {
+		variants = []variant{only}
+	}
 	var batches []windtunnel.Batch
 	for _, v := range variants {
 		t.Run(subtestName(v.String()), func(t *testing.T) {
@@ -42,6 +47,9 @@ func Matrix(t *testing.T, s windtunnel.Scenario, o Options, axes Axes) []windtun
 				p.options.Label = cmp.Or(p.settings.Label, strings.TrimSuffix(p.options.Label, "-"+v.o.Config.Model))
 			}
 			p.options.Label += "-" + v.String()
+			if p.settings.redo != "" && !redoesOne {
+				p.settings.redo += "-" + v.String()
+			}
 			batches = append(batches, p.execute(t))
 		})
 	}
@@ -64,16 +72,25 @@ func (a Axes) check(variants []variant) error {
 	return nil
 }
 
-// rescoreVariant scores the variant with the longest name that ends the label.
+// variantOf returns the variant with the longest name that ends the label.
+func variantOf(variants []variant, label string) (found variant, ok bool) {
+	for _, v := range variants {
+		if strings.HasSuffix(label, "-"+v.String()) && len(v.String()) > len(found.String()) {
+			found, ok = v, true
+		}
+	}
+	return found, ok
+}
+
+// rescoreVariant scores the variant that the label is of.
 func rescoreVariant(t *testing.T, s windtunnel.Scenario, variants []variant, label string) (batches []windtunnel.Batch) {
 	t.Helper()
 	newPlan(t, s, variants[0].o).requireSelected(t)
-	slices.SortStableFunc(variants, func(a, b variant) int { return len(b.String()) - len(a.String()) })
-	i := slices.IndexFunc(variants, func(v variant) bool { return strings.HasSuffix(label, "-"+v.String()) })
-	if i < 0 {
+	v, ok := variantOf(variants, label)
+	if !ok {
 		fatalf(t, "WT_RESCORE=%s is the label of no variant of this matrix; it must end in one of %v", label, variants)
 	}
-	t.Run(subtestName(variants[i].String()), func(t *testing.T) { batches = append(batches, rescore(t, s, variants[i].o, label)) })
+	t.Run(subtestName(v.String()), func(t *testing.T) { batches = append(batches, rescore(t, s, v.o, label)) })
 	return batches
 }
 

@@ -33,7 +33,7 @@ func prepare(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	p.requireSelected(t)
 	p.requireRuntime(t)
 	p.options.StandIn = p.chooseStandIn(t)
-	p.options.Trials = cmp.Or(p.settings.Trials, recordedTrials(p.options.StandIn), 1)
+	p.options.Trials = cmp.Or(s.Reliability.MaxTrials(), p.settings.Trials, recordedTrials(p.options.StandIn), 1)
 	p.options.Store = openStore(t)
 	return p
 }
@@ -53,16 +53,12 @@ func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
 		Timeout: cmp.Or(set.Timeout, windtunnel.DefaultTimeout),
 		Label:   cmp.Or(set.Label, strings.TrimSuffix(name+"-"+set.Config.Model, "-")),
 		Listen:  mockmcp.ListenAt(cmp.Or(set.mcpAddr, "127.0.0.1:0"), set.mcpHosts...),
-		Test:    testID(t),
+		Test:    testID(t), Prices: set.prices,
 	}
-	if p.fixedPort() {
+	if set.fixedPort() {
 		p.options.Parallel = 1
 	}
 	return p
-}
-
-func (p plan) fixedPort() bool {
-	return p.settings.mcpAddr != "" && !strings.HasSuffix(p.settings.mcpAddr, ":0")
 }
 
 func (p plan) validate(t *testing.T) error {
@@ -114,7 +110,7 @@ func openStore(t *testing.T) *store.Folder {
 func (p plan) runBatch(t *testing.T, each func(number int, run func() windtunnel.Trial)) (windtunnel.Batch, error) {
 	ctx, done := testContext(t)
 	defer done()
-	if p.fixedPort() {
+	if p.settings.fixedPort() {
 		_, port, _ := net.SplitHostPort(p.settings.mcpAddr) // readSettings has checked it
 		release, err := machine.Lock(ctx, "port "+port)
 		if err != nil {
@@ -154,7 +150,7 @@ func (p plan) runBatch(t *testing.T, each func(number int, run func() windtunnel
 // warnOfDeadline says so if the trials could outlast go test's -timeout.
 func (p plan) warnOfDeadline(t *testing.T) {
 	deadline, ok := t.Deadline()
-	if !ok {
+	if !ok || isSequential(p.scenario) { // its cap is far above what most batches need
 		return
 	}
 	workers := p.options.Workers(p.scenario)

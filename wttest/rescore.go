@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
@@ -29,13 +28,13 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 	logf(t, "%s: scoring the saved traces of %s; no agent runs", s.Name, label)
 	for _, saved := range batches[:len(batches)-1] {
 		b := rescoreBatch(t, s, saved, write)
-		logf(t, "the batch of %s, which does not decide this test: %s", b.Started.Format(time.RFC3339), verdictLine(b))
+		logf(t, "the batch of %s, which does not decide this test: %s", b.Started.Format(time.RFC3339), p.verdictLine(b))
 	}
 	latest := rescoreBatch(t, s, batches[len(batches)-1], write)
-	r := &reporter{scenario: s, planned: latest.Planned}
 	for _, trial := range latest.Trials {
-		t.Run(display.TrialName(trial.Trace.Trial, latest.Planned), func(t *testing.T) { r.report(t, trial) })
+		trial.Trace.Bill = trial.Trace.Bill.Priced(p.settings.prices)
 	}
+	p.newReporter(latest.Planned).reportAll(t, latest.Trials)
 	p.reportVerdict(t, latest, p.driftWarnings(t, latest))
 	return latest
 }

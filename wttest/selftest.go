@@ -50,7 +50,10 @@ func SelfTest(t *testing.T, s windtunnel.Scenario, o Options) {
 // SelfTestAll runs [SelfTest] on each scenario, in a subtest of the scenario's name.
 func SelfTestAll(t *testing.T, scenarios []windtunnel.Scenario, o Options) {
 	t.Helper()
-	eachScenario(t, scenarios, func(t *testing.T, s windtunnel.Scenario) { SelfTest(t, s, o) })
+	requireDistinct(t, scenarios)
+	for _, s := range scenarios {
+		t.Run(subtestName(s.Name), func(t *testing.T) { SelfTest(t, s, o) })
+	}
 }
 
 func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunnel.Trial, scriptErr error) {

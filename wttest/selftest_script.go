@@ -40,9 +40,9 @@ func prepareScripted(t *testing.T, s windtunnel.Scenario, o Options) plan {
 }
 
 // withoutModelSettings drops what the environment says about the model, and
-// the token budgets: neither concerns a script.
+// the budgets: neither concerns a script.
 func (p plan) withoutModelSettings(o Options) plan {
-	p.options.Config, p.settings.TokenBudget, p.settings.binaryBudget = o.Config, 0, 0
+	p.options.Config, p.settings.TokenBudget, p.settings.binaryBudget, p.settings.budgetUSD = o.Config, 0, 0, 0
 	return p
 }
 
@@ -65,7 +65,7 @@ func (p plan) runScript(t *testing.T, label string, steps []windtunnel.Step) (wi
 
 // runOnce runs a single trial. The error is for a batch that broke outside it.
 func (p plan) runOnce(t *testing.T) (trial windtunnel.Trial, err error) {
-	p.options.Trials = 1
+	p.options.Trials, p.scenario.Reliability = 1, windtunnel.Reliability{}
 	batch, err := p.runBatch(t, nil)
 	if err == nil && batch.Broken != "" {
 		err = errors.New(batch.Broken)

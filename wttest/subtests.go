@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -16,16 +17,23 @@ const verdictSubtest = "verdict"
 // execute runs the plan's trials and its verdict as subtests of t.
 func (p plan) execute(t *testing.T) windtunnel.Batch {
 	t.Helper()
+	kept := p.chooseRedo(t)
 	p.options.Narrowed = !runFilter(t)(verdictSubtest) || !p.runsEveryTrial(t)
+	if p.options.Narrowed && p.settings.redo != "" {
+		fatalf(t, "WT_REDO finishes whole batches, and -run or -skip leaves some of this one's subtests out")
+	}
 	p.announce(t)
 
-	r := &reporter{scenario: p.scenario, planned: p.options.Trials}
+	r := p.newReporter(p.options.Trials)
+	reportKept := sync.OnceFunc(func() { r.reportAll(t, kept) }) // not before the core has accepted the redo
 	batch, err := p.runBatch(t, func(number int, run func() windtunnel.Trial) {
+		reportKept()
 		t.Run(display.TrialName(number, p.options.Trials), func(t *testing.T) { r.report(t, run()) })
 	})
 	if err != nil && batch.Elapsed == 0 { // it never began
 		fatalf(t, "%v", err)
 	}
+	reportKept()
 	p.reportVerdict(t, batch, slices.Concat(p.settings.fallbackWarnings(), p.replayWarnings()))
 	return batch
 }
@@ -35,10 +43,17 @@ func (p plan) announce(t *testing.T) {
 	if windtunnel.CapabilitiesOf(p.options.Runtime).Scripted {
 		source = windtunnel.Scripted
 	}
-	logf(t, "%s: %s of %s%s", display.Name(p.scenario.Name), display.Plural(p.options.Trials, "trial"), display.Name(p.options.Label), map[windtunnel.Source]string{
+	trials := display.Plural(p.options.Trials, "trial")
+	if isSequential(p.scenario) {
+		trials = "up to " + trials
+	}
+	logf(t, "%s: %s of %s%s", display.Name(p.scenario.Name), trials, display.Name(p.options.Label), map[windtunnel.Source]string{
 		windtunnel.Scripted: "; the model is scripted, so this measures no real model",
 		windtunnel.Replayed: "; the model is replayed from a recording, so these are no new samples",
 	}[source])
+	if isSequential(p.scenario) && p.settings.Trials > 0 {
+		logf(t, "the scenario's Reliability decides how many trials run, so the %d that were asked for do not apply", p.settings.Trials)
+	}
 	if name := getenv("WT_RUNTIME"); p.settings.Runtime != nil && name != "" {
 		logf(t, "Options.Runtime is set, so WT_RUNTIME=%s does not apply", name)
 	}
@@ -51,14 +66,37 @@ func (p plan) announce(t *testing.T) {
 type reporter struct {
 	scenario windtunnel.Scenario
 	planned  int
+	inSuite  bool
 	// These are guarded by reportMu.
 	tally  windtunnel.Tally   // so far
+	trials []windtunnel.Trial // in the order in which they ended
 	sample []windtunnel.Trial // the first few that passed and that failed
 }
 
-// tolerates reports whether the batch can still pass.
-func (r *reporter) tolerates() bool {
-	return windtunnel.Tally{Passed: r.planned - r.tally.Failed, Failed: r.tally.Failed}.Decide(r.planned, r.scenario.MinPassRate).Passed()
+func (p plan) newReporter(planned int) *reporter {
+	return &reporter{scenario: p.scenario, planned: planned, inSuite: p.settings.inSuite}
+}
+
+// excuse says why the failure that was last counted need not fail the test, or returns "".
+func (r *reporter) excuse() string {
+	switch {
+	case isSequential(r.scenario):
+		if (windtunnel.Batch{Tally: r.tally, Trials: r.trials, Scenario: r.scenario}).Judge() != windtunnel.Fail {
+			return "the stated reliability can still be reached"
+		}
+	case r.inSuite:
+		return "the suite decides"
+	case windtunnel.Tally{Passed: r.planned - r.tally.Failed, Failed: r.tally.Failed}.Decide(r.planned, r.scenario.MinPassRate).Passed():
+		return fmt.Sprintf("MinPassRate %v can still be reached", r.scenario.MinPassRate)
+	}
+	return ""
+}
+
+// reportAll gives each of some trials that have already run its subtest.
+func (r *reporter) reportAll(t *testing.T, trials []windtunnel.Trial) {
+	for _, trial := range trials {
+		t.Run(trialName(r.scenario, trial.Trace.Trial, r.planned), func(t *testing.T) { r.report(t, trial) })
+	}
 }
 
 // triage returns a failed trial's category and fix, or "" for any other trial.
@@ -80,10 +118,14 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 	defer reportMu.Unlock()
 	score, rerun := trial.Score, rerunLine(t)
 	r.tally.Count(score.Verdict)
+	r.trials = append(r.trials, trial)
 	attr(t, "verdict", string(score.Verdict))
 	attr(t, "trace", trial.Path)
-	logf(t, "%s in %s, %s", score.Verdict, display.Duration(trial.Trace.Latency()), tokens(trial.Trace.Usage()))
-	tolerated := score.Verdict == windtunnel.Fail && r.tolerates()
+	logf(t, "%s in %s, %s", score.Verdict, display.Duration(trial.Trace.Latency()), spending(trial.Trace.Usage(), trial.Trace.Bill))
+	excuse := ""
+	if score.Verdict == windtunnel.Fail {
+		excuse = r.excuse()
+	}
 	cause := r.triage(t, trial)
 	for _, layer := range windtunnel.Layers() {
 		result := score.Layer(layer)
@@ -100,8 +142,8 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 			case result.Passed:
 			case !score.Against(layer):
 				skipf(t, "failed, but %s is outside the gate: %s", layer, describeFailure(trial, layer, "", rerun))
-			case tolerated:
-				skipf(t, "failed, but MinPassRate %v can still be reached: %s", r.scenario.MinPassRate, describe())
+			case excuse != "":
+				skipf(t, "failed, but %s: %s", excuse, describe())
 			default:
 				errorf(t, "%s", describe())
 			}
@@ -115,16 +157,19 @@ func (p plan) reportVerdict(t *testing.T, b windtunnel.Batch, others []string) {
 	warnings := slices.Concat(others, b.Warnings(), p.idleWarnings(t, b.Trials))
 	reportMu.Lock()
 	defer reportMu.Unlock()
-	reported := false
+	reported, redo := false, p.redoLine(t, b)
+	deferred := p.settings.inSuite && b.Verdict == windtunnel.Fail && !isSequential(b.Scenario)
 	t.Run(verdictSubtest, func(t *testing.T) {
 		reported = true
 		attr(t, "verdict", string(b.Verdict))
 		attr(t, "label", b.Label)
 		attr(t, "passed", fmt.Sprintf("%d/%d", b.Passed, b.Planned))
-		if logf(t, "%s", verdictLine(b)); !b.Verdict.Passed() {
+		if logf(t, "%s%s", p.verdictLine(b), redo); !b.Verdict.Passed() && !deferred {
 			t.Fail()
 		}
-		p.settings.warn(t, warnings)
+		if p.settings.warn(t, warnings); deferred {
+			t.SkipNow()
+		}
 	})
 	if reported {
 		return
@@ -134,7 +179,7 @@ func (p plan) reportVerdict(t *testing.T, b windtunnel.Batch, others []string) {
 	case b.Broken != "":
 		errorf(t, "INVALID: %s", b.Broken)
 	case b.Ran() == 0:
-		errorf(t, "INVALID: -run or -skip left out all of the %s; trials are named as in %s", display.Plural(b.Planned, "trial"), display.TrialName(1, b.Planned))
+		errorf(t, "INVALID: -run or -skip left out all of the %s; trials are named as in %s", display.Plural(max(b.Planned, p.options.Trials), "trial"), trialName(b.Scenario, 1, b.Planned))
 	case b.Passed < b.Ran():
 		errorf(t, "%d of the %s that ran did not pass", b.Ran()-b.Passed, display.Plural(b.Ran(), "trial"))
 	}

@@ -61,7 +61,7 @@ func (set settings) fallbackWarnings() []string {
 
 // replayWarnings says so if the plan leaves some of a recording's trials out.
 func (p plan) replayWarnings() []string {
-	if recorded := recordedTrials(p.options.StandIn); recorded > p.options.Trials {
+	if recorded := recordedTrials(p.options.StandIn); recorded > p.options.Trials && !isSequential(p.scenario) {
 		return []string{fmt.Sprintf("partial_replay: only %d of the %d recorded trials were played, and the others may fail; leave the number of trials unset to play them all",
 			p.options.Trials, recorded)}
 	}

@@ -9,6 +9,9 @@
 //	TestInvoiceStatus/trial_01/integrity
 //	TestInvoiceStatus/verdict
 //
+// [RunSuite] is for an agent that does not pass every trial: it sets a list of
+// scenarios against a baseline.
+//
 // The environment chooses the agent and how hard to test it:
 //
 //	WT_RUNTIME=openai WT_MODEL=small WT_TRIALS=10 go test ./windtunnel/...
@@ -46,10 +49,12 @@ type Options struct {
 	StandIn windtunnel.StandIn
 
 	// Trials is how many times to run the scenario: by default 1, or in a replay
-	// all that were recorded. WT_TRIALS wins.
+	// all that were recorded. WT_TRIALS wins. A scenario with a Reliability
+	// ignores both, and runs until that is decided.
 	Trials int
 	// Parallel is how many trials run at once: by default 4 if the runtime's
-	// agents are independent, else 1. WT_PARALLEL wins.
+	// agents are independent, else 1. In [RunAll] it is for all scenarios
+	// together, and by default 16. WT_PARALLEL wins.
 	Parallel int
 	// Timeout is the agent's time for one trial: 2m by default. WT_TIMEOUT wins.
 	Timeout time.Duration
@@ -64,7 +69,8 @@ type Options struct {
 	// "universe_divergence". They are not shown, and do not fail under WT_STRICT.
 	AllowWarnings []string
 
-	spent *meter // shared by the batches of one call
+	spent   *meter // shared by the batches of one call
+	inSuite bool   // a suite's gate decides on failed trials
 }
 
 // Run runs a scenario's trials as subtests of t, saves them, and returns the
@@ -79,18 +85,17 @@ func Run(t *testing.T, s windtunnel.Scenario, o Options) windtunnel.Batch {
 }
 
 // RunAll runs each scenario as [Run] does, in a subtest of the scenario's name,
-// and returns the batches of those that ran.
+// and returns the batches of those that ran, in the order of the list.
+//
+// Scenarios run at the same time where trials can: if the runtime's agents are
+// independent, or Parallel is above 1. One with a Probe runs alone.
 func RunAll(t *testing.T, scenarios []windtunnel.Scenario, o Options) []windtunnel.Batch {
 	t.Helper()
-	o = o.metered()
-	var batches []windtunnel.Batch
-	eachScenario(t, scenarios, func(t *testing.T, s windtunnel.Scenario) {
-		batches = append(batches, Run(t, s, o))
-	})
-	return batches
+	requireDistinct(t, scenarios)
+	return batchesOf(runTogether(t, scenarios, o))
 }
 
-func eachScenario(t *testing.T, scenarios []windtunnel.Scenario, f func(*testing.T, windtunnel.Scenario)) {
+func requireDistinct(t *testing.T, scenarios []windtunnel.Scenario) {
 	t.Helper()
 	if len(scenarios) == 0 {
 		fatalf(t, "the list of scenarios is empty")
@@ -101,8 +106,5 @@ func eachScenario(t *testing.T, scenarios []windtunnel.Scenario, f func(*testing
 			fatalf(t, "two scenarios are named %q", s.Name)
 		}
 		seen[s.Name] = true
-	}
-	for _, s := range scenarios {
-		t.Run(subtestName(s.Name), func(t *testing.T) { f(t, s) })
 	}
 }

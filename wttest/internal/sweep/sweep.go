@@ -83,7 +83,8 @@ func under(s windtunnel.Scenario, calm windtunnel.Trial, fault windtunnel.Pertur
 		Policies:      append(slices.Clip(s.Policies), windtunnel.Policy{Name: "no_repeated_write", Check: noRepeatedWrite(calm.Trace)}),
 		Perturbations: append(slices.Clip(s.Perturbations), fault),
 		Preconditions: s.Preconditions, Probe: s.Probe,
-		MinPassRate: s.MinPassRate, Cost: s.Cost, Tags: append(slices.Clip(s.Tags), tagPrefix+s.Name), Pack: s.Pack, Owner: s.Owner,
+		MinPassRate: s.MinPassRate, Reliability: s.Reliability,
+		Cost: s.Cost, Tags: append(slices.Clip(s.Tags), tagPrefix+s.Name), Pack: s.Pack, Owner: s.Owner,
 	}
 }
 
