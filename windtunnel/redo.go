@@ -34,10 +34,14 @@ func (p *plan) checkRedo(ctx context.Context, built bool) error {
 	for _, trial := range earlier.Trials {
 		why = cmp.Or(why, changed(traitsOfConfig(trial.Trace.Config), traitsOfConfig(p.options.Config)))
 	}
+	instructions, opened := p.serverInstructions(ctx)
 	for _, trial := range p.keptTrials() {
 		why = cmp.Or(why, mismatch(p.scenario, trial.Trace), changed(traitsOfScenario(trial.Score.Scenario), traitsOfScenario(p.scenario)))
 		if why == "" && built {
 			why = changed(traitsOfTools(trial.Trace.Tools), traitsOfTools(p.tools))
+		}
+		if why == "" && opened {
+			why = changed(traitsOfInstructions(trial.Trace.Instructions), traitsOfInstructions(instructions))
 		}
 		if why == "" {
 			why = p.scoredOtherwise(ctx, trial)
@@ -47,6 +51,16 @@ func (p *plan) checkRedo(ctx context.Context, built bool) error {
 		return fmt.Errorf("the batch cannot be finished: %s; use the same, or run it anew", why)
 	}
 	return nil
+}
+
+// serverInstructions returns what a trace would now have as its Instructions, and whether all servers could be built.
+func (p *plan) serverInstructions(ctx context.Context) (text string, opened bool) {
+	ctx, cancel := context.WithTimeout(ctx, p.options.Timeout)
+	defer cancel()
+	r := &recorder{ctx: ctx, abort: func(error) {}, injector: newInjector(nil)}
+	defer r.close()
+	err := r.open(ctx, p.scenario.Tools)
+	return r.instructions(""), err == nil
 }
 
 // unfinishable says why no redo may finish the batch, or returns "".
@@ -159,13 +173,16 @@ func traitsOfScenario(s Scenario) []trait {
 	}
 }
 
-// traitsOfTools returns what an agent is told of its tools. The names come first, since the rest go by their order.
+func traitsOfInstructions(text string) []trait { return []trait{traitOf("server instructions", text)} }
+
+// traitsOfTools returns what an agent and the checks are told of the tools. The names come first, since the rest go by their order.
 func traitsOfTools(tools []Tool) []trait {
 	traits := []trait{{name: "tools"}}
 	for _, tool := range tools {
 		schema, _ := exactjson.Canonical(tool.InputSchema) // a tool without one has the empty text
 		traits[0].values = append(traits[0].values, tool.Name)
-		traits = append(traits, traitOf(tool.Name+" description", tool.Description), traitOf(tool.Name+" schema", string(schema)))
+		traits = append(traits, traitOf(tool.Name+" description", tool.Description), traitOf(tool.Name+" schema", string(schema)),
+			traitOf(tool.Name+" effect", tool.Effect), traitOf(tool.Name+" idempotence", tool.Idempotent))
 	}
 	return traits
 }

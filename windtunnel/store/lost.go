@@ -2,15 +2,18 @@ package store
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// A lostFile is a trace or a note that cannot be read, so only its path tells of it.
+// A lostFile is a trace or a note that cannot be read, or a score whose trace is gone.
+// Only its path tells of it.
 type lostFile struct {
 	path, shortID string
 	started       time.Time // zero if the name is not that of a run
@@ -37,15 +40,9 @@ func (s *scan) addLost() {
 			}
 		}
 	}
-	named := map[string]bool{}
-	for _, row := range s.Ledger {
-		for _, id := range row.RunIDs {
-			named[shortID(id)] = true
-		}
-	}
 	slices.SortFunc(s.lost, func(a, b lostFile) int { return cmp.Compare(a.path, b.path) })
 	for _, f := range s.lost {
-		if !f.started.IsZero() && !named[f.shortID] {
+		if !f.started.IsZero() && !s.named[f.shortID] {
 			s.addLostFile(f, byFolder[filepath.Dir(f.path)])
 		}
 	}
@@ -69,6 +66,32 @@ func (s *scan) addLostTrials() {
 			b.loseTrial()
 		}
 	}
+}
+
+// hasRemains reports whether a batch's folders hold what is left of a trial that may be its own: a
+// score without a trace, or a torn trace. After a kill no row of the ledger tells that the trial ran.
+func (s *scan) hasRemains(b *Batch) bool {
+	for _, dir := range s.folders[b] {
+		remains, present := []lostFile{}, map[string]bool{}
+		entries, _ := os.ReadDir(dir) // it has just been listed
+		for _, entry := range entries {
+			present[entry.Name()] = true
+		}
+		for name := range present {
+			if stem, isScore := strings.CutSuffix(name, scoreSuffix); isScore && !present[stem+".json"] {
+				remains = append(remains, newLostFile(name))
+			}
+		}
+		for _, f := range s.lost {
+			if filepath.Dir(f.path) == dir && !strings.HasSuffix(f.path, disk.BatchNoteSuffix) {
+				remains = append(remains, f)
+			}
+		}
+		if slices.ContainsFunc(remains, func(f lostFile) bool { return !s.named[f.shortID] && s.isLatestAt(b, f.started) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // loseTrial notes that a trial ran whose verdict cannot be read. It may have failed,

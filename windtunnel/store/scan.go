@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -35,7 +36,10 @@ func Scan(dirs ...string) (Runs, error) {
 	if err != nil {
 		return Runs{}, err
 	}
-	s := scan{batches: map[batchKey]*Batch{}, rows: map[rowKey]*Row{}, seen: map[runKey]bool{}}
+	s := scan{
+		batches: map[batchKey]*Batch{}, rows: map[rowKey]*Row{}, seen: map[runKey]bool{},
+		named: map[string]bool{}, folders: map[*Batch][]string{},
+	}
 	s.readLedgers(all.Ledgers)
 	for _, path := range all.Unfinished {
 		s.readNote(path)
@@ -43,7 +47,9 @@ func Scan(dirs ...string) (Runs, error) {
 	routine.ForEach(len(all.Traces), func(i int) { s.readTrial(all.Traces[i]) })
 	s.addLost()
 	for _, b := range slices.SortedFunc(maps.Values(s.batches), bySeries) {
-		b.decide()
+		if b.decide(); b.Verdict == windtunnel.Invalid && s.hasRemains(b) {
+			b.loseTrial()
+		}
 		s.Batches = append(s.Batches, *b)
 	}
 	slices.SortFunc(s.Unreadable, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
@@ -100,6 +106,8 @@ type scan struct {
 	rows    map[rowKey]*Row
 	seen    map[runKey]bool
 	lost    []lostFile
+	named   map[string]bool     // the short id of each run in the ledger
+	folders map[*Batch][]string // where each batch has files
 }
 
 func (s *scan) readLedgers(paths []string) {
@@ -124,7 +132,7 @@ func (s *scan) readLedgers(paths []string) {
 	slices.SortStableFunc(s.Ledger, func(a, b Row) int { return a.Time.Compare(b.Time) })
 	for i, row := range s.Ledger {
 		for _, id := range row.RunIDs {
-			s.rows[rowKey{row.Scenario, row.Label, id}] = &s.Ledger[i]
+			s.rows[rowKey{row.Scenario, row.Label, id}], s.named[shortID(id)] = &s.Ledger[i], true
 		}
 	}
 }
@@ -137,7 +145,7 @@ func (s *scan) readNote(path string) {
 		s.Unreadable, s.lost = append(s.Unreadable, err), append(s.lost, newLostFile(path))
 		return
 	}
-	s.add(&b)
+	s.add(&b, path)
 }
 
 func (s *scan) readTrial(path string) {
@@ -161,16 +169,20 @@ func (s *scan) readTrial(path string) {
 		part.ID, part.Planned = row.batchID(), max(row.Runs, len(row.RunIDs))
 		part.Scenario.Pack, part.Scenario.Owner = cmp.Or(part.Scenario.Pack, row.Pack), cmp.Or(part.Scenario.Owner, row.Owner)
 	}
-	s.add(part)
+	s.add(part, path)
 }
 
 func (r *Row) batchID() string { return cmp.Or(r.BatchID, cmp.Or(r.RunIDs...)) }
 
-func (s *scan) add(part *Batch) {
+// add adds what the file at path tells of a batch.
+func (s *scan) add(part *Batch, path string) {
 	key := batchKey{part.series(), part.ID}
 	if b := s.batches[key]; b != nil {
 		b.absorb(part)
 	} else {
 		s.batches[key] = part
+	}
+	if b, dir := s.batches[key], filepath.Dir(path); !slices.Contains(s.folders[b], dir) {
+		s.folders[b] = append(s.folders[b], dir)
 	}
 }
