@@ -1,12 +1,10 @@
 package report_test
 
 import (
-	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"testing"
 	"unicode"
@@ -75,23 +73,7 @@ func TestTheFiguresOfALabel(t *testing.T) {
 }
 
 func TestTauBenchGivesThePublishedPassHat(t *testing.T) {
-	file, err := os.Open("../../../shared/public/tau-bench/rewards.csv")
-	if err != nil {
-		t.Skip("the shared files are not beside this checkout")
-	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
-	tasks := map[string]string{}
-	for _, row := range rows[1:] {
-		tasks[row[0]] += map[string]string{"1.0": "P", "0.0": "F"}[row[2]]
-	}
-	var batches []batch
-	for task, trials := range tasks {
-		batches = append(batches, batch{Scenario: named("task_" + task), Trials: trials})
-	}
+	batches := testkit.TauBench(t, "0", "1", "2", "3")
 	var got []float64
 	if err := json.Unmarshal([]byte(gjson.Get(written(t, testkit.ScanRuns(t, batches...), "json"), "labels.0.pass_hat_k").Raw), &got); err != nil {
 		t.Fatal(err)

@@ -104,11 +104,17 @@ var markup = strings.NewReplacer(
 // An underscore between letters is no markup, and names have many.
 var looseUnderscores = regexp.MustCompile(`\b_+|_+\b`)
 
+// In a comment on a pull request, @name notifies whoever has the name. No backslash prevents that, and a zero-width space does.
+var mentions = regexp.MustCompile(`(^|[^A-Za-z0-9])(@+)`)
+
 func (p *Page) escape(s string) string {
 	if s = display.Line(s, math.MaxInt); !p.Markdown {
 		return s
 	}
-	if s = markup.Replace(s); !strings.Contains(s, "_") {
+	if s = markup.Replace(s); strings.Contains(s, "@") {
+		s = mentions.ReplaceAllString(s, "$1$2&#8203;")
+	}
+	if !strings.Contains(s, "_") {
 		return s
 	}
 	return looseUnderscores.ReplaceAllStringFunc(s, func(run string) string { return strings.Repeat(`\_`, len(run)) })
