@@ -24,6 +24,13 @@ func ExampleRunAll() {
 	}
 }
 
+func ExampleRunSuite() {
+	_ = func(t *testing.T) { // func TestDesk(t *testing.T)
+		scenarios := []windtunnel.Scenario{billing.InvoiceStatus, payments.Checkout}
+		wttest.RunSuite(t, scenarios, wttest.Options{Trials: 5}, wttest.Suite{Baseline: "baseline.json"})
+	}
+}
+
 func ExampleSelfTest() {
 	_ = func(t *testing.T) { // func TestInvoiceGate(t *testing.T)
 		wttest.SelfTest(t, billing.InvoiceStatus, wttest.Options{})
