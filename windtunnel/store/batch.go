@@ -43,7 +43,8 @@ func RunsOf(batches ...windtunnel.Batch) Runs {
 	runs := Runs{Batches: convert(batches, func(b windtunnel.Batch) Batch {
 		b, perturbed := maskBatch(secrets, b), len(b.Scenario.Perturbations) > 0
 		return Batch{
-			BatchRef: windtunnel.BatchRef(encodeBatch(b.BatchRef)), Tally: b.Tally, Verdict: b.Verdict, Broken: b.Broken, Stopped: b.Stopped,
+			BatchRef: windtunnel.BatchRef(encodeBatch(b.BatchRef)), Tally: b.Tally, Verdict: b.Verdict,
+			Broken: whyBroken(b.Broken, b.Stopped), Stopped: b.Stopped,
 			Trials:   convert(b.Trials, func(t windtunnel.Trial) Summary { return summaryOf(secrets, t) }),
 			Scenario: encodeScenario(b.Scenario, perturbed).decode(encodeCost(b.Scenario.Cost)), Perturbed: perturbed,
 			Label: b.Label, Agent: b.Agent, Model: b.Model, Source: b.Source,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/windtunnel/windtunnel/examples/billing"
 	"github.com/windtunnel/windtunnel/mockmcp"
@@ -49,4 +50,28 @@ func ExampleScan() {
 	// base: PASS, 2 of 2 passed
 	// candidate: FAIL, 1 of 2 passed
 	// killed: INVALID, 0 of 2 passed
+}
+
+func ExampleLoadPrices() {
+	dir, err := os.MkdirTemp("", "prices")
+	if err != nil {
+		log.Panic(err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "prices.json")
+	text := `{"wren-1": {"input_cost_per_token": 2e-6, "cache_read_input_token_cost": 2e-7, "output_cost_per_token": 8e-6}}`
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		log.Panic(err)
+	}
+	prices, err := store.LoadPrices(path)
+	if err != nil {
+		log.Panic(err)
+	}
+	used := windtunnel.Usage{InputTokens: 100_000, CachedTokens: 50_000, OutputTokens: 5_000}
+	for _, model := range []string{"wren-1", "lark-2"} {
+		fmt.Println(windtunnel.Bill{{Role: "agent", Model: model, Usage: used}}.Priced(prices))
+	}
+	// Output:
+	// $0.15
+	// cost unknown (no price for "lark-2")
 }

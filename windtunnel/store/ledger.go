@@ -93,7 +93,7 @@ func newRow(b windtunnel.Batch) rowFile {
 		}
 	}
 	if usd, known := b.Bill().USD(); known {
-		row.USD = optional(usd)
+		row.USD = &usd
 	}
 	if b.Verdict != windtunnel.Invalid {
 		row.Risk = b.Risk(s.Cost)

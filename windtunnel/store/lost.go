@@ -68,30 +68,38 @@ func (s *scan) addLostTrials() {
 	}
 }
 
-// hasRemains reports whether a batch's folders hold what is left of a trial that may be its own: a
-// score without a trace, or a torn trace. After a kill no row of the ledger tells that the trial ran.
+// hasRemains reports whether a batch's folders hold what is left of a trial that may be
+// its own. After a kill, no row of the ledger tells that the trial ran.
 func (s *scan) hasRemains(b *Batch) bool {
 	for _, dir := range s.folders[b] {
-		remains, present := []lostFile{}, map[string]bool{}
-		entries, _ := os.ReadDir(dir) // it has just been listed
-		for _, entry := range entries {
-			present[entry.Name()] = true
+		if _, listed := s.remains[dir]; !listed {
+			s.remains[dir] = s.remainsIn(dir)
 		}
-		for name := range present {
-			if stem, isScore := strings.CutSuffix(name, scoreSuffix); isScore && !present[stem+".json"] {
-				remains = append(remains, newLostFile(name))
-			}
-		}
-		for _, f := range s.lost {
-			if filepath.Dir(f.path) == dir && !strings.HasSuffix(f.path, disk.BatchNoteSuffix) {
-				remains = append(remains, f)
-			}
-		}
-		if slices.ContainsFunc(remains, func(f lostFile) bool { return !s.named[f.shortID] && s.isLatestAt(b, f.started) }) {
+		if slices.ContainsFunc(s.remains[dir], func(f lostFile) bool { return s.isLatestAt(b, f.started) }) {
 			return true
 		}
 	}
 	return false
+}
+
+// remainsIn returns a folder's torn traces and its scores without a trace, less those that the ledger names.
+func (s *scan) remainsIn(dir string) (remains []lostFile) {
+	entries, _ := os.ReadDir(dir) // it has just been listed
+	present := map[string]bool{}
+	for _, entry := range entries {
+		present[entry.Name()] = true
+	}
+	for name := range present {
+		if stem, isScore := strings.CutSuffix(name, scoreSuffix); isScore && !present[stem+".json"] {
+			remains = append(remains, newLostFile(name))
+		}
+	}
+	for _, f := range s.lost {
+		if filepath.Dir(f.path) == dir && !strings.HasSuffix(f.path, disk.BatchNoteSuffix) {
+			remains = append(remains, f)
+		}
+	}
+	return slices.DeleteFunc(remains, func(f lostFile) bool { return s.named[f.shortID] })
 }
 
 // loseTrial notes that a trial ran whose verdict cannot be read. It may have failed,

@@ -44,8 +44,16 @@ func decodeNote(data []byte) (Batch, error) {
 	}
 	return Batch{
 		BatchRef: windtunnel.BatchRef(f.Batch), Perturbed: f.Scenario.Perturbed,
-		Broken:   cmp.Or(f.Broken, "incomplete: the batch was killed, or is still running"),
+		Broken:   cmp.Or(whyBroken(f.Broken, f.Stopped), "incomplete: the batch was killed, or is still running"),
 		Stopped:  f.Stopped || f.Broken == "",
 		Scenario: f.Scenario.decode(f.Cost), Agent: f.Agent, Label: f.Label, Model: known(f.Model), Source: f.Source,
 	}, nil
+}
+
+// whyBroken gives a reason also to a batch that ended with no fault but trials that were left out.
+func whyBroken(broken string, stopped bool) string {
+	if broken == "" && stopped {
+		return "incomplete: trials were left out"
+	}
+	return broken
 }

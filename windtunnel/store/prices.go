@@ -82,7 +82,7 @@ func (l priceList) cost(model string, used windtunnel.Usage) (usd float64, known
 	if entry, ok := l.byName[model]; ok {
 		return l.costBy(entry, used)
 	}
-	if provider, bare, ok := strings.Cut(model, "/"); ok && l.byName[bare].Get("litellm_provider").Str == provider {
+	if provider, bare, ok := strings.Cut(model, "/"); ok && isOfProvider(l.resolve(l.byName[bare]), provider) {
 		return l.costBy(l.byName[bare], used)
 	}
 	for i, entry := range l.byModel[model] {
@@ -96,8 +96,20 @@ func (l priceList) cost(model string, used windtunnel.Usage) (usd float64, known
 }
 
 func (l priceList) costBy(entry gjson.Result, used windtunnel.Usage) (usd float64, known bool) {
+	return ratesOf(l.resolve(entry), used.InputTokens).cost(used)
+}
+
+// resolve returns the entry that an alias stands for, and any other as it is.
+func (l priceList) resolve(entry gjson.Result) gjson.Result {
 	if alias := entry.Get("alias_of"); alias.Exists() {
-		entry = l.byName[alias.Str]
+		return l.byName[alias.Str]
 	}
-	return ratesOf(entry, used.InputTokens).cost(used)
+	return entry
+}
+
+// isOfProvider reports whether an entry is of the provider that a prefix names. The format may add
+// an API or a family to a provider's name, as in bedrock_converse and vertex_ai-language-models.
+func isOfProvider(entry gjson.Result, prefix string) bool {
+	rest, ok := strings.CutPrefix(entry.Get("litellm_provider").Str, prefix)
+	return ok && (rest == "" || rest == "_converse" || rest == "_chat" || rest[0] == '-')
 }

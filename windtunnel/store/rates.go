@@ -40,6 +40,8 @@ func checkRates(entry gjson.Result) error {
 					return err
 				}
 			}
+		} else if key.Str == "effective_at" && startOf(entry).IsZero() {
+			return fmt.Errorf("effective_at is %s; it must be a time such as 2027-01-31T00:00:00Z", display.Line(value.Raw, 100))
 		} else if _, ok := readRate(value); !ok && value.Type != gjson.Null && tokenRate.MatchString(key.Str) {
 			return fmt.Errorf("%s is %s; it must be the dollars for one token, such as 2e-6", display.Line(key.Str, 100), display.Line(value.Raw, 100))
 		}
@@ -47,13 +49,19 @@ func checkRates(entry gjson.Result) error {
 	return nil
 }
 
+// startOf returns when a scheduled change takes effect, or the zero time if that cannot be read.
+func startOf(change gjson.Result) time.Time {
+	var start moment
+	_ = start.UnmarshalJSON([]byte(change.Get("effective_at").Raw)) // an error leaves it zero
+	return start.Time
+}
+
 // current returns an entry's members, with those of each scheduled change that has taken effect.
 func current(entry gjson.Result) map[string]gjson.Result {
 	members, changes := entry.Map(), entry.Get("scheduled_pricing").Array()
-	from := func(change gjson.Result) time.Time { return change.Get("effective_at").Time() }
-	slices.SortStableFunc(changes, func(a, b gjson.Result) int { return from(a).Compare(from(b)) })
+	slices.SortStableFunc(changes, func(a, b gjson.Result) int { return startOf(a).Compare(startOf(b)) })
 	for _, change := range changes {
-		if start := from(change); !start.IsZero() && start.Before(time.Now()) {
+		if start := startOf(change); !start.IsZero() && start.Before(time.Now()) {
 			maps.Copy(members, change.Map())
 		}
 	}
@@ -62,19 +70,20 @@ func current(entry gjson.Result) map[string]gjson.Result {
 
 // ratesOf returns the rates that an entry has today for a request of the given length.
 func ratesOf(entry gjson.Result, input int) rates {
-	found, from := rates{}, map[string]int{}
-	for name, value := range current(entry) {
+	members, found, from := current(entry), rates{}, map[string]int{}
+	inclusive := members["litellm_provider"].Str == "xai" // there, a request of the very length is long
+	for name, value := range members {
 		threshold := 0
 		if parts := longInput.FindStringSubmatch(name); parts != nil {
 			thousands, _ := strconv.Atoi(parts[2]) // the pattern lets only digits through
 			name, threshold = parts[1], 1000*thousands
 		}
-		if rate, ok := readRate(value); ok && threshold >= from[name] && (threshold == 0 || input > threshold) {
+		if rate, ok := readRate(value); ok && threshold >= from[name] && (threshold == 0 || input > threshold || inclusive && input == threshold) {
 			found[name], from[name] = rate, threshold
 		}
 	}
-	if tiers := entry.Get("tiered_pricing").Array(); len(tiers) > 0 {
-		i := slices.IndexFunc(tiers, func(tier gjson.Result) bool { return float64(input) <= tier.Get("range.1").Num })
+	if tiers := members["tiered_pricing"].Array(); len(tiers) > 0 {
+		i := slices.IndexFunc(tiers, func(tier gjson.Result) bool { return float64(input) <= tier.Get("range.1").Float() })
 		if i < 0 {
 			i = len(tiers) - 1
 		}

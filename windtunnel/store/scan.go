@@ -38,7 +38,7 @@ func Scan(dirs ...string) (Runs, error) {
 	}
 	s := scan{
 		batches: map[batchKey]*Batch{}, rows: map[rowKey]*Row{}, seen: map[runKey]bool{},
-		named: map[string]bool{}, folders: map[*Batch][]string{},
+		named: map[string]bool{}, folders: map[*Batch][]string{}, remains: map[string][]lostFile{},
 	}
 	s.readLedgers(all.Ledgers)
 	for _, path := range all.Unfinished {
@@ -106,8 +106,9 @@ type scan struct {
 	rows    map[rowKey]*Row
 	seen    map[runKey]bool
 	lost    []lostFile
-	named   map[string]bool     // the short id of each run in the ledger
-	folders map[*Batch][]string // where each batch has files
+	named   map[string]bool       // the short id of each run in the ledger
+	folders map[*Batch][]string   // where each batch has files
+	remains map[string][]lostFile // by folder, as far as they were needed
 }
 
 func (s *scan) readLedgers(paths []string) {
