@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -111,8 +110,8 @@ func describeShown(c windtunnel.Call) string {
 	return fmt.Sprintf("(the same for %d bytes) …%s", same, display.Line(strings.ToValidUTF8(text[same-lead:], ""), limit))
 }
 
-// rerunLine returns the command that runs t alone and anew, from the module's root.
-func rerunLine(t *testing.T) string {
+// rerunLine returns the command that runs the named test alone and anew, from the module's root.
+func rerunLine(test string) string {
 	var words []string
 	for _, entry := range os.Environ() {
 		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "WT_") && value != "" && name != "WT_REDO" {
@@ -128,7 +127,7 @@ func rerunLine(t *testing.T) string {
 			}
 		}
 	}
-	levels := strings.Split(t.Name(), "/")
+	levels := strings.Split(test, "/")
 	for i, level := range levels {
 		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
 	}

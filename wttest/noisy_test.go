@@ -143,7 +143,7 @@ func TestASuite(t *testing.T) {
 			[]string{"--- SKIP: TestSuite/a/trial_02/outcome", `the suite decides`, `does not state "hello"`, "--- PASS: TestSuite/suite", "cannot tell", "!--- FAIL"}},
 		{"fails for a collapse", "TestSuite", play + "a=F,b=P,c=P", false, "", []string{"--- FAIL: TestSuite/suite", "a fell from 5/5 to 0/5"}},
 		{"for a scenario that left the list", "TestSuite", play + "a=P,b=P", false, "", []string{"c is missing"}},
-		{"for an INVALID trial", "TestSuite", play + "a=PIP,b=P,c=P", false, "", []string{"a is INVALID", "redo: "}},
+		{"for an INVALID trial", "TestSuite", play + "a=PIP,b=P,c=P", false, "", []string{"a is INVALID", "redo: ", "-run '^TestSuite$'\n"}},
 		{"and under its floor", "TestSuite", play + "a=PFP,b=P,c=P LEAST=0.95", false, "", []string{"95% must"}},
 		{"lists a new scenario", "TestSuite", play + "a=P,b=P,c=P,d=PF", true, "", []string{"d: 1/5"}},
 		{"misses none that a filter leaves out", "TestSuite", play + "a=P,b=P,c=P WT_SCENARIO=a,b", true, "10 traces", []string{"of 2 scenarios"}},

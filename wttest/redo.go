@@ -105,5 +105,9 @@ func (p plan) redoLine(t *testing.T, b windtunnel.Batch) string {
 		p.afterBatch != nil || getenv("WT_RESCORE") != "" {
 		return ""
 	}
-	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(t))
+	test := t.Name()
+	if p.settings.inSuite { // without the suite, each failed trial would count
+		test = test[:strings.LastIndex(test, "/")]
+	}
+	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(test))
 }

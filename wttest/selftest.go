@@ -70,7 +70,7 @@ func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunn
 	if trial.Path != "" {
 		lines = append(append(lines, listCalls(trial.Trace, nil)...), "trace: "+display.Name(disk.FromModule(trial.Path)))
 	}
-	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), display.Name(rerunLine(t)))
+	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), display.Name(rerunLine(t.Name())))
 }
 
 func judgeReference(kind windtunnel.ReferenceKind, trial windtunnel.Trial, scriptErr error) (verdict, reason string) {

@@ -64,7 +64,7 @@ func (c effortChange) String() string {
 	var parts []string
 	add := func(before, after *float64, show func(float64) string) {
 		if growth := digest.Growth(before, after); growth != nil {
-			parts = append(parts, fmt.Sprintf("%s (%+.0f%%)", show(*after), 100**growth))
+			parts = append(parts, show(*after)+" ("+digest.Signed(*growth)+")")
 		}
 	}
 	add(c.Before.USD, c.After.USD, display.USD)

@@ -67,7 +67,7 @@ func TestADamagedFileIsRefused(t *testing.T) {
 		"more passes than trials":   {`"passed":9`, `"passed":11`, "from 0 to 10"},
 		"no trials":                 {`"trials":5`, `"trials":0`, "from 1 to 1000000"},
 		"too many trials":           {`"trials":5`, `"trials":1e12`, "from 1 to 1000000"},
-		"a line that is doubled":    {`"refund_limit"`, `"invoice_status","test":"example.com/app/windtunnel.TestAgent/invoice_status"`, "twice"},
+		"a line that is doubled":    {`"refund_limit"`, `"invoice_status","test":"windtunnel.TestAgent/invoice_status"`, "twice"},
 		"the marks of a merge":      {`    {"name":"refund`, "=======\n    {\"name\":\"refund", "line 6"},
 		"a list without a scenario": {`"scenarios": [`, `"scenarios": [], "old": [`, "no scenario"},
 	} {

@@ -62,7 +62,7 @@ func orDash(format func(float64) string) func(*float64) string {
 
 var (
 	percent = orDash(display.Percent)
-	signed  = orDash(func(share float64) string { return fmt.Sprintf("%+.0f%%", 100*share) })
+	signed  = orDash(digest.Signed)
 	points  = orDash(func(share float64) string { return fmt.Sprintf("%+.0f points", 100*share) })
 	pValue  = orDash(func(p float64) string { return fmt.Sprintf("%.2g", p) })
 	tokens  = orDash(func(mean float64) string { return fmt.Sprintf("%.0f", mean) })

@@ -3,6 +3,7 @@ package digest
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -47,6 +48,9 @@ func Growth(before, after *float64) *float64 {
 	}
 	return new(*after / *before - 1)
 }
+
+// Signed shows a growth as a percentage with its sign. One that rounds to nothing is "+0%".
+func Signed(growth float64) string { return fmt.Sprintf("%+d%%", int64(math.Round(100*growth))) }
 
 // FirstWith returns the path of the batch's first trial with the given verdict, or "".
 func FirstWith(b store.Batch, verdict windtunnel.Verdict) string {
