@@ -39,7 +39,7 @@ func (r Reliability) String() string {
 
 func (r Reliability) stated() bool { return r != Reliability{} }
 
-func (r Reliability) risk() float64 { return cmp.Or(r.Risk, 0.05) }
+func (r Reliability) risk() float64 { return cmp.Or(r.Risk, stats.SequentialRisk) }
 
 func (r Reliability) test() stats.Sequential {
 	return stats.NewSequential(r.Accept, r.Reject, r.risk())

@@ -8,6 +8,9 @@ import (
 // MaxSequential is the most trials that a [Sequential] test may need.
 const MaxSequential = 10_000
 
+// SequentialRisk is the risk of a test for which none was stated.
+const SequentialRisk = 0.05
+
 // riskUsed is the share of the allowed risk that a test is planned for. The rest
 // is a margin, since the trials of a real agent are not quite independent.
 // Saved batches are judged by the same plan, so it must not change.

@@ -62,7 +62,7 @@ func (d *Decision) describe(p *page.Page) {
 	var added []string
 	for _, c := range d.changes {
 		if c.Status == statusNew {
-			added = append(added, c.title+": "+c.After.count.String())
+			added = append(added, c.title+": "+c.After.String())
 		}
 	}
 	if len(added) > 0 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/stats"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -49,7 +50,7 @@ func reliabilityOf(b store.Batch) *reliability {
 	if asked == (windtunnel.Reliability{}) {
 		return nil
 	}
-	r := &reliability{Accept: asked.Accept, Reject: asked.Reject, Risk: cmp.Or(asked.Risk, 0.05), asked: asked}
+	r := &reliability{Accept: asked.Accept, Reject: asked.Reject, Risk: cmp.Or(asked.Risk, stats.SequentialRisk), asked: asked}
 	for _, t := range b.Trials {
 		if t.Trial == 1 {
 			r.batches++
