@@ -20,10 +20,12 @@ CI=true WT_STRICT=1 WT_RUNS_DIR=$results/runs go test -json -timeout 50m ./windt
 echo "::$resume::"
 
 # go test exits with 1 for a failed trial and for a build error alike, so its events
-# must tell them apart. A trial and a batch each have the attribute "verdict".
+# must tell them apart. A trial and a batch each have the attribute "verdict". Their
+# failure explains that of their subtests and of their parents, and any other is a fault.
 jq -rs --argjson status "$status" '
   def name: [.Package, .Test // empty] | join(" ");
-  def within($outer): startswith($outer + "/") or startswith($outer + " ");
+  def parents: split(" ") as [$package, $test] | select($test)
+    | $package, ($test | split("/") | "\($package) \(.[:range(1; length)] | join("/"))");
   def having(condition): map(select(condition) | name) | unique;
   def verdict($value): .Action == "attr" and .Key == "verdict" and .Value == $value;
   having(verdict("FAIL") or verdict("INVALID")) as $judged
@@ -32,12 +34,12 @@ jq -rs --argjson status "$status" '
   | having(.Action == "fail" and .Test == null) as $packages
   | having(.Output == "FAIL\n" and .Test == null) as $finished
   | having(.Output // "" | contains("WT_STRICT is set")) as $warned
+  | ($judged + $warned + ([$tests[] | parents] | unique)) as $explained
+  | INDEX($judged[]; .) as $trials
   | (($packages - $finished)[] | "\(.) did not build, or ended early"),
     ($invalid[] | "\(.) is INVALID"),
     ($warned[] | "\(.) has a warning"),
-    (($tests + $finished - $judged - $warned)[] as $failed
-      | select(any($tests[]; within($failed)) or any($judged[]; . as $trial | $failed | within($trial)) | not)
-      | "\($failed) failed"),
+    (($tests + $finished - $explained)[] | select(any(parents; $trials[.]) | not) | "\(.) failed"),
     (select($status > 1 or $status == 1 and $packages == []) | "go test ended with status \($status)")
 ' "$results/test.json" >"$results/faults.tmp"
 
