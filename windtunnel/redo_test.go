@@ -76,7 +76,7 @@ func (b *savedBatch) try(letters string) (windtunnel.Batch, error) {
 		})
 	}
 	o.Each = func(_ context.Context, _ int, run func() windtunnel.Trial) error {
-		if used++; used > len(letters) || strings.Contains("SK", letters[used-1:used]) {
+		if used++; used > len(letters) || strings.ContainsAny(letters[used-1:used], "SK") {
 			return errors.New("the budget is spent")
 		}
 		if letters[used-1] != '-' {
