@@ -105,9 +105,11 @@ func (t Tally) Risk(cost FailureCost) float64 {
 }
 
 // A Store keeps what a batch produces. Package store has one that writes files.
+//
+// If it also has the method Invalidate(Batch) error, that is called as soon as
+// something makes the whole batch unsound, with the reason in Broken.
 type Store interface {
-	// Begin is called before any trial runs. It is called once more, with Broken
-	// set, as soon as something makes the whole batch unsound.
+	// Begin is called before any trial runs.
 	Begin(Batch) error
 	// Save is called as each trial ends, from several goroutines at once.
 	Save(Trial) (path string, err error)

@@ -142,10 +142,10 @@ func (r *batchRun) invalidate(reason string) {
 		return
 	}
 	r.broken, r.unsound = reason, true
-	if store := r.plan.options.Store; store != nil {
+	if store, ok := r.plan.options.Store.(interface{ Invalidate(Batch) error }); ok {
 		b := r.plan.batch
 		b.Broken = reason
-		_ = store.Begin(b) // End tells the store again, and its error is reported
+		_ = store.Invalidate(b) // End tells the store again, and its error is reported
 	}
 }
 

@@ -61,7 +61,7 @@ func TestARedo(t *testing.T) {
 		shows              []string
 	}{
 		"runs only the INVALID trials": {"TestPlayed$", "PLAY=a=PIPIP,b=P", "PLAY=a=P,b=F", true, "12 traces, 3 rows, 0 unfinished",
-			[]string{"keeps its 3 trials", "PASS: 5 of 5", "2 redone", "nothing to redo", "--- PASS: TestPlayed/a/trial_01/outcome"}},
+			[]string{"keeps its 3 trials", "PASS: 5 of 5", "2 redone", "nothing to redo", "!warning", "--- PASS: TestPlayed/a/trial_01/outcome"}},
 		"and those that never ran":         {"TestPlayed$", "PLAY=a=P,b=P WT_TOKEN_BUDGET=300", "PLAY=a=P,b=P", true, "10 traces, ", []string{"2 redone", "5 redone"}},
 		"never a FAIL":                     {"TestPlayed$", "PLAY=a=PFIP", "PLAY=a=P", false, "6 traces", []string{"FAIL: 4 of 5", "--- FAIL: TestPlayed/a/trial_02/outcome"}},
 		"nor a batch that failed":          {"TestPlayed$", "PLAY=a=PF", "PLAY=a=P", false, "5 traces, 1 rows", []string{"nothing to redo", "FAIL: 1 of 5"}},
@@ -72,6 +72,8 @@ func TestARedo(t *testing.T) {
 		"covers a matrix":                  {"TestPlayedMatrix", "PLAY=a=PIIP", "PLAY=a=P", true, "6 traces", nil},
 		"or one of its variants":           {"TestPlayedMatrix", "PLAY=a=PIIP", "PLAY=a=P WT_REDO=v1-wren", true, "5 traces", []string{"!heron"}},
 
+		"warns of a failure that it replaces": {"TestJudgeDown", "PLAY=a=PFP DOWN=1", "PLAY=a=P WT_STRICT=1", false, "10 traces",
+			[]string{"PASS: 5 of 5", "redone_failure: trial_02 was INVALID, but had also failed its outcome", "!trial_01 was"}},
 		"refuses another model":    {"TestPlayed$", "PLAY=a=PIP WT_MODEL=heron", "PLAY=a=P WT_MODEL=wren", false, "5 traces, 1 rows", []string{`the model "heron"`, "!trial_01"}},
 		"refuses an unknown label": {"TestPlayed$", "PLAY=a=PIP", "PLAY=a=P WT_REDO=v2", false, "5 traces", []string{"the runs have: v1"}},
 	} {

@@ -8,17 +8,18 @@ import (
 	"testing"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 // chooseRedo readies the plan to finish the saved batch that WT_REDO asks for, and returns
-// its trials that stay. Whether the batch can be finished is for [windtunnel.Run] to say.
-func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial) {
+// its trials that stay and its warnings. Whether the batch can be finished is for [windtunnel.Run] to say.
+func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial, warnings []string) {
 	t.Helper()
 	if p.settings.redo == "" {
-		return nil
+		return nil, nil
 	}
 	must := func(err error) {
 		if err != nil {
@@ -35,7 +36,7 @@ func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial) {
 	if !found {
 		must(requireLabel(latest, getenv("WT_REDO")))
 		p.redoUnsaved(t, latest)
-		return nil
+		return nil, nil
 	}
 	earlier, err := saved.Load()
 	must(err)
@@ -51,7 +52,20 @@ func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial) {
 		logf(t, "the batch of %s has nothing to redo, so its saved trials decide", started)
 		p.options.Store = nil // the ledger has its row
 	}
-	return kept
+	return kept, redoneFailures(saved)
+}
+
+// redoneFailures warns of each INVALID trial that had also failed a gated layer, since a redo gives it a second chance.
+func redoneFailures(b store.Batch) (warnings []string) {
+	for _, trial := range slices.Concat(b.Replaced, b.Trials) {
+		for _, layer := range []windtunnel.Layer{windtunnel.Outcome, windtunnel.Trajectory, windtunnel.Constraint} {
+			if passed, judged := trial.Layer(layer); trial.Verdict == windtunnel.Invalid && judged && !passed && b.Scenario.Gates(layer) {
+				warnings = append(warnings, fmt.Sprintf("redone_failure: %s was INVALID, but had also failed its %s, which no longer counts; see %s",
+					trialName(b.Scenario, trial.Trial, b.Planned), layer, disk.FromModule(trial.Path)))
+			}
+		}
+	}
+	return warnings
 }
 
 // savedUnder finds the batch of the plan's scenario and test under a label.

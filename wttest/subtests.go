@@ -17,7 +17,7 @@ const verdictSubtest = "verdict"
 // execute runs the plan's trials and its verdict as subtests of t.
 func (p plan) execute(t *testing.T) windtunnel.Batch {
 	t.Helper()
-	kept := p.chooseRedo(t)
+	kept, warnings := p.chooseRedo(t)
 	p.options.Narrowed = !runFilter(t)(verdictSubtest) || !p.runsEveryTrial(t)
 	if p.options.Narrowed && p.settings.redo != "" {
 		fatalf(t, "WT_REDO finishes whole batches, and -run or -skip leaves some of this one's subtests out")
@@ -34,7 +34,7 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 		fatalf(t, "%v", err)
 	}
 	reportKept()
-	p.reportVerdict(t, batch, slices.Concat(p.settings.fallbackWarnings(), p.replayWarnings()))
+	p.reportVerdict(t, batch, slices.Concat(warnings, p.settings.fallbackWarnings(), p.replayWarnings()))
 	return batch
 }
 

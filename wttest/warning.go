@@ -20,6 +20,7 @@ func (set settings) warn(t *testing.T, warnings []string) {
 	for _, w := range warnings {
 		if code, _, _ := strings.Cut(w, ":"); !shown[w] && !slices.Contains(set.AllowWarnings, code) {
 			shown[w] = true
+			attr(t, "warning", code)
 			logf(t, "warning: %s", display.Line(w, 1000))
 		}
 	}

@@ -16,7 +16,7 @@ var gateCommand = command{
 	details: `
 It says "worse", "no worse" or "cannot tell", and exits with 1 only for "worse":
 the pass rate fell across the suite or in one scenario, a scenario is missing,
-INVALID or replayed, or a stated floor is missed.`,
+INVALID or replayed, or --min-pass-rate or a scenario's Reliability is missed.`,
 	examples: []string{
 		"go tool wtgen gate --baseline windtunnel/baseline.json",
 		"go tool wtgen gate --runs results --baseline windtunnel/baseline.json --min-pass-rate 0.8 --out gate.md",

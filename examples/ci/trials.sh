@@ -33,7 +33,7 @@ jq -rs --argjson status "$status" '
   | having(.Action == "fail" and .Test) as $tests
   | having(.Action == "fail" and .Test == null) as $packages
   | having(.Output == "FAIL\n" and .Test == null) as $finished
-  | having(.Output // "" | contains("WT_STRICT is set")) as $warned
+  | having(.Action == "attr" and .Key == "warning") as $warned
   | ($judged + $warned + ([$tests[] | parents] | unique)) as $explained
   | INDEX($judged[]; .) as $trials
   | (($packages - $finished)[] | "\(.) did not build, or ended early"),

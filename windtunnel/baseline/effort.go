@@ -69,6 +69,8 @@ func (c effortChange) String() string {
 	}
 	add(c.Before.USD, c.After.USD, display.USD)
 	add(c.Before.Tokens, c.After.Tokens, func(n float64) string { return fmt.Sprintf("%.0f tokens", n) })
-	add(c.Before.Millis, c.After.Millis, func(ms float64) string { return display.Duration(time.Duration(ms * float64(time.Millisecond))) })
+	if c.After.Millis != nil && *c.After.Millis >= 1 { // less is the harness's own noise
+		add(c.Before.Millis, c.After.Millis, func(ms float64) string { return display.Duration(time.Duration(ms * float64(time.Millisecond))) })
+	}
 	return strings.Join(parts, ", ")
 }

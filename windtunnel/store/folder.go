@@ -73,6 +73,9 @@ func (f *Folder) Begin(b windtunnel.Batch) error {
 	return f.explain(writeJSON(f.notePath(b), encodeNote(b)))
 }
 
+// Invalidate adds to that note why a running batch is unsound, so that it cannot be finished after a kill.
+func (f *Folder) Invalidate(b windtunnel.Batch) error { return f.Begin(b) }
+
 // Save writes a trial's score and then its trace, each atomically, so a trace
 // is never without its score.
 func (f *Folder) Save(t windtunnel.Trial) (path string, err error) {

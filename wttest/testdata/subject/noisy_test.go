@@ -47,6 +47,18 @@ func TestPlayed(t *testing.T) {
 	wttest.RunAll(t, list, o)
 }
 
+// TestJudgeDown has a check that cannot be made while DOWN is set.
+func TestJudgeDown(t *testing.T) {
+	list, o := played()
+	list[0].Policies = []windtunnel.Policy{{Name: "tone", Check: func(context.Context, *windtunnel.Trace) (windtunnel.Result, error) {
+		if os.Getenv("DOWN") != "" {
+			return windtunnel.Result{}, errors.New("the judge is down")
+		}
+		return windtunnel.Result{Passed: true}, nil
+	}}}
+	wttest.Run(t, list[0], o)
+}
+
 func TestReliable(t *testing.T) {
 	list, o := played()
 	list[0].Reliability = windtunnel.Reliability{Accept: 0.95, Reject: 0.75}
