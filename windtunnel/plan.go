@@ -43,12 +43,14 @@ type Options struct {
 	// trials that passed or failed stay, and those that were INVALID or never ran are
 	// run. It keeps its id, its label and its number of trials, and must be saved where
 	// it was before. It is an error if the agent, the task or the checks have changed:
-	// to tell, the trials that stay are scored again, without asking any judge.
+	// to tell, the trials that stay are scored again, without asking any judge. So it is
+	// if an INVALID trial had already been seen to do wrong.
 	Redo *Batch
 
-	// Test and Narrowed are saved in each trace's [BatchRef].
-	Test     string
-	Narrowed bool
+	// Test, Narrowed and Invocation are saved in each trace's [BatchRef].
+	Test       string
+	Narrowed   bool
+	Invocation string
 	// Each, if set, is called for every trial, from several goroutines at once.
 	// It calls run once, or not at all to leave the trial out. An error stops
 	// the batch, which is then INVALID for that reason.
@@ -114,7 +116,7 @@ func newPlan(s Scenario, o Options) *plan {
 	if caps.Scripted {
 		source = Scripted
 	}
-	ref := BatchRef{ID: newID(), Test: o.Test, Started: time.Now(), Planned: o.Trials, Narrowed: o.Narrowed}
+	ref := BatchRef{ID: newID(), Test: o.Test, Started: time.Now(), Planned: o.Trials, Narrowed: o.Narrowed, Invocation: o.Invocation}
 	if s.Reliability.stated() {
 		ref.Planned, o.Trials = 1, s.Reliability.MaxTrials()
 		if o.StandIn.Trials != nil && o.StandIn.Trials() > 0 { // past its end a recording starts over, which is no evidence

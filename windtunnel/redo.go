@@ -79,6 +79,11 @@ func (b *Batch) unfinishable() string {
 		case t == nil || t.Batch.ID != b.ID || t.Trial < 1:
 			return "it holds a trial that is not its own"
 		case trial.Score.Verdict == Invalid:
+			for _, l := range []Layer{Outcome, Trajectory, Constraint} {
+				if trial.Score.Against(l) {
+					return fmt.Sprintf("trial %d is INVALID but had also failed, which a redo would hide (%s)", t.Trial, display.Line(trial.Score.Layer(l).Detail, 300))
+				}
+			}
 		case seen[t.Trial]:
 			return fmt.Sprintf("it has two results for trial %d", t.Trial)
 		default:

@@ -43,7 +43,7 @@ func newSavedBatch(t *testing.T) *savedBatch {
 }
 
 // killedStore never hears of the end of a batch.
-type killedStore struct{ windtunnel.Store }
+type killedStore struct{ *store.Folder }
 
 func (killedStore) End(windtunnel.Batch) error { return nil }
 
@@ -281,6 +281,21 @@ func TestAnUnsoundBatchIsNotFinished(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.expectRefusal(batch.Broken)
+}
+
+func TestAKillDoesNotHideACallBetweenTrials(t *testing.T) {
+	b, url := newSavedBatch(t), ""
+	b.options.Runtime = runtimes.Func(func(_ context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
+		url = setup.AllTools.URL
+		return windtunnel.Reply{Text: b.answer}, nil
+	})
+	b.scenario.Tools = toolbox("echo", "Echo.", `{"type":"object"}`)
+	b.scenario.Outcome = func(ctx context.Context, _ *windtunnel.Trace) (windtunnel.Result, error) {
+		_, _ = testkit.CallTool(ctx, url, "echo", `{}`) // it is refused, since the trial is over
+		return windtunnel.Result{Passed: true}, nil
+	}
+	b.run("PK")
+	b.expectRefusal("outside any trial")
 }
 
 // toolbox serves one tool.

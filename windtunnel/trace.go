@@ -64,6 +64,8 @@ type BatchRef struct {
 	// many are known to be needed, which grows as they run.
 	Planned  int
 	Narrowed bool // only some were meant to run, so the batch is no sample
+	// Invocation is the same for all batches that one go test command began, and may be empty.
+	Invocation string
 }
 
 // A Turn is one message of a trace.

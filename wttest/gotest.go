@@ -1,6 +1,7 @@
 package wttest
 
 import (
+	"crypto/rand"
 	"flag"
 	"os"
 	"path/filepath"
@@ -38,12 +39,26 @@ var packagePath = func() string {
 	return "."
 }()
 
+// invocation identifies the go test command that runs this binary. That builds the binaries of all
+// its packages in one new folder with a random number. A binary that is run by hand stands alone.
+var invocation = func() string {
+	if found := regexp.MustCompile(`go-build(\d+)[/\\]b\d+[/\\]`).FindStringSubmatch(os.Args[0]); found != nil {
+		return found[1]
+	}
+	return rand.Text()
+}()
+
 // testID tells a test from one of the same name in another package.
 func testID(t *testing.T) string {
 	if packagePath == "." {
 		return t.Name()
 	}
 	return strings.TrimPrefix(packagePath, "./") + "." + t.Name()
+}
+
+// parentTest returns a subtest's name or id less its last level.
+func parentTest(test string) string {
+	return test[:max(0, strings.LastIndex(test, "/"))]
 }
 
 // subtestName keeps a name to one level of the test's path.

@@ -72,10 +72,11 @@ func TestARedo(t *testing.T) {
 		"covers a matrix":                  {"TestPlayedMatrix", "PLAY=a=PIIP", "PLAY=a=P", true, "6 traces", nil},
 		"or one of its variants":           {"TestPlayedMatrix", "PLAY=a=PIIP", "PLAY=a=P WT_REDO=v1-wren", true, "5 traces", []string{"!heron"}},
 
-		"warns of a failure that it replaces": {"TestJudgeDown", "PLAY=a=PFP DOWN=1", "PLAY=a=P WT_STRICT=1", false, "10 traces",
-			[]string{"PASS: 5 of 5", "redone_failure: trial_02 was INVALID, but had also failed its outcome", "!trial_01 was"}},
-		"refuses another model":    {"TestPlayed$", "PLAY=a=PIP WT_MODEL=heron", "PLAY=a=P WT_MODEL=wren", false, "5 traces, 1 rows", []string{`the model "heron"`, "!trial_01"}},
-		"refuses an unknown label": {"TestPlayed$", "PLAY=a=PIP", "PLAY=a=P WT_REDO=v2", false, "5 traces", []string{"the runs have: v1"}},
+		"refuses to hide a failure":          {"TestJudgeDown", "PLAY=a=PFP DOWN=1", "PLAY=a=P", false, "5 traces", []string{"trial 2 is INVALID but had also failed"}},
+		"but not for a judge's outage alone": {"TestJudgeDown", "PLAY=a=P DOWN=1", "PLAY=a=P", true, "10 traces", nil},
+		"refuses the start of a label":       {"TestPlayed$", "PLAY=a=F WT_LABEL=v1-heron", "PLAY=a=F WT_LABEL=v1-heron", false, "5 traces", []string{"the runs have: v1-heron"}},
+		"refuses another model":              {"TestPlayed$", "PLAY=a=PIP WT_MODEL=heron", "PLAY=a=P WT_MODEL=wren", false, "5 traces, 1 rows", []string{`the model "heron"`, "!trial_01"}},
+		"refuses an unknown label":           {"TestPlayed$", "PLAY=a=PIP", "PLAY=a=P WT_REDO=v2", false, "5 traces", []string{"the runs have: v1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -107,6 +108,21 @@ func TestAFailedTrialCannotBeHiddenFromARedo(t *testing.T) {
 	}
 	out, _ = redo.test("TestPlayed$")
 	mustShow(t, out, "--- FAIL: TestPlayed/a", "run it anew", "!trial_01")
+}
+
+func TestARedoTakesNoEarlierRunForTheOneThatWasCutShort(t *testing.T) {
+	t.Parallel()
+	s := newSubject(t, "WT_LABEL=v1")
+	s.with("PLAY=a=P,b=P,c=P,d=P").test("TestPlayed$")
+	s.with("PLAY=a=P,b=PIP,c=F,d=P").test("TestPlayed$", "-test.failfast")
+	redo := s.with("PLAY=a=F,b=P,c=F,d=PIP WT_REDO=v1")
+	redo.test("TestPlayed$/b") // this leaves no batch INVALID
+	out, _ := redo.test("TestPlayed$")
+	mustShow(t, out, "--- PASS: TestPlayed/a/verdict", "--- PASS: TestPlayed/b/verdict", "--- FAIL: TestPlayed/c/verdict", "never reached this test")
+
+	// What a redo began is part of the same run, so the next one keeps all that is sound.
+	out, _ = redo.with("PLAY=a=F,b=F,c=P,d=P").test("TestPlayed$")
+	mustShow(t, out, "--- PASS: TestPlayed/a/verdict", "--- FAIL: TestPlayed/c/verdict", "--- PASS: TestPlayed/d/verdict", "!never reached")
 }
 
 func TestScenariosRunAtOnce(t *testing.T) {
@@ -153,6 +169,7 @@ func TestASuite(t *testing.T) {
 		{"excuses nothing if it is left out itself", "TestSuite/^a$", play + "a=PFP,b=P,c=P", false, "", []string{"every trial must pass"}},
 		{"cannot pass alone", "TestSuite/suite", play + "a=P,b=P,c=P", false, "0 traces", []string{"left out every scenario"}},
 		{"nor on some of the trials", "TestSuite/./(trial_01|verdict)", play + "a=P,b=P,c=P", false, "", []string{"needs them all"}},
+		{"misses a scenario under a new name too", "TestRenamedSuite", play + "a=P,b=P", false, "", []string{"c is missing", "of 2 scenarios"}},
 		{"spends nothing if the baseline is damaged", "TestSuite", "PLAY=a=P BASELINE=noisy_test.go", false, "0 traces", []string{"cannot be read as a baseline"}},
 		{"or its floor is wrong", "TestSuite", play + "a=P LEAST=90", false, "0 traces", []string{"a share from 0 to 1"}},
 	})

@@ -53,7 +53,7 @@ func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
 		Timeout: cmp.Or(set.Timeout, windtunnel.DefaultTimeout),
 		Label:   cmp.Or(set.Label, strings.TrimSuffix(name+"-"+set.Config.Model, "-")),
 		Listen:  mockmcp.ListenAt(cmp.Or(set.mcpAddr, "127.0.0.1:0"), set.mcpHosts...),
-		Test:    testID(t), Prices: set.prices,
+		Test:    testID(t), Invocation: invocation, Prices: set.prices,
 	}
 	if set.fixedPort() {
 		p.options.Parallel = 1

@@ -8,18 +8,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 // chooseRedo readies the plan to finish the saved batch that WT_REDO asks for, and returns
-// its trials that stay and its warnings. Whether the batch can be finished is for [windtunnel.Run] to say.
-func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial, warnings []string) {
+// its trials that stay. Whether the batch can be finished is for [windtunnel.Run] to say.
+func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial) {
 	t.Helper()
 	if p.settings.redo == "" {
-		return nil, nil
+		return nil
 	}
 	must := func(err error) {
 		if err != nil {
@@ -32,11 +31,19 @@ func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial, warnings []str
 	runs, err := savedRuns(store.DefaultDir())
 	must(err)
 	latest := runs.Latest().Batches
+	labelled, err := withLabel(latest, getenv("WT_REDO"))
+	must(err)
+	cut, began := lastCutShort(labelled)
+	p.options.Invocation = cmp.Or(cut, invocation) // what runs now is part of that run
 	saved, found := p.savedUnder(latest, p.settings.redo)
 	if !found {
-		must(requireLabel(latest, getenv("WT_REDO")))
 		p.redoUnsaved(t, latest)
-		return nil, nil
+		return nil
+	}
+	if saved.Verdict != windtunnel.Invalid && saved.Started.Before(began) {
+		logf(t, "the run that is being finished never reached this test, whose saved batch is older, so all its trials run")
+		p.options.Label = saved.Label
+		return nil
 	}
 	earlier, err := saved.Load()
 	must(err)
@@ -52,20 +59,24 @@ func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial, warnings []str
 		logf(t, "the batch of %s has nothing to redo, so its saved trials decide", started)
 		p.options.Store = nil // the ledger has its row
 	}
-	return kept, redoneFailures(saved)
+	return kept
 }
 
-// redoneFailures warns of each INVALID trial that had also failed a gated layer, since a redo gives it a second chance.
-func redoneFailures(b store.Batch) (warnings []string) {
-	for _, trial := range slices.Concat(b.Replaced, b.Trials) {
-		for _, layer := range []windtunnel.Layer{windtunnel.Outcome, windtunnel.Trajectory, windtunnel.Constraint} {
-			if passed, judged := trial.Layer(layer); trial.Verdict == windtunnel.Invalid && judged && !passed && b.Scenario.Gates(layer) {
-				warnings = append(warnings, fmt.Sprintf("redone_failure: %s was INVALID, but had also failed its %s, which no longer counts; see %s",
-					trialName(b.Scenario, trial.Trial, b.Planned), layer, disk.FromModule(trial.Path)))
-			}
+// lastCutShort returns the latest go test command that left one of the batches to be redone, and when it began.
+func lastCutShort(batches []store.Batch) (invocation string, began time.Time) {
+	first := map[string]time.Time{}
+	for _, b := range batches {
+		if earliest, ok := first[b.Invocation]; !ok || b.Started.Before(earliest) {
+			first[b.Invocation] = b.Started
 		}
 	}
-	return warnings
+	for _, b := range batches {
+		cut := b.Verdict == windtunnel.Invalid || slices.ContainsFunc(b.Trials, func(s store.Summary) bool { return s.Redo })
+		if cut && b.Invocation != "" && first[b.Invocation].After(began) {
+			invocation, began = b.Invocation, first[b.Invocation]
+		}
+	}
+	return invocation, began
 }
 
 // savedUnder finds the batch of the plan's scenario and test under a label.
@@ -79,17 +90,24 @@ func (p plan) savedUnder(latest []store.Batch, label string) (store.Batch, bool)
 	return latest[i], true
 }
 
-// requireLabel returns an error unless some batch has the label, or is a matrix's variant of it.
-func requireLabel(latest []store.Batch, label string) error {
-	var labels []string
+// withLabel returns the batches that have the label, or are a matrix's variants of it. It is an error if there is none.
+func withLabel(latest []store.Batch, label string) (batches []store.Batch, err error) {
+	var others []string
 	for _, b := range latest {
-		if b.Label == label || strings.HasPrefix(b.Label, label+"-") {
-			return nil
+		if variant, ok := strings.CutPrefix(b.Label, label+"-"); b.Label == label || ok && isVariant(b.Test, variant) {
+			batches = append(batches, b)
 		}
-		labels = append(labels, b.Label)
+		others = append(others, b.Label)
 	}
-	slices.Sort(labels)
-	return fmt.Errorf("no saved batch has that label; the runs have: %s", cmp.Or(strings.Join(slices.Compact(labels), ", "), "none"))
+	if slices.Sort(others); len(batches) == 0 {
+		err = fmt.Errorf("no saved batch has that label; the runs have: %s", cmp.Or(strings.Join(slices.Compact(others), ", "), "none"))
+	}
+	return batches, err
+}
+
+// isVariant reports whether a test is the subtest of a matrix's variant. go test writes a space in a name as an underscore.
+func isVariant(test, variant string) bool {
+	return strings.HasSuffix(test, "/"+strings.ReplaceAll(subtestName(variant), " ", "_"))
 }
 
 // redoUnsaved deals with a test that has no batch to finish. It returns only if all its trials are to run.
@@ -114,14 +132,17 @@ func (p plan) redoUnsaved(t *testing.T, latest []store.Batch) {
 
 // redoLine offers the command that finishes an INVALID batch, on a line of its own, if that would save any trial.
 func (p plan) redoLine(t *testing.T, b windtunnel.Batch) string {
-	sound := b.Broken == "" || b.Stopped
+	hidesFailure := func(trial windtunnel.Trial) bool {
+		return trial.Score.Verdict == windtunnel.Invalid && slices.ContainsFunc([]windtunnel.Layer{windtunnel.Outcome, windtunnel.Trajectory, windtunnel.Constraint}, trial.Score.Against)
+	}
+	sound := (b.Broken == "" || b.Stopped) && !slices.ContainsFunc(b.Trials, hidesFailure)
 	if b.Verdict != windtunnel.Invalid || !sound || b.Passed+b.Failed == 0 || b.Narrowed || b.Source != windtunnel.Live ||
 		p.afterBatch != nil || getenv("WT_RESCORE") != "" {
 		return ""
 	}
 	test := t.Name()
 	if p.settings.inSuite { // without the suite, each failed trial would count
-		test = test[:strings.LastIndex(test, "/")]
+		test = parentTest(test)
 	}
 	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(test))
 }

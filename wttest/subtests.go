@@ -17,7 +17,7 @@ const verdictSubtest = "verdict"
 // execute runs the plan's trials and its verdict as subtests of t.
 func (p plan) execute(t *testing.T) windtunnel.Batch {
 	t.Helper()
-	kept, warnings := p.chooseRedo(t)
+	kept := p.chooseRedo(t)
 	p.options.Narrowed = !runFilter(t)(verdictSubtest) || !p.runsEveryTrial(t)
 	if p.options.Narrowed && p.settings.redo != "" {
 		fatalf(t, "WT_REDO finishes whole batches, and -run or -skip leaves some of this one's subtests out")
@@ -34,7 +34,7 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 		fatalf(t, "%v", err)
 	}
 	reportKept()
-	p.reportVerdict(t, batch, slices.Concat(warnings, p.settings.fallbackWarnings(), p.replayWarnings()))
+	p.reportVerdict(t, batch, slices.Concat(p.settings.fallbackWarnings(), p.replayWarnings()))
 	return batch
 }
 
@@ -178,6 +178,8 @@ func (p plan) reportVerdict(t *testing.T, b windtunnel.Batch, others []string) {
 	switch {
 	case b.Broken != "":
 		errorf(t, "INVALID: %s", b.Broken)
+	case b.Ran() < b.Planned && testFlag("failfast") == "true" && !b.Narrowed:
+		errorf(t, "INVALID: -failfast stopped the batch after %s", display.Plural(b.Ran(), "trial"))
 	case b.Ran() == 0:
 		errorf(t, "INVALID: -run or -skip left out all of the %s; trials are named as in %s", display.Plural(max(b.Planned, p.options.Trials), "trial"), trialName(b.Scenario, 1, b.Planned))
 	case b.Passed < b.Ran():

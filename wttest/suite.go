@@ -78,7 +78,7 @@ func (s Suite) options() baseline.Options {
 // It ends the test for any other fault, before a trial is paid for.
 func (s Suite) load(t *testing.T, scenarios []windtunnel.Scenario) *baseline.Baseline {
 	t.Helper()
-	listed := func(name, _ string) bool {
+	listed := func(name string) bool {
 		return slices.ContainsFunc(scenarios, func(s windtunnel.Scenario) bool { return s.Name == name })
 	}
 	switch err := s.options().Validate(); {
@@ -86,7 +86,7 @@ func (s Suite) load(t *testing.T, scenarios []windtunnel.Scenario) *baseline.Bas
 		fatalf(t, "the Suite is wrong: %v", err)
 	case s.Baseline == "":
 		fatalf(t, "Suite.Baseline must name a file, such as testdata/baseline.json")
-	case listed(suiteSubtest, ""):
+	case listed(suiteSubtest):
 		fatalf(t, "a scenario is named %q, as the suite's own subtest is; rename it", suiteSubtest)
 	}
 	all, err := baseline.Load(s.Baseline)
@@ -95,12 +95,13 @@ func (s Suite) load(t *testing.T, scenarios []windtunnel.Scenario) *baseline.Bas
 	} else if err != nil {
 		fatalf(t, "%v", err)
 	}
-	own := all.Only(func(_, test string) bool {
-		subtest, ok := strings.CutPrefix(test, testID(t)+"/")
-		return ok && !strings.Contains(subtest, "/")
-	})
-	if own.Len() == 0 { // as after the renaming of the test
-		own = all.Only(listed)
+	own := all.Only(func(_, test string) bool { return parentTest(test) == testID(t) })
+	if own.Len() == 0 { // the test was renamed, and takes over all of the one that had its scenarios
+		former := map[string]bool{}
+		for name, test := range all.Scenarios() {
+			former[parentTest(test)] = former[parentTest(test)] || listed(name)
+		}
+		own = all.Only(func(_, test string) bool { return former[parentTest(test)] })
 	}
 	if own.Len() == 0 {
 		fatalf(t, "the baseline %s has none of this test's scenarios; name another file, or delete it to start anew", display.Name(s.Baseline))

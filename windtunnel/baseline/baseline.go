@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -93,6 +94,17 @@ func New(runs store.Runs, label string) (*Baseline, error) {
 // Test is the Go test that ran the scenario.
 func (b *Baseline) Only(keep func(scenario, test string) bool) *Baseline {
 	return &Baseline{b.label, slices.DeleteFunc(slices.Clone(b.entries), func(e entry) bool { return !keep(e.Name, e.Test) })}
+}
+
+// Scenarios yields the name of each scenario, and the Go test that ran it.
+func (b *Baseline) Scenarios() iter.Seq2[string, string] {
+	return func(yield func(scenario, test string) bool) {
+		for _, e := range b.entries {
+			if !yield(e.Name, e.Test) {
+				return
+			}
+		}
+	}
 }
 
 // Len returns the number of scenarios.

@@ -86,7 +86,11 @@ func (c course) Remarks() []string {
 		remarks = append(remarks, fmt.Sprintf("reliability (%s) %s", c.Reliability.asked, c.Reliability.decision()))
 	}
 	if len(c.Redone) > 0 {
-		remarks = append(remarks, fmt.Sprintf("%s redone, replacing %s", trialNumbers(c.Redone), display.Plural(c.Replaced, "INVALID trial")))
+		remark := trialNumbers(c.Redone) + " redone"
+		if c.Replaced > 0 {
+			remark += ", replacing " + display.Plural(c.Replaced, "INVALID trial")
+		}
+		remarks = append(remarks, remark)
 	}
 	return remarks
 }

@@ -97,7 +97,7 @@ func TestTheRecordShowsWhatWasRedone(t *testing.T) {
 	}{
 		"nothing":               {"PP", "", "!replacing", `[[],0,null]`},
 		"an INVALID trial":      {"PIP", "-P-", "trial 2 redone, replacing 1 INVALID trial", `[[2],1,null]`},
-		"trials that never ran": {"P--", "-PF", "trials 2-3 redone, replacing 0 INVALID trials", `[[2,3],0,null]`},
+		"trials that never ran": {"P--", "-PF", "trials 2-3 redone", `[[2,3],0,null]`},
 		"some of each":          {"IPI--", "P-PPP", "trials 1, 3-5 redone, replacing 2 INVALID trials", `[[1,3,4,5],2,null]`},
 		"a redo that broke too": {"PI", "-I", "trial 2 redone, replacing 1 INVALID trial", `[[2],1,null]`},
 	} {

@@ -59,11 +59,12 @@ type samplerFile struct {
 }
 
 type batchFile struct {
-	ID       string    `json:"id"`
-	Test     string    `json:"test,omitempty"`
-	Started  time.Time `json:"started_at"`
-	Planned  int       `json:"planned"`
-	Narrowed bool      `json:"narrowed,omitempty"`
+	ID         string    `json:"id"`
+	Test       string    `json:"test,omitempty"`
+	Started    time.Time `json:"started_at"`
+	Planned    int       `json:"planned"`
+	Narrowed   bool      `json:"narrowed,omitempty"`
+	Invocation string    `json:"invocation,omitempty"`
 }
 
 func encodeBatch(b windtunnel.BatchRef) batchFile {

@@ -77,6 +77,8 @@ func TestSuite(t *testing.T) {
 	wttest.RunSuite(t, list, o, wttest.Suite{Baseline: os.Getenv("BASELINE"), MinPassRate: least})
 }
 
+func TestRenamedSuite(t *testing.T) { TestSuite(t) }
+
 // TestTogether has six scenarios of one trial, whose agents wait until WAIT_FOR of them are at work.
 func TestTogether(t *testing.T) {
 	var mu sync.Mutex
