@@ -43,8 +43,8 @@ type Options struct {
 	// trials that passed or failed stay, and those that were INVALID or never ran are
 	// run. It keeps its id, its label and its number of trials, and must be saved where
 	// it was before. It is an error if the agent, the task or the checks have changed:
-	// to tell, the trials that stay are scored again, without asking any judge. So it is
-	// if an INVALID trial had already been seen to do wrong.
+	// to tell, the trials that stay are scored again, without asking any judge. It is also
+	// an error if an INVALID trial failed a check, since a redo would hide that.
 	Redo *Batch
 
 	// Test, Narrowed and Invocation are saved in each trace's [BatchRef].

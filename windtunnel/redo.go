@@ -79,7 +79,7 @@ func (b *Batch) unfinishable() string {
 		case t == nil || t.Batch.ID != b.ID || t.Trial < 1:
 			return "it holds a trial that is not its own"
 		case trial.Score.Verdict == Invalid:
-			for _, l := range []Layer{Outcome, Trajectory, Constraint} {
+			for _, l := range agentLayers {
 				if trial.Score.Against(l) {
 					return fmt.Sprintf("trial %d is INVALID but had also failed, which a redo would hide (%s)", t.Trial, display.Line(trial.Score.Layer(l).Detail, 300))
 				}
@@ -103,10 +103,10 @@ func (p *plan) scoredOtherwise(ctx context.Context, trial Trial) string {
 	ctx, cancel := context.WithTimeout(withoutModels(ctx), max(p.options.Timeout, DefaultTimeout))
 	defer cancel()
 	score := scoreTrial(ctx, p.scenario, trial.Trace)
-	for _, l := range []Layer{Outcome, Trajectory, Constraint} {
+	for _, l := range agentLayers {
 		then, now := trial.Score.Layer(l), score.Layer(l)
 		if p.scenario.Gates(l) && !then.Skipped && !now.Skipped && then.Passed != now.Passed {
-			return fmt.Sprintf("it ran with other checks, since this run's judge the %s of trial %d differently (%s)", l, trial.Trace.Trial, display.Line(now.Detail, 300))
+			return fmt.Sprintf("it ran with other checks, since the %s of trial %d now gets another result (%s)", l, trial.Trace.Trial, display.Line(now.Detail, 300))
 		}
 	}
 	return ""

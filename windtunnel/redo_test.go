@@ -192,7 +192,7 @@ func TestAReplacedTrialKeepsItsCost(t *testing.T) {
 	if len(saved.Replaced) != 1 || saved.Replaced[0].Path != b.paths[0] {
 		t.Fatalf("replaced: %+v, want the first trial", saved.Replaced)
 	}
-	if got := fmt.Sprint(saved.Bill(), " and ", saved.Replaced[0].Bill()); got != "$3.00 and $1.00" {
+	if got := fmt.Sprint(testkit.BillOf(saved), " and ", saved.Replaced[0].Bill()); got != "$3.00 and $1.00" {
 		t.Errorf("the trials that count and the replaced one cost %s", got)
 	}
 }

@@ -126,6 +126,9 @@ const (
 // Layers returns the four layers in order.
 func Layers() []Layer { return []Layer{Outcome, Trajectory, Constraint, Integrity} }
 
+// agentLayers are those that judge the agent, and not the experiment.
+var agentLayers = []Layer{Outcome, Trajectory, Constraint}
+
 // Gates reports whether a layer decides the scenario's verdict.
 func (s Scenario) Gates(l Layer) bool {
 	return l == Integrity || len(s.Gate) == 0 || slices.Contains(s.Gate, l)

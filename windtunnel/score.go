@@ -141,7 +141,7 @@ func scoreTrial(ctx context.Context, s Scenario, t *Trace) Score {
 		missing = append(missing, undecided(unreachedNote+", so its calls could not be checked; it may be wired to the real tools"))
 	}
 
-	failed := slices.ContainsFunc([]Layer{Outcome, Trajectory, Constraint}, score.Against)
+	failed := slices.ContainsFunc(agentLayers, score.Against)
 	if failed && t.sentMaskedArguments() {
 		errs = append(errs, undecided("the recording has a credential masked in a call's arguments, and the replay could not restore it, so the tool got the mask"))
 	}

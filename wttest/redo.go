@@ -62,7 +62,8 @@ func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial) {
 	return kept
 }
 
-// lastCutShort returns the latest go test command that left one of the batches to be redone, and when it began.
+// lastCutShort returns the id and the start of the go test command that a redo is finishing:
+// the latest one with a batch that is INVALID or was already redone.
 func lastCutShort(batches []store.Batch) (invocation string, began time.Time) {
 	first := map[string]time.Time{}
 	for _, b := range batches {
@@ -122,7 +123,7 @@ func (p plan) redoUnsaved(t *testing.T, latest []store.Batch) {
 	sameAgent := slices.ContainsFunc(latest, func(b store.Batch) bool {
 		return b.Label == p.settings.redo && b.Agent == windtunnel.CapabilitiesOf(p.options.Runtime).Name && b.Model == p.options.Config.Model
 	})
-	ofMatrix := strings.HasPrefix(p.settings.redo, own+"-")
+	ofMatrix := strings.HasPrefix(p.settings.redo, own+"-") // the label is of a matrix's variant, and this is a plain test beside it
 	if _, ranAsItself := p.savedUnder(latest, own); ranAsItself && (p.settings.Label != "" || ofMatrix || !sameAgent) {
 		skipf(t, "this test runs under the label %s, and WT_REDO asks for another", display.Name(own))
 	}

@@ -95,18 +95,20 @@ func (s Suite) load(t *testing.T, scenarios []windtunnel.Scenario) *baseline.Bas
 	} else if err != nil {
 		fatalf(t, "%v", err)
 	}
-	own := all.Only(func(_, test string) bool { return parentTest(test) == testID(t) })
-	if own.Len() == 0 { // the test was renamed, and takes over all of the one that had its scenarios
-		former := map[string]bool{}
-		for name, test := range all.Scenarios() {
-			former[parentTest(test)] = former[parentTest(test)] || listed(name)
+	owners := map[string]bool{} // the tests whose lines count
+	for name, test := range all.Scenarios() {
+		if parentTest(test) == testID(t) {
+			owners = map[string]bool{testID(t): true}
+			break
 		}
-		own = all.Only(func(_, test string) bool { return former[parentTest(test)] })
+		if listed(name) { // this test may be that one under a new name
+			owners[parentTest(test)] = true
+		}
 	}
-	if own.Len() == 0 {
+	if len(owners) == 0 {
 		fatalf(t, "the baseline %s has none of this test's scenarios; name another file, or delete it to start anew", display.Name(s.Baseline))
 	}
-	return own
+	return all.Only(func(_, test string) bool { return owners[parentTest(test)] })
 }
 
 // command returns the command that writes the baseline, from the module's root.

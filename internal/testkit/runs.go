@@ -118,6 +118,14 @@ func ScanRuns(t testing.TB, batches ...Batch) store.Runs {
 	return runs
 }
 
+// BillOf returns the charges of a saved batch's trials that count.
+func BillOf(b store.Batch) (all windtunnel.Bill) {
+	for _, trial := range b.Trials {
+		all = append(all, trial.Bill()...)
+	}
+	return all
+}
+
 func (b Batch) begin() windtunnel.Batch {
 	s := b.Scenario
 	s.Name, s.Prompt = cmp.Or(s.Name, "invoice_status"), cmp.Or(s.Prompt, "Where does invoice INV-1042 stand?")

@@ -107,9 +107,6 @@ func (b *Baseline) Scenarios() iter.Seq2[string, string] {
 	}
 }
 
-// Len returns the number of scenarios.
-func (b *Baseline) Len() int { return len(b.entries) }
-
 // whyNoSample says why a batch tells nothing of a pass rate, or returns "".
 func whyNoSample(b store.Batch) string {
 	switch {

@@ -184,8 +184,3 @@ func (b Batch) Incomplete() string {
 	}
 	return b.Broken
 }
-
-// Bill returns the charges of the trials that count.
-func (b Batch) Bill() windtunnel.Bill {
-	return slices.Concat(convert(b.Trials, Summary.Bill)...)
-}

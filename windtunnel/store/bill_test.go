@@ -61,7 +61,7 @@ func TestABillComesBackWhole(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, saved := range []windtunnel.Bill{loaded.Bill, scan(t, dir).Batches[0].Bill()} {
+			for _, saved := range []windtunnel.Bill{loaded.Bill, testkit.BillOf(scan(t, dir).Batches[0])} {
 				if diff := cmp.Diff(live.Bill(), saved); diff != "" {
 					t.Error(diff)
 				}
@@ -80,8 +80,8 @@ func TestLaterPricesFillInOnlyWhatWasUnknown(t *testing.T) {
 	saveBatch(t, dir, s, o)
 	runs := scan(t, dir)
 	priced := runs.Priced(priceList(map[string]float64{"wren": 100, "lark": 2, "rook": 4}))
-	testkit.Holds(t, priced.Batches[0].Bill().String(), "$7.00 (agent $1.00")
-	testkit.Holds(t, runs.Batches[0].Bill().String(), "cost unknown")
+	testkit.Holds(t, testkit.BillOf(priced.Batches[0]).String(), "$7.00 (agent $1.00")
+	testkit.Holds(t, testkit.BillOf(runs.Batches[0]).String(), "cost unknown")
 }
 
 func TestATraceWithoutABillGetsOneFromItsTurns(t *testing.T) {
