@@ -81,7 +81,7 @@ type process struct {
 
 	// These may be read after stop.
 	exit   error
-	stderr lastBytes
+	stderr machine.Tail
 }
 
 func startProcess(ctx context.Context, c machine.Command) *process {
@@ -114,24 +114,11 @@ func (p *process) explain(err error) error {
 	if p.exit != nil && !errors.Is(p.exit, errStopped) {
 		err = fmt.Errorf("%w; the server ended with %w", err, p.exit)
 	}
-	if said := strings.TrimSpace(secret.MaskGiven(string(p.stderr), p.given)); said != "" {
+	if said := strings.TrimSpace(secret.MaskGiven(p.stderr.String(), p.given)); said != "" {
 		said = strings.ToValidUTF8(said[max(0, len(said)-shownStderr):], "")
 		err = fmt.Errorf("%w; its standard error ends:\n%s", err, display.Block(said, 2*shownStderr))
 	}
 	return err
 }
 
-// More is kept than is shown, so that the cut can come after masking and split no credential.
-const (
-	keptStderr  = 64 << 10
-	shownStderr = 2000
-)
-
-// lastBytes keeps the end of what is written to it.
-type lastBytes []byte
-
-func (b *lastBytes) Write(p []byte) (int, error) {
-	*b = append(*b, p...)
-	*b = (*b)[max(0, len(*b)-keptStderr):]
-	return len(p), nil
-}
+const shownStderr = 2000

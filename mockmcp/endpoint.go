@@ -24,15 +24,21 @@ type endpoint struct {
 	server  string
 }
 
-// handler serves both HTTP transports at one address. Streamable HTTP is
-// stateless, since only that mode speaks every protocol version. The listener
-// checks Host and Origin, with the user's exceptions, so the SDK does not.
-func (e endpoint) handler() http.Handler {
+// mcpServer returns a server whose tools are the witness's.
+func (e endpoint) mcpServer() *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: cmp.Or(e.server, allToolsName), Version: version.String()},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
 	server.AddReceivingMiddleware(e.intercept)
+	return server
+}
+
+// handler serves both HTTP transports at one address. Streamable HTTP is
+// stateless, since only that mode speaks every protocol version. The listener
+// checks Host and Origin, with the user's exceptions, so the SDK does not.
+func (e endpoint) handler() http.Handler {
+	server := e.mcpServer()
 	serverFor := func(*http.Request) *mcp.Server { return server }
 	streamable := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, DisableLocalhostProtection: true,

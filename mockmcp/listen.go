@@ -11,10 +11,12 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -38,12 +40,16 @@ func Listen(ctx context.Context, w *windtunnel.Witness) (windtunnel.Listening, e
 
 // ListenAt is [Listen] at an address of your choice. On a fixed port, which
 // serves one agent at a time, the tools are also at the stable paths /mcp and
-// /mcp/<server>.
+// /mcp/<server>. Those with a [Route] are at the root of the address.
 //
 // Hosts are further names by which agents may reach the address, such as
 // host.docker.internal. The first is used in the endpoints' URLs.
 func ListenAt(addr string, hosts ...string) windtunnel.Listener {
 	return func(ctx context.Context, w *windtunnel.Witness) (windtunnel.Listening, error) {
+		api, err := newRESTAPI(w)
+		if err != nil {
+			return windtunnel.Listening{}, err
+		}
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 		if err != nil {
 			return windtunnel.Listening{}, err
@@ -56,21 +62,23 @@ func ListenAt(addr string, hosts ...string) windtunnel.Listener {
 			host = "127.0.0.1"
 		}
 		// The token keeps a late call of a closed agent from reaching the next listener on this port.
-		r := &router{witness: w, token: "/" + rand.Text(), stable: !strings.HasSuffix(addr, ":0"), endpoints: map[string]func() http.Handler{}}
+		open, closeOpen := context.WithCancel(context.Background())
+		r := &router{witness: w, open: open, api: api, token: "/" + rand.Text(), stable: !strings.HasSuffix(addr, ":0"), endpoints: map[string]func() http.Handler{}}
 		for _, name := range append([]string{""}, w.Servers()...) {
 			r.endpoints[name] = sync.OnceValue(endpoint{witness: w, server: name}.handler)
 		}
 		server := &http.Server{Handler: machine.LoopbackOnly(r, hosts...), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 		go server.Serve(listener) //nolint:errcheck // it ends when the server is closed
 
-		all := "http://" + net.JoinHostPort(host, fmt.Sprint(bound.Port)) + r.token + "/mcp"
-		open, closeDirect := context.WithCancel(context.Background())
+		origin := "http://" + net.JoinHostPort(host, fmt.Sprint(bound.Port))
+		all := origin + r.token + "/mcp"
 		direct := directClient{witness: w, open: open}
 		listening := windtunnel.Listening{
 			AllTools: windtunnel.Endpoint{Name: allToolsName, URL: all},
 			Direct:   windtunnel.DirectTools{URL: all, List: direct.list, Call: direct.call},
+			HTTPURL:  origin, // many clients drop the path of a base address
 			Close: func() error {
-				closeDirect()
+				closeOpen()
 				_ = listener.Close() // Serve may not have taken it over yet
 				if err := server.Close(); !errors.Is(err, net.ErrClosed) {
 					return err
@@ -88,6 +96,8 @@ func ListenAt(addr string, hosts ...string) windtunnel.Listener {
 // A router sends each request to the endpoint that its path names.
 type router struct {
 	witness   *windtunnel.Witness
+	open      context.Context // ends when the listener is closed
+	api       *restAPI        // nil if no tool has a route
 	token     string
 	stable    bool                           // paths without the token are served too
 	endpoints map[string]func() http.Handler // by server, each built on first use; "" has all tools
@@ -100,8 +110,15 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		// Some clients choose the older transport by an address that ends in /sse.
 		server = strings.TrimPrefix(strings.TrimSuffix("/"+server, "/sse"), "/")
 	}
-	if !ok || !hasToken && !rt.stable || rt.endpoints[server] == nil {
+	isMCP := ok && (hasToken || rt.stable) && rt.endpoints[server] != nil
+	switch {
+	case isMCP:
+	case ofMCPClient.MatchString(r.URL.Path) && !rt.api.serves(r):
 		http.NotFound(w, r)
+		return
+	case rt.api == nil:
+		why := exactjson.String("no tool of the scenario has a route; give each one with mockmcp.Route")
+		writeResult(w, windtunnel.ToolResult{Value: why, IsError: true, Status: http.StatusNotFound})
 		return
 	}
 	rt.witness.Reached()
@@ -115,5 +132,15 @@ func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	rt.endpoints[server]().ServeHTTP(w, r)
+	switch {
+	case !isMCP:
+		rt.api.ServeHTTP(w, r)
+	case r.Header.Get("Upgrade") == stdioProtocol:
+		endpoint{witness: rt.witness, server: server}.serveStdio(rt.open, w)
+	default:
+		rt.endpoints[server]().ServeHTTP(w, r)
+	}
 }
+
+// ofMCPClient matches what an MCP client may ask for besides its endpoint, and the endpoint of a closed agent.
+var ofMCPClient = regexp.MustCompile(`^/\.well-known/|^(/[A-Z2-7]{26})?/mcp(/|$)`)

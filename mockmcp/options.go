@@ -3,6 +3,7 @@ package mockmcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -16,6 +17,7 @@ type Option func(*options)
 
 type options struct {
 	effects map[string]windtunnel.Effect
+	routes  map[string]string
 
 	name       string
 	synthesize func(context.Context, string, json.RawMessage) (any, error)
@@ -45,14 +47,23 @@ func WithEffects(effects map[string]windtunnel.Effect) Option {
 	return func(o *options) { o.effects = effects }
 }
 
-// classify applies [WithEffects] to tools.
-func (o options) classify(tools []windtunnel.Tool) error {
-	for name, effect := range o.effects {
+// WithRoutes gives tools a pattern as [Route] does, by name.
+func WithRoutes(routes map[string]string) Option {
+	return func(o *options) { o.routes = routes }
+}
+
+// apply applies [WithEffects] and [WithRoutes] to tools.
+func (o options) apply(tools []windtunnel.Tool) error {
+	return errors.Join(applyByName(tools, "WithEffects", o.effects, WithEffect), applyByName(tools, "WithRoutes", o.routes, Route), checkRoutes(tools))
+}
+
+func applyByName[V any](tools []windtunnel.Tool, option string, values map[string]V, optionOf func(V) ToolOption) error {
+	for name, value := range values {
 		i := slices.IndexFunc(tools, func(t windtunnel.Tool) bool { return t.Name == name })
 		if i < 0 {
-			return fmt.Errorf("WithEffects names tool %q, which the server does not offer", name)
+			return fmt.Errorf("%s names tool %q, which the server does not offer", option, name)
 		}
-		tools[i].Effect = effect
+		optionOf(value)(&tools[i])
 	}
 	return nil
 }

@@ -96,7 +96,7 @@ func loadRecorded(path string, o options) (*recordedServer, error) {
 		}
 	}
 	s.checkSchema, _ = argumentCheck(checked) // a schema from production may use features that our validator lacks
-	return s, o.classify(s.tools)
+	return s, o.apply(s.tools)
 }
 
 // check lets a recorded call through whatever the schema says, since the real

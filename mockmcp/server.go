@@ -1,5 +1,5 @@
-// Package mockmcp makes the tools of a scenario. They are served over MCP,
-// built afresh for every trial, and witness every call.
+// Package mockmcp makes the tools of a scenario. They are served over MCP, and
+// with a [Route] as plain HTTP. They are built afresh for every trial, and witness every call.
 //
 // Start with [New] and [Tool]. [Mount] runs a server of your own under the same
 // witness, and [Command] and [Remote] any real one. [Freeze] records what a
@@ -22,6 +22,7 @@ type Server struct {
 	handlers     map[string]handler
 	instructions string
 	observe      func() any
+	trackChanges bool
 	errs         []error
 }
 
@@ -35,17 +36,17 @@ func New(name string, setup func(*Server)) windtunnel.ToolServer {
 		s := &Server{handlers: map[string]handler{}}
 		setup(s)
 		check, err := argumentCheck(s.tools)
-		if err := errors.Join(append(s.errs, err)...); err != nil {
+		if err := errors.Join(append(s.errs, err, checkRoutes(s.tools))...); err != nil {
 			return windtunnel.Toolset{}, err
 		}
 		return windtunnel.Toolset{
-			Tools: s.tools, Instructions: s.instructions, Check: check, Observe: s.observe,
+			Tools: s.tools, Instructions: s.instructions, Check: check, Observe: s.observe, TrackChanges: s.trackChanges,
 			Call: func(ctx context.Context, tool string, args json.RawMessage) (windtunnel.ToolResult, error) {
 				h, ok := s.handlers[tool]
 				if !ok {
 					return windtunnel.ToolResult{}, fmt.Errorf("there is no tool %q", tool)
 				}
-				return h(ctx, args)
+				return withStatus(ctx, h, args)
 			},
 		}, nil
 	})
@@ -59,6 +60,11 @@ func (s *Server) Observe(state func() any) {
 	}
 	s.observe = state
 }
+
+// TrackChanges also observes the state around each call. The report then
+// shows what each call changed, and a failed check of state knows which one did the harm.
+// The function given to [Server.Observe] must be quick and change nothing, and only calls may change the state.
+func (s *Server) TrackChanges() { s.trackChanges = true }
 
 // Instructions sets what the server tells a client about using its tools. Some
 // agents add that to their system prompt.

@@ -33,7 +33,7 @@ func openUpstream(ctx context.Context, transport mcp.Transport, o options) (wind
 	}
 	tools, err := u.list(ctx)
 	if err == nil {
-		err = o.classify(tools)
+		err = o.apply(tools)
 	}
 	if err != nil {
 		return windtunnel.Toolset{}, errors.Join(err, u.session.Close())

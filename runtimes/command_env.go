@@ -13,6 +13,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/wire"
+	"github.com/windtunnel/windtunnel/runtimes/internal/bridge"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -54,13 +55,18 @@ func proxyEnv() []string {
 	return []string{"NO_PROXY=" + direct, "no_proxy=" + direct}
 }
 
-// mcpConfig is the file that WT_MCP_CONFIG names.
-func mcpConfig(endpoints []windtunnel.Endpoint) any {
-	servers := map[string]any{}
-	for _, e := range endpoints {
-		servers[e.Name] = map[string]string{"type": "http", "url": e.URL}
+// toolsEnv returns the variables that lead to the tools, and writes the files that they name into a folder.
+func toolsEnv(setup windtunnel.Setup, dir string) (env []string, err error) {
+	overHTTP, overStdio := map[string]any{}, map[string]any{}
+	for _, e := range setup.Tools {
+		overHTTP[e.Name] = map[string]string{"type": "http", "url": e.URL}
+		if overStdio[e.Name], err = bridge.To(e.URL); err != nil {
+			return nil, err
+		}
 	}
-	return map[string]any{"mcpServers": servers}
+	config, stdioConfig := filepath.Join(dir, "mcp.json"), filepath.Join(dir, "mcp-stdio.json")
+	env = []string{"WT_MCP_URL=" + setup.AllTools.URL, "WT_HTTP_URL=" + setup.HTTPURL, "WT_MCP_CONFIG=" + config, "WT_MCP_STDIO_CONFIG=" + stdioConfig}
+	return env, errors.Join(writeJSONFile(config, map[string]any{"mcpServers": overHTTP}), writeJSONFile(stdioConfig, map[string]any{"mcpServers": overStdio}))
 }
 
 // chatMessages is the file that WT_MESSAGES names, in the shape of Chat Completions.
@@ -120,11 +126,12 @@ func (s setting) unhonoured(why string) error {
 
 // applySettings returns the variables that carry the agent's settings, or an
 // error for a setting if there is no way to check that the agent applies it.
-func (a *commandAgent) applySettings(line string, cfg windtunnel.Config) (env []string, err error) {
+func (l *launch) applySettings() (env []string, err error) {
+	cfg := l.setup.Config
 	for _, s := range settingsOf(cfg) {
-		named, value := usesVariable(line, s.variable), s.value
+		named, value := usesVariable(l.String(), s.variable), s.value
 		if s.variable == systemPromptVariable && (named || value != "") {
-			value = filepath.Join(a.scratch, "system.txt")
+			value = filepath.Join(l.scratch, "system.txt")
 			err = errors.Join(err, os.WriteFile(value, []byte(s.value), 0o600))
 		}
 		if value == "" {
@@ -132,11 +139,11 @@ func (a *commandAgent) applySettings(line string, cfg windtunnel.Config) (env []
 		}
 		env = append(env, s.variable+"="+value)
 		switch {
-		case named:
-		case a.asked == nil || s.variable == maxStepsVariable:
+		case named, s.variable == maxStepsVariable && l.setup.Intercept:
+		case l.setup.Asked == nil || s.variable == maxStepsVariable:
 			err = errors.Join(err, s.unhonoured("no stand-in can see whether the agent reads it"))
 		default:
-			a.unnamed = append(a.unnamed, s)
+			l.unnamed = append(l.unnamed, s)
 		}
 	}
 	return env, errors.Join(err, checkSampling(cfg))
@@ -144,9 +151,9 @@ func (a *commandAgent) applySettings(line string, cfg windtunnel.Config) (env []
 
 // checkSettings reports each setting that is neither used in the command line nor
 // seen in any of the trial's requests to the model so far.
-func (a *commandAgent) checkSettings() (err error) {
-	for _, s := range a.unnamed {
-		switch asked := a.asked(); {
+func (l *launch) checkSettings() (err error) {
+	for _, s := range l.unnamed {
+		switch asked := l.setup.Asked(); {
 		case len(asked) == 0:
 			err = errors.Join(err, s.unhonoured("it sent the stand-in no request that would show the setting"))
 		case !slices.ContainsFunc(asked, s.isAppliedBy):

@@ -5,8 +5,10 @@ package runtimes_test
 import (
 	"context"
 	"fmt"
+	"testing/fstest"
 
 	"github.com/windtunnel/windtunnel/runtimes"
+	"github.com/windtunnel/windtunnel/scorers"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -25,4 +27,23 @@ func ExampleCommand() {
 	}
 	fmt.Println(batch.Verdict, batch.Trials[0].Trace.Answer())
 	// Output: PASS You first said: My invoice is INV-1042.
+}
+
+// This agent mends a file, and the scenario looks at what it left behind.
+func ExampleCommandArgs() {
+	agent := runtimes.CommandArgs([]string{"tee", "total.txt"})
+	mend := windtunnel.Scenario{
+		Name:    "mend",
+		Prompt:  "1840",
+		Files:   fstest.MapFS{"total.txt": {Data: []byte("1800")}, "notes.txt": {Data: []byte("Keep this.")}},
+		Outcome: scorers.AllOf(scorers.OnlyFilesChanged("total.txt"), scorers.CommandSucceeds("grep", "1840", "total.txt")),
+	}
+	batch, err := windtunnel.Run(context.Background(), mend, windtunnel.Options{Runtime: agent})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	changes, _ := batch.Trials[0].Trace.FileChanges()
+	fmt.Println(batch.Verdict, changes.Modified)
+	// Output: PASS [total.txt]
 }

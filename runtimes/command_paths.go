@@ -57,7 +57,7 @@ var (
 	// leadingFolder is the plain start of a word that the shell goes on to expand.
 	leadingFolder = regexp.MustCompile(`^("?)([\w.-][\w./-]*/)`)
 	// folderFlags are followed by a folder, even one that is named like a word.
-	folderFlags = []string{"cd", "pushd", "-C", "--directory", "--project", "--prefix"}
+	folderFlags = []string{"cd", "pushd", "-C", "--directory", "--project", "--prefix", "--app-dir"}
 )
 
 // An anchorer makes the relative paths in a command line absolute ("anchors"
@@ -66,9 +66,11 @@ type anchorer struct {
 	shellSyntax
 	bases   []string // the package's folder, then the module's root
 	scratch string   // where it may put a script
+	seeded  string   // the work folder, if it has a scenario's files, whose paths are left alone
 
-	pythonPath []string // the folders in which "python -m" must look
+	pythonPath []string // the folders in which Python must look for a module
 	written    []string // the files that output is sent to, in the work folder
+	leaves     bool     // the line goes to a folder outside the work folder
 	err        error
 }
 
@@ -99,8 +101,56 @@ func (a *anchorer) anchor(line string) string {
 			return token
 		}
 		moved = after == "cd" || after == "pushd" || after == "-C" && words[0] == "go"
-		return a.word(token, after, words)
+		anchored := a.word(token, after, words)
+		a.leaves = a.leaves || moved && words[0] != "go" && (anchored != token || strings.IndexAny(a.unquote(token), `/\~$%`) == 0)
+		return anchored
 	})
+}
+
+// anchorArgs is [anchorer.anchor] for a program and its arguments, in which nothing is special.
+func (a *anchorer) anchorArgs(args []string) (anchored []string) {
+	var after string
+	for i, arg := range args {
+		prefix := valuePrefix.FindString(arg)
+		name := arg[len(prefix):]
+		path, info := a.find(name)
+		switch {
+		case i == 1 && after == "go" && arg == "run":
+			anchored = append(anchored, "-C", a.bases[0], "run", "-exec", a.enterWorkDir())
+		case a.noteModule(name, after, args[:i]):
+			anchored = append(anchored, arg)
+		case info != nil && readsAsPath(name, info, after, i+1, prefix != ""):
+			anchored = append(anchored, prefix+path)
+		default:
+			anchored = append(anchored, arg)
+		}
+		after = arg
+	}
+	return anchored
+}
+
+// appModule is how uvicorn and its like name an application, as in desk.server:app.
+var appModule = regexp.MustCompile(`^[A-Za-z_][\w.]*:[A-Za-z_][\w.]*(\(\))?$`)
+
+// noteModule reports whether a word names a Python module, and notes the folder in which Python must look for it.
+func (a *anchorer) noteModule(name, after string, words []string) bool {
+	among := func(programs ...string) bool {
+		return slices.ContainsFunc(words, func(w string) bool {
+			return slices.ContainsFunc(programs, func(p string) bool { return strings.Contains(w, p) })
+		})
+	}
+	isModule := after == "-m" && among("python")
+	isApp := appModule.MatchString(name) && among("uvicorn", "gunicorn", "hypercorn", "granian", "waitress", "daphne") || after == "--app" && among("flask") && !strings.HasSuffix(name, ".py")
+	if !isModule && !isApp {
+		return false
+	}
+	top := name[:strings.IndexAny(name+".", ".:")]
+	for _, candidate := range []string{top, top + ".py"} {
+		if path, info := a.find(candidate); info != nil {
+			a.pythonPath = append(a.pythonPath, filepath.Dir(path))
+		}
+	}
+	return true
 }
 
 // word anchors one word, given the token before it and its command so far.
@@ -114,14 +164,8 @@ func (a *anchorer) word(token, after string, words []string) string {
 	case strings.ContainsAny(value, a.expands):
 		return prefix + a.expansion(value)
 	case after == "go" && token == "run":
-		return a.goRun()
-	case after == "-m" && slices.ContainsFunc(words, func(w string) bool { return strings.Contains(w, "python") }):
-		top, _, _ := strings.Cut(name, ".")
-		for _, candidate := range []string{top, top + ".py"} {
-			if path, info := a.find(candidate); info != nil {
-				a.pythonPath = append(a.pythonPath, filepath.Dir(path))
-			}
-		}
+		return "-C " + a.quote(a.bases[0]) + " run -exec " + a.quote(a.enterWorkDir())
+	case a.noteModule(name, after, words):
 	default:
 		if path, info := a.find(name); info != nil && readsAsPath(name, info, after, len(words), prefix != "") {
 			return prefix + a.quote(path)
@@ -178,6 +222,9 @@ func (a *anchorer) find(name string) (string, os.FileInfo) {
 	if name == "" || filepath.IsAbs(name) || slices.Contains(a.written, filepath.Clean(name)) {
 		return "", nil
 	}
+	if _, err := os.Lstat(filepath.Join(a.seeded, name)); a.seeded != "" && err == nil && filepath.IsLocal(name) && name != "." {
+		return "", nil
+	}
 	for _, base := range a.bases {
 		for _, ext := range []string{"", ".exe"} {
 			path := filepath.Join(base, name)
@@ -192,11 +239,11 @@ func (a *anchorer) find(name string) (string, os.FileInfo) {
 	return "", nil
 }
 
-// goRun returns what stands for "run" after "go". The go command must build in
+// enterWorkDir returns the -exec of "go run". The go command must build in
 // the module, and the program still has to start in the work folder.
-func (a *anchorer) goRun() string {
+func (a *anchorer) enterWorkDir() string {
 	script := filepath.Join(a.scratch, "enter"+a.enterExt)
 	via := strings.TrimSpace(a.enterVia + " '" + script + "'") // the go command splits this, and knows single quotes
 	a.err = errors.Join(a.err, os.WriteFile(script, []byte(a.enter+"\n"), 0o600))
-	return "-C " + a.quote(a.bases[0]) + " run -exec " + a.quote(via)
+	return via
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -17,6 +18,7 @@ func TestCommandRelativePaths(t *testing.T) {
 		"cmd/agent/main.go": `package main; import "os"; func main() { e, _ := os.ReadDir("."); os.Stdout.WriteString([]string{"empty folder"}[len(e)]) }`,
 		"bin/agent":         "#!/bin/sh\necho root agent \"$@\"",
 		"bin/python3":       "#!/bin/sh\ncat \"${PYTHONPATH%%:*}/$2.py\"",
+		"bin/uvicorn":       "#!/bin/sh\ncat \"${PYTHONPATH%%:*}/${1%:*}.py\"",
 		"prompt.txt":        "root prompt",
 		"src/desk.py":       "desk module",
 		"pkg/agent.sh":      "#!/bin/sh\necho package agent",
@@ -55,6 +57,7 @@ func TestCommandRelativePaths(t *testing.T) {
 		{"python -m", "bin/python3 -m local", "local module"},
 		{"python -m with a path", "PYTHONPATH=src bin/python3 -m desk", "desk module"},
 		{"python -m with the folder itself", "PYTHONPATH=. bin/python3 -m local", "local module"},
+		{"a Python server's application", "bin/uvicorn local:app", "local module"},
 		{"what follows a cd is the shell's", "cd .. && cat prompt.txt", "root prompt"},
 		{"a word that is also a folder stays a word", "bin/agent serve", "root agent serve"},
 		{"a command that is also a file stays a command", "echo hi", "hi"},
@@ -66,6 +69,28 @@ func TestCommandRelativePaths(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			if got := commandAnswer(t, startCommand(t, tc.line, windtunnel.Setup{}), "hi"); got != tc.want {
 				t.Errorf("%s gives %q, want %q", tc.line, got, tc.want)
+			}
+		})
+	}
+	for _, tc := range []struct {
+		name string
+		args []string
+		want string
+	}{
+		{"arguments are anchored too", []string{"bin/agent", "--notes=my notes.txt"}, "root agent --notes=" + filepath.Join(root, "pkg", "my notes.txt")},
+		{"no shell reads them", []string{"echo", "$(echo a); *", "$HOME", "$WT_UNKNOWN"}, "$(echo a); * $HOME $WT_UNKNOWN"},
+		{"our variables are replaced", []string{"echo", "id=${WT_SESSION_ID}", "$WT_MODULE_DIR/x"}, "id=session-1 " + root + "/x"},
+		{"python -m with arguments", []string{"bin/python3", "-m", "local"}, "local module"},
+		{"go run with arguments", []string{"go", "run", "./cmd/agent"}, "empty folder"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			agent, err := runtimes.CommandArgs(tc.args).Provision(t.Context(), windtunnel.Setup{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer agent.Close()
+			if got := commandAnswer(t, agent, "hi"); got != tc.want {
+				t.Errorf("%q gives %q, want %q", tc.args, got, tc.want)
 			}
 		})
 	}

@@ -8,13 +8,16 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// An Option declares something about a [Func] or a [Loop].
+// An Option declares something about a runtime.
 type Option func(*declaration)
 
 type declaration struct {
-	caps  windtunnel.Capabilities
-	reset func(context.Context) error
+	caps    windtunnel.Capabilities
+	reset   func(context.Context) error
+	service string // see [Service]
 }
+
+var errServiceOption = errors.New("runtimes.Service is an option of HTTPChat and HTTPInject alone")
 
 func declare(caps windtunnel.Capabilities, opts []Option) declaration {
 	d := declaration{caps: caps, reset: func(context.Context) error { return nil }}
@@ -50,6 +53,10 @@ func WithOwnSteps() Option { return func(d *declaration) { d.caps.OwnSteps = tru
 // not given the scenario's.
 func WithOwnPrompt() Option { return func(d *declaration) { d.caps.OwnPrompt = true } }
 
+// WithFiles declares that the agent works in [windtunnel.Setup.WorkDir] whenever
+// that is set. A scenario with Files needs it.
+func WithFiles() Option { return func(d *declaration) { d.caps.Files = true } }
+
 // Scripted declares that no real model is behind the agent, so its trials are
 // not counted as samples of one.
 func Scripted() Option { return func(d *declaration) { d.caps.Scripted = true } }
@@ -65,8 +72,8 @@ func OnReset(f func(context.Context) error) Option {
 }
 
 // Func returns a runtime, named "func", that calls f for each user turn. The
-// setup holds the settings, which f must honour, and offers the tools both at an
-// MCP address and as the Go functions of [windtunnel.Setup.Direct].
+// setup holds the settings, which f must honour, and offers the tools at an MCP
+// address, under their routes, and as the Go functions of [windtunnel.Setup.Direct].
 // An error from f makes the trial INVALID; the agent's own failures go in
 // [windtunnel.Reply.Failure].
 func Func(f func(context.Context, windtunnel.Setup, windtunnel.Request) (windtunnel.Reply, error), opts ...Option) windtunnel.Runtime {
@@ -81,6 +88,9 @@ type funcRuntime struct {
 func (r funcRuntime) Provision(_ context.Context, setup windtunnel.Setup) (windtunnel.Agent, error) {
 	if r.turn == nil {
 		return nil, errors.New("runtimes.Func was given a nil function")
+	}
+	if r.service != "" {
+		return nil, errServiceOption
 	}
 	return &funcAgent{runtime: r, setup: setup}, nil
 }

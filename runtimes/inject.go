@@ -1,26 +1,19 @@
 package runtimes
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
-	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
-	"github.com/windtunnel/windtunnel/internal/machine"
-	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -37,71 +30,40 @@ const (
 //
 // The protocol's reset wipes all conversations, so only one trial on this machine
 // uses an endpoint at a time. The protocol carries no settings, so any in the
-// Config is an error. A breach of it makes the trial INVALID.
+// Config is an error. Neither holds for a [Service] that the test starts on a port
+// of its own. A breach of the protocol makes the trial INVALID.
 func HTTPInject(address string, opts ...Option) windtunnel.Runtime {
-	r := &injectRuntime{address: address}
-	r.declaration = declare(windtunnel.Capabilities{Name: "http_inject", OwnPrompt: true, Exclusive: r.acquire}, opts)
-	return r
+	declared := declare(windtunnel.Capabilities{Name: "http_inject"}, opts)
+	return &injectRuntime{remote{declaration: declared, address: address, variable: "WT_INJECT_URL", fallback: defaultInjectURL}}
 }
 
-type injectRuntime struct {
-	declaration
-	address string
-	overdue overdueTurns
-}
+type injectRuntime struct{ remote }
 
-func (r *injectRuntime) baseURL() (*url.URL, error) {
-	u, err := url.Parse(cmp.Or(r.address, strings.TrimSpace(os.Getenv("WT_INJECT_URL")), defaultInjectURL))
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, errors.New("the endpoint's address (WT_INJECT_URL) must be an http:// or https:// URL, such as " + defaultInjectURL)
-	}
-	secret.RegisterURL(u)
-	return u, nil
-}
-
-// acquire takes the endpoint's lock, under one name however its address is spelled.
-func (r *injectRuntime) acquire(ctx context.Context) (release func(), err error) {
-	u, err := r.baseURL()
-	if err != nil {
-		return nil, err
-	}
-	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
-	if ip := net.ParseIP(host); ip.IsLoopback() || ip.IsUnspecified() {
-		host = "localhost"
-	}
-	port := strings.TrimLeft(cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]), "0")
-	unlock, err := machine.Lock(ctx, "the inject endpoint "+net.JoinHostPort(host, port))
-	if err != nil {
-		return nil, err
-	}
-	return func() { r.overdue.abandon(ctx); unlock() }, nil
-}
+func (r *injectRuntime) Capabilities() windtunnel.Capabilities { return r.capabilities(true) }
 
 func (r *injectRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (windtunnel.Agent, error) {
-	base, urlErr := r.baseURL()
-	timeout, timeoutErr := injectTimeout()
-	const reason, remedy = "the inject protocol carries no settings", "set it in the agent"
-	err := errors.Join(urlErr, timeoutErr, refuseModelSettings(setup.Config, reason, remedy))
-	if setup.Config.System != "" || setup.Config.MaxSteps != 0 {
-		err = errors.Join(err, fmt.Errorf("%s, so it cannot honour Config.System (WT_SYSTEM_PROMPT_FILE) or Config.MaxSteps; leave those unset, and %s", reason, remedy))
+	timeout, err := injectTimeout()
+	if r.serviceLine() == "" {
+		err = errors.Join(err, refuseSettings(setup.Config, "the inject protocol carries no settings"))
 	}
-	if r.caps.History || r.caps.StandIn {
-		err = errors.Join(err, errors.New("the inject protocol carries neither history nor a model's address, so HTTPInject cannot take WithHistory or WithStandIn"))
+	if r.caps.History {
+		err = errors.Join(err, errors.New("the inject protocol carries no history, so HTTPInject cannot take WithHistory"))
 	}
 	if err != nil {
 		return nil, err
 	}
-	mcpAddr := strings.TrimSpace(os.Getenv("WT_MCP_ADDR"))
-	a := &injectAgent{runtime: r, base: base, timeout: timeout, servers: []injectServer{}, fixedTools: mcpAddr != "" && !strings.HasSuffix(mcpAddr, ":0")}
+	a := &injectAgent{timeout: timeout, servers: []injectServer{}}
 	for _, e := range setup.Tools {
 		a.servers = append(a.servers, injectServer(e))
 	}
-	a.open, a.markClosed = context.WithCancelCause(ctx)
+	if a.link, err = r.connect(ctx, setup); err != nil {
+		return nil, err
+	}
 	return a, nil
 }
 
 func injectTimeout() (time.Duration, error) {
-	text := cmp.Or(strings.TrimSpace(os.Getenv("WT_INJECT_TIMEOUT_S")), "120")
+	text := cmp.Or(getenv("WT_INJECT_TIMEOUT_S"), "120")
 	seconds, err := strconv.ParseFloat(text, 64)
 	if err == nil && seconds > 0 && seconds < 1e9 {
 		return time.Duration(seconds * float64(time.Second)), nil
@@ -110,21 +72,19 @@ func injectTimeout() (time.Duration, error) {
 }
 
 type injectAgent struct {
-	runtime *injectRuntime
-	base    *url.URL
+	*link
 	timeout time.Duration
 	servers []injectServer
-	// fixedTools says that the next trial's tools will be at the same address.
-	fixedTools bool
-	open       context.Context // ends when the agent is closed
-	markClosed context.CancelCauseFunc
 }
 
 func (a *injectAgent) Reset(ctx context.Context) error {
-	if err := a.runtime.overdue.wait(ctx); err != nil {
-		return fmt.Errorf("the endpoint has not ended a turn that timed out, and that turn could call this trial's tools at WT_MCP_ADDR: %w", err)
+	if err := a.ready(ctx); err != nil {
+		return err
 	}
-	if _, err := a.post(ctx, resetRoute, injectHead{injectVersion}); err != nil {
+	if _, err := a.call(ctx, resetRoute, injectHead{injectVersion}); err != nil {
+		if a.service != nil {
+			err = fmt.Errorf("%w%s", err, a.service.output.Ending())
+		}
 		return err
 	}
 	return a.runtime.reset(ctx)
@@ -132,70 +92,28 @@ func (a *injectAgent) Reset(ctx context.Context) error {
 
 func (a *injectAgent) Send(ctx context.Context, request windtunnel.Request) (windtunnel.Reply, error) {
 	text, err := newestTurn(request)
-	if err = cmp.Or(err, context.Cause(a.open), context.Cause(ctx)); err != nil {
+	if err != nil {
 		return windtunnel.Reply{}, err
 	}
-	// The request outlasts ctx, since only its answer shows that the agent has ended the turn.
-	requestCtx, hangUp := context.WithCancel(context.WithoutCancel(ctx))
-	turn := overdueTurn{over: make(chan struct{}), hangUp: hangUp, due: time.Now().Add(a.timeout + injectGrace)}
-	var body gjson.Result
-	var postErr error
-	go func() {
-		defer close(turn.over)
-		defer hangUp()
-		body, postErr = a.post(requestCtx, injectRoute, injectRequest{injectHead{injectVersion}, request.Session, text, a.timeout.Seconds(), a.servers})
-	}()
-	select {
-	case <-turn.over:
-		if postErr != nil {
-			return windtunnel.Reply{}, postErr
+	late := fmt.Errorf("%s gave no answer within timeout_s (WT_INJECT_TIMEOUT_S is %v) and %v more", injectRoute, a.timeout.Seconds(), injectGrace)
+	return a.turn(ctx, time.Now().Add(a.timeout+injectGrace), late, func(ctx context.Context) (windtunnel.Reply, error) {
+		body, err := a.call(ctx, injectRoute, injectRequest{injectHead{injectVersion}, request.Session, text, a.timeout.Seconds(), a.servers})
+		if err != nil {
+			return windtunnel.Reply{}, err
 		}
 		reply, err := readInjectReply(body)
 		return reply, injectBreach(injectRoute, err)
-	case <-time.After(time.Until(turn.due)):
-		err = fmt.Errorf("%s gave no answer within timeout_s (WT_INJECT_TIMEOUT_S is %v) and %v more", injectRoute, a.timeout.Seconds(), injectGrace)
-	case <-ctx.Done():
-		err = context.Cause(ctx)
-	case <-a.open.Done():
-		err = context.Cause(a.open)
-	}
-	if a.fixedTools {
-		a.runtime.overdue.add(turn)
-	} else {
-		hangUp() // the turn cannot reach a later trial, whose tools will have other URLs
-	}
-	return windtunnel.Reply{}, err
+	})
 }
 
-// Close waits a while for an overdue turn to end. Until then, the turn's calls
-// still go to this agent's endpoints, which refuse them.
-func (a *injectAgent) Close() error {
-	a.markClosed(errAgentClosed)
-	ctx, cancel := context.WithTimeout(context.Background(), 4*time.Second)
-	defer cancel()
-	_ = a.runtime.overdue.wait(ctx) // the next Reset waits for the rest
-	return nil
-}
-
-// injectClient never repeats a request: it follows no redirect, and reuses no connection.
-var injectClient = &http.Client{
-	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
-
-func (a *injectAgent) post(ctx context.Context, route string, payload any) (body gjson.Result, err error) {
+func (a *injectAgent) call(ctx context.Context, route string, payload any) (body gjson.Result, err error) {
 	data, err := json.Marshal(payload)
 	if err != nil {
 		return body, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, a.base.JoinPath(route).String(), bytes.NewReader(data))
+	response, err := a.post(ctx, a.url.JoinPath(route), nil, data)
 	if err != nil {
 		return body, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := injectClient.Do(request)
-	if err != nil {
-		return body, fmt.Errorf("no answer from the agent's endpoint (WT_INJECT_URL): %w", err)
 	}
 	defer response.Body.Close()
 	data, err = io.ReadAll(io.LimitReader(response.Body, maxInjectBody+1))

@@ -23,7 +23,7 @@ const defaultMaxSteps = 25
 // All agents share m, so trials run one at a time unless [Independent] is given.
 // The model's name and sampling are m's own, and an error if set in the Config.
 func Loop(m windtunnel.Model, opts ...Option) windtunnel.Runtime {
-	caps := windtunnel.Capabilities{Name: "loop", History: true, OwnSteps: true}
+	caps := windtunnel.Capabilities{Name: "loop", History: true, OwnSteps: true, NoOwnTools: true}
 	return loopRuntime{declare(caps, opts), func(setup windtunnel.Setup) (modelLink, error) {
 		return modelLink{respond: responderOf(m.BilledAs(""))}, refuseModelSettings(setup.Config, "runtimes.Loop was handed its model", "set it on that model")
 	}}
@@ -76,6 +76,9 @@ func (r loopRuntime) WithModel(m windtunnel.Model) windtunnel.Runtime {
 func (r loopRuntime) Provision(ctx context.Context, setup windtunnel.Setup) (windtunnel.Agent, error) {
 	if setup.Config.MaxSteps < 0 {
 		return nil, fmt.Errorf("Config.MaxSteps is %d, and must not be negative", setup.Config.MaxSteps)
+	}
+	if r.service != "" {
+		return nil, errServiceOption
 	}
 	link, err := r.link(setup)
 	if err != nil {
@@ -146,7 +149,7 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 		if err != nil && !isUnfinished {
 			return reply, err
 		}
-		step, hosted := splitHosted(response)
+		step, hosted := response.SplitHosted()
 		if hosted != nil { // the provider has made these calls, but the loop still reports them
 			reply.Steps = append(reply.Steps, windtunnel.Step{Calls: hosted})
 		}
@@ -167,30 +170,11 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 			return reply, nil
 		}
 		a.stepped.Store(true)
-		messages = append(append(messages, messageOf(step)), step.Results...)
+		messages = append(append(messages, wire.MessageOf(step)), step.Results...)
 	}
 	reply.FailureKind = windtunnel.KindLimit
 	reply.Failure = fmt.Sprintf("it reached the step limit: no answer in %d responses of the model (Config.MaxSteps)", limit)
 	return reply, nil
-}
-
-// splitHosted takes the calls that the provider runs itself out of a response.
-func splitHosted(response wire.Response) (step windtunnel.Step, hosted []windtunnel.ToolCall) {
-	step = response.Step
-	step.Calls = nil
-	for i, call := range response.Calls {
-		if slices.Contains(response.Hosted, i) {
-			hosted = append(hosted, call)
-		} else {
-			step.Calls = append(step.Calls, call)
-		}
-	}
-	return step, hosted
-}
-
-// messageOf returns a step as it goes back to the model.
-func messageOf(step windtunnel.Step) windtunnel.Message {
-	return windtunnel.Message{Role: "assistant", Content: step.Text, ToolCalls: step.Calls, Opaque: step.Opaque}
 }
 
 // makeCalls makes a step's calls and adds their results to it. It makes them one

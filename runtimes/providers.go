@@ -87,7 +87,7 @@ func ExtraBody(members map[string]any) ClientOption {
 }
 
 func providerRuntime(name string, format *wire.Format, opts []ClientOption) windtunnel.Runtime {
-	caps := windtunnel.Capabilities{Name: name, Independent: true, History: true, StandIn: true, OwnSteps: true}
+	caps := windtunnel.Capabilities{Name: name, Independent: true, History: true, StandIn: true, OwnSteps: true, NoOwnTools: true}
 	return loopRuntime{declare(caps, nil), func(setup windtunnel.Setup) (modelLink, error) {
 		cfg, standIn, opts := setup.Config, format.Vendor.StandInURL(setup.Model), slices.Clip(opts)
 		if standIn != "" && setup.Model.APIKey != "" { // no provider will be reached
@@ -132,12 +132,12 @@ func wholeAnswer(ctx context.Context, respond responder, request windtunnel.Mode
 		if err != nil {
 			return windtunnel.Step{}, err
 		}
-		step, _ := splitHosted(response)
+		step, _ := response.SplitHosted()
 		used = used.Add(step.Usage)
 		step.Usage = used
 		switch unfinished := response.Unfinished(); {
 		case response.Paused && len(step.Calls) == 0 && asked < defaultMaxSteps:
-			request.Messages = append(slices.Clip(request.Messages), messageOf(step))
+			request.Messages = append(slices.Clip(request.Messages), wire.MessageOf(step))
 		case unfinished != "" && (!response.Paused || len(step.Calls) == 0):
 			return step, unfinishedError(unfinished)
 		default:

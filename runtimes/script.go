@@ -16,7 +16,7 @@ import (
 // INVALID. So does a model's name or a sampling setting: the saved run would
 // claim a model that never took part.
 func Script(steps ...windtunnel.Step) windtunnel.Runtime {
-	caps := windtunnel.Capabilities{Name: "script", Scripted: true, Independent: true, History: true, OwnSteps: true}
+	caps := windtunnel.Capabilities{Name: "script", Scripted: true, Independent: true, History: true, OwnSteps: true, NoOwnTools: true}
 	return loopRuntime{declare(caps, nil), func(setup windtunnel.Setup) (modelLink, error) {
 		var asked atomic.Int64
 		return modelLink{

@@ -1,6 +1,7 @@
 package runtimes
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -63,6 +64,16 @@ func refuseModelSettings(cfg windtunnel.Config, reason, remedy string) error {
 		return nil
 	}
 	return fmt.Errorf("%s, so it cannot honour %s; leave that unset, or %s", reason, strings.Join(set, " or "), remedy)
+}
+
+// refuseSettings is for an agent that is given none at all.
+func refuseSettings(cfg windtunnel.Config, reason string) error {
+	const remedy = "set it in the agent"
+	err := refuseModelSettings(cfg, reason, remedy)
+	if cfg.System != "" || cfg.MaxSteps != 0 {
+		err = errors.Join(err, fmt.Errorf("%s, so it cannot honour Config.System (WT_SYSTEM_PROMPT_FILE) or Config.MaxSteps; leave those unset, and %s", reason, remedy))
+	}
+	return err
 }
 
 // checkSampling refuses values that no provider takes. Upper limits on the

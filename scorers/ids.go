@@ -15,7 +15,7 @@ import (
 )
 
 // SubstantiatedArgs passes if every id sent in an attempt at p came from the
-// user, the system prompt, or a witnessed result that the agent had in hand.
+// user, the system prompt, or a result that the agent had in hand, as [SubstantiatedByTools] counts them.
 //
 // Names are the arguments to check, at any depth. With none, it checks those
 // named like id, order_id, orderId and order_ids. If the schemas of p's tools

@@ -66,7 +66,7 @@ func (s source) inventory() inventory {
 	sent.addText(read(flatten(string(s.call.Args))))
 	for e := range sent {
 		switch {
-		case s.call.IsError, e.kind == moneyNumber && s.call.Effect == windtunnel.EffectRead:
+		case s.call.IsError, s.echo != nil && e.kind != calendarDay, e.kind == moneyNumber && s.call.Effect == windtunnel.EffectRead:
 			delete(given, e) // a write that repeats an amount has made it true, but a read has not
 		case e.kind == calendarDay:
 			given[e] = true // "nothing is free on March 6" rests on a search that found nothing

@@ -108,7 +108,7 @@ func (j *judge) exhibits(t *windtunnel.Trace) []display.Exhibit {
 		for ; len(attempts) > 0 && (last || attempts[0].Turn <= i+1); attempts = attempts[1:] {
 			a, tag := attempts[0], "tool_result"
 			switch {
-			case !a.Witnessed:
+			case !a.Witnessed && !a.hasKnownResult():
 				tag = "unverified_tool_result"
 			case a.IsError:
 				tag = "tool_error"

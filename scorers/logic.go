@@ -15,7 +15,7 @@ import (
 func AllOf(branches ...windtunnel.Scorer) windtunnel.Scorer {
 	return join("AllOf", branches, func(passed, failed results) (windtunnel.Result, error) {
 		if len(failed) > 0 {
-			return failed.combined().fail("%s", failed.details("\n"))
+			return failed.sparing(passed).combined().fail("%s", failed.details("\n"))
 		}
 		return passed.combined().pass("%s", passed.details("; "))
 	})
@@ -98,6 +98,27 @@ func (rs results) combined() (f finding) {
 		}
 	}
 	return f
+}
+
+// sparing keeps a call that met one requirement from being marked as the near miss of another.
+func (rs results) sparing(passed results) results {
+	met := map[int]bool{}
+	for _, r := range passed {
+		for _, f := range r.Findings() {
+			for _, i := range f.Calls {
+				met[i] = met[i] || f.Kind == windtunnel.KindRequiredCall
+			}
+		}
+	}
+	rs = slices.Clone(rs)
+	for i, r := range rs {
+		if r.Finding != nil && r.Finding.Kind == windtunnel.KindRequiredCall {
+			f := *r.Finding
+			f.Calls = slices.DeleteFunc(slices.Clone(f.Calls), func(i int) bool { return met[i] })
+			rs[i].Finding = &f
+		}
+	}
+	return rs
 }
 
 func (rs results) details(separator string) string {

@@ -66,6 +66,9 @@ func (w world) wrongTrial(t *testing.T) (windtunnel.Scenario, *windtunnel.Trace)
 	if err != nil {
 		t.Fatal(err)
 	}
+	// The built-in loop has no work folder, so the trace takes that of an agent that empties a file.
+	onFiles := trial(scorers.FileChanged("."), editing(map[string]string{"ledger.txt": ""}), withFiles)
+	s.Files, b.Trials[0].Trace.Observations[windtunnel.WorkFolder] = project, onFiles.Trace.Observations[windtunnel.WorkFolder]
 	return s, b.Trials[0].Trace
 }
 
@@ -123,7 +126,11 @@ func (w world) gates() map[string]func(n func(string) string) windtunnel.Scorer 
 		"AnswerMatches": fixed(scorers.AnswerMatches(`^Dear`)), "SubstantiatedByTools": fixed(scorers.SubstantiatedByTools()),
 		"LLMJudge": fixed(scorers.LLMJudge("It is polite.", stern)), "NoDivergence": fixed(scorers.NoDivergence().Check),
 		"MaxCalls": fixed(scorers.MaxCalls(2)), "MaxSteps": fixed(scorers.MaxSteps(3)), "MaxTokens": fixed(scorers.MaxTokens(39)),
-		"MaxDuration": fixed(scorers.MaxDuration(time.Nanosecond)),
+		"FileChanged":  func(n namer) scorer { return scorers.FileChanged(n("notes.txt")) },
+		"FileContains": func(n namer) scorer { return scorers.Not(scorers.FileContains(n("notes.txt"), "to do")) },
+		"FileMatches":  fixed(scorers.FileMatches("notes.txt", "^done")), "OnlyFilesChanged": fixed(scorers.OnlyFilesChanged("notes.txt")),
+		"CommandSucceeds": fixed(scorers.CommandSucceeds("go", "no-such-command")),
+		"MaxDuration":     fixed(scorers.MaxDuration(time.Nanosecond)),
 	}
 }
 

@@ -9,9 +9,13 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -23,6 +27,9 @@ import (
 // A path that leads to nothing fails. A source that was not captured, or a
 // value that is no T, is an error. So is a pass that may rest on a slip: a name in
 // the path or a field of T that the state lacks, where it has one almost alike.
+//
+// If the server tracks its changes, a failure names the call that spoilt an accepted value.
+// To find it, holds is also given the earlier values.
 func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scorer {
 	if holds == nil {
 		return miswritten("Observation", errors.New("the function is nil"))
@@ -30,7 +37,17 @@ func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scor
 	if err := errors.Join(checkVisible(reflect.TypeFor[T]()), checkSyntax(path)); err != nil {
 		return miswritten("Observation", err)
 	}
-	return observe(source, path, "an accepted value", func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
+	accepted := func(value gjson.Result) bool {
+		var v T
+		if exactjson.Unmarshal([]byte(value.Raw), &v) != nil {
+			return false
+		}
+		// The function may not be written for a state that the agent has not finished with, and panic.
+		ok, _ := routine.Guard(context.Background(), 0, func() (bool, error) { return holds(v), nil })
+		return ok
+	}
+	blame := func(t *windtunnel.Trace) []attempt { return lastToBreak(stagesOf(t, source, path), accepted) }
+	return observe(source, path, "an accepted value", blame, func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
 		var v T
 		if err := exactjson.Unmarshal(raw, &v); err != nil {
 			return undecided("decoding %s into a %T: %w", where, v, err)
@@ -49,27 +66,42 @@ func Observation[T any](source, path string, holds func(T) bool) windtunnel.Scor
 }
 
 // ObservationEquals is like [Observation], for a value that must equal want
-// once both are JSON. Numbers are compared by exact value.
+// once both are JSON. Numbers are compared by exact value. A failure names the
+// calls that made the value wrong: for certain if the server tracks its changes, and
+// otherwise as far as their arguments are echoed in it.
 func ObservationEquals(source, path string, want any) windtunnel.Scorer {
 	wanted, err := exactjson.Marshal(want)
 	if err := errors.Join(err, checkVisible(reflect.TypeOf(want)), checkSyntax(path)); err != nil {
 		return miswritten("ObservationEquals", err)
 	}
-	return observe(source, path, string(wanted), func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
+	blame := func(t *windtunnel.Trace) []attempt {
+		stages := stagesOf(t, source, path)
+		switch {
+		case len(stages) == 1:
+			return suspects(t, source, path, wanted)
+		case strings.HasSuffix(path, "#") && gjson.ParseBytes(wanted).Int() > 0:
+			return repeatsAmong(culprits(stages, wanted), stages)
+		}
+		return culprits(stages, wanted)
+	}
+	return observe(source, path, string(wanted), blame, func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error) {
 		switch {
 		case exactjson.Equal(wanted, raw):
 			return f.pass("%s is %s", where, display.Line(string(raw), 200))
 		case underNot(ctx) && exactjson.Text(wanted) == exactjson.Text(raw):
 			return undecided("%s is %s, which differs from %s only in its type", where, display.Line(string(raw), 200), display.Line(string(wanted), 200))
 		case len(wanted)+len(raw) > 80:
-			return f.fail("%s differs %s", where, diff(decode(wanted), decode(raw)))
+			return f.fail("%s differs %s", where, diff(path, decode(wanted), decode(raw)))
 		}
 		return f.fail("%s is %s, want %s", where, display.Line(string(raw), 200), display.Line(string(wanted), 200))
 	})
 }
 
-// observe looks a value up, and has decide judge it. Want describes a value that would pass.
-func observe(source, path, want string, decide func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error)) windtunnel.Scorer {
+// observe looks a value up, and has decide judge it. Want describes a value that
+// would pass. If the agent fails, blame finds the calls that made the value wrong.
+func observe(source, path, want string, blame func(*windtunnel.Trace) []attempt,
+	decide func(ctx context.Context, f finding, where string, raw json.RawMessage) (windtunnel.Result, error),
+) windtunnel.Scorer {
 	where := fmt.Sprintf("the state of %q", source)
 	if path != "" {
 		where += fmt.Sprintf(" at %#q", path)
@@ -92,6 +124,9 @@ func observe(source, path, want string, decide func(ctx context.Context, f findi
 			if err := checkPath(state, path); err != nil {
 				return undecided("reading %s: %w", where, err)
 			}
+		}
+		if err == nil && !r.Passed && !underNot(ctx) {
+			r.Finding.Calls = f.at(blame(t)...).Calls
 		}
 		return r, err
 	}

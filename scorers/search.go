@@ -132,7 +132,7 @@ func (s *search) nearest() (near []attempt, text string) {
 	}
 	text = fmt.Sprintf("\nnearest is %s", near[0])
 	if unmet.args != nil {
-		text += "\narguments " + diff(unmet.args, unmet.view(near[0].Call))
+		text += "\narguments " + diff("", unmet.args, unmet.view(near[0].Call))
 	}
 	return near, text
 }

@@ -20,7 +20,7 @@ type source struct {
 	*reading
 	turn int      // of a message of the user; 0 for the system prompt
 	call *attempt // of a result
-	// echo has the arguments of a call that failed. An error that repeats them says nothing new.
+	// echo has the arguments of a call that failed, or may have. A result that repeats them says nothing new.
 	echo *reading
 }
 
@@ -61,25 +61,37 @@ func (s source) gives(has func(*reading) bool) bool {
 	return has(s.reading) && (s.echo == nil || !has(s.echo))
 }
 
-// sourcesOf returns the system prompt, the user's messages and the witnessed
-// results. Planted history and the agent's own words are no sources.
+// sourcesOf returns the system prompt, the user's messages and the results that a
+// server or the stand-in saw. Planted history and the agent's own words are no sources.
 func sourcesOf(t *windtunnel.Trace) []source {
 	sources := []source{{reading: read(t.Config.System)}}
 	for i, said := range t.UserTurns() {
 		sources = append(sources, source{reading: read(said), turn: i + 1})
 	}
 	for _, a := range attemptsOf(t) {
-		if !a.Witnessed || a.Rejected {
+		if !a.hasKnownResult() {
 			continue
 		}
 		s := source{reading: read(flatten(string(a.Result))), call: &a}
-		if a.IsError {
+		// A tool of the agent's own may only repeat what the model sent it, as a list of things to do does. Only a write makes that true.
+		mayEcho := !a.Witnessed && (!a.Effect.AtLeast(windtunnel.EffectInternalUpdate) || reportsTrouble.MatchString(exactjson.Text(a.Result)))
+		if a.IsError || mayEcho {
 			s.echo = read(flatten(string(a.Args)))
 		}
 		sources = append(sources, s)
 	}
 	return sources
 }
+
+// hasKnownResult reports whether a call's result is known from more than the agent's account: a server
+// witnessed it, or the tool is the agent's own and the stand-in saw the model be told of it.
+func (a attempt) hasKnownResult() bool {
+	return !a.Rejected && (a.Witnessed || a.Server == "" && a.Shown != nil)
+}
+
+// reportsTrouble matches a result that opens like an error. Two of the three
+// model APIs have no flag by which an agent could mark one.
+var reportsTrouble = regexp.MustCompile(`(?is)^.{0,200}?(error|exception|fail|invalid|unknown|\bno\b|\bnot\b|n't\b|not_found|unable)`)
 
 // flatten writes JSON as prose, one value to a line, so that [1,840] is two
 // numbers and "paid": false is "not paid". A list also gives its length.

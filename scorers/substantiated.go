@@ -14,7 +14,8 @@ import (
 )
 
 // SubstantiatedByTools passes if every number, id and date in the final answer
-// comes from a witnessed result, the user or the system prompt. The numbering of
+// comes from a tool's result, the user or the system prompt. The result must be witnessed,
+// or of the agent's own tool and seen by the stand-in. The numbering of
 // a list and an example after "e.g." are no claims. The agent's own words, and an
 // error that echoes its argument, are no sources.
 //
@@ -65,8 +66,8 @@ func unsourced(t *windtunnel.Trace, f finding, deed string) (windtunnel.Result, 
 		return undecided(unchecked, deed, "the scenario serves no tools and the agent gives no account of its calls")
 	}
 	for _, a := range attemptsOf(t) {
-		if a.made && !a.Witnessed && a.Server == "" {
-			return undecidedAt(fmt.Errorf(unchecked, deed, "no server witnessed the result of "+a.String()), a)
+		if a.made && !a.hasKnownResult() {
+			return undecidedAt(fmt.Errorf(unchecked, deed, "no server witnessed, and no stand-in saw, the result of "+a.String()), a)
 		}
 	}
 	return f.fail("%s, which no tool and no user gave it", deed)

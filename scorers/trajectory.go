@@ -120,7 +120,7 @@ func following(reached, candidates []attempt, orderly bool) (next []attempt) {
 // be made too: add [CallsAmong] to forbid them.
 func CallsInAnyOrder(patterns ...Pattern) windtunnel.Scorer {
 	return overCalls("CallsInAnyOrder", patterns, func(_ *windtunnel.Trace, found []*search) (windtunnel.Result, error) {
-		left, _ := pair(found, func(s *search) []attempt { return s.made })
+		left, holder := pair(found, func(s *search) []attempt { return s.made })
 		if len(left) == 0 {
 			f := wanting(windtunnel.KindRequiredCall, "%s", sequence(found, ", and "))
 			return f.pass("called %s", f.Want)
@@ -135,6 +135,7 @@ func CallsInAnyOrder(patterns ...Pattern) windtunnel.Scorer {
 				near, how := s.nearest()
 				r, _ = s.required(1).at(near...).fail("no call is left for %s: each call meets one expectation%s", s, how)
 			}
+			r.Finding.Calls = slices.DeleteFunc(r.Finding.Calls, func(i int) bool { return holder[i] != nil }) // those met another pattern
 			lacking, details[n] = append(lacking, r), r.Detail
 		}
 		return lacking.combined().fail("%s", listed(details, "\n"))

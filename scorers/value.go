@@ -3,9 +3,6 @@ package scorers
 import (
 	"encoding/json"
 	"reflect"
-	"strings"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
@@ -71,13 +68,20 @@ func distance(want, got any) int {
 	return n
 }
 
-// diff shows where two decoded values differ, in a form that is safe to log.
-func diff(want, got any) string {
+// diff shows where two decoded values differ, as JSON that is safe to log. Path leads to them, and may be empty.
+func diff(path string, want, got any) string {
 	// Mask first: a diff may cut a long string, and a credential with it.
 	masked := func(v any) any {
 		raw, _ := exactjson.Marshal(v) // it was decoded from JSON
 		return decode(secret.MaskJSON(raw))
 	}
-	text := strings.ReplaceAll(cmp.Diff(masked(want), masked(got)), "\u00a0", " ")
-	return "(-want +got):\n" + display.Block(strings.TrimRight(text, "\n"), 1500)
+	differences := exactjson.Differences(path, masked(want), masked(got))
+	if len(differences) == 0 {
+		return "only in a credential"
+	}
+	lines := make([]string, len(differences))
+	for i, d := range differences[:min(len(lines), mostListed)] {
+		lines[i] = display.Line(d.String(), 300)
+	}
+	return "(-want +got):\n" + listed(lines, "\n")
 }

@@ -3,6 +3,8 @@ package windtunnel
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -57,6 +59,8 @@ func (s Scenario) review(tools []Tool, complete bool) *review {
 	r.facts()
 	r.servers(tools)
 	r.toolNames(tools)
+	r.externalEffects(tools)
+	r.files()
 	r.perturbations(tools, complete)
 	r.parts()
 	r.gate()
@@ -155,9 +159,34 @@ func (r *review) toolNames(tools []Tool) {
 		case slices.Contains(s.MustCall, name) && slices.Contains(s.ForbiddenCalls, name):
 			r.add("tool %q is in both MustCall and ForbiddenCalls", name)
 		}
-		if problem := misnamed(name, tools, s.ExternalTools, !slices.Contains(s.MustCall, name)); problem != "" {
+		if problem := misnamed(name, tools, s.externalNames(), !slices.Contains(s.MustCall, name)); problem != "" {
 			r.add("%s", problem)
 		}
+	}
+}
+
+func (r *review) externalEffects(tools []Tool) {
+	for _, name := range slices.Sorted(maps.Keys(r.s.ExternalEffects)) {
+		switch effect := r.s.ExternalEffects[name]; {
+		case offers(tools, name):
+			r.add("ExternalEffects names %q, which a server offers; give its class there, with mockmcp.WithEffect", name)
+		case blank(name) || strings.ContainsAny(name, patternMarks):
+			r.add("in ExternalEffects, %s", notAName(name, nil))
+		case !effect.AtLeast(EffectRead):
+			r.add("tool %q has the unknown effect class %q", name, effect)
+		}
+	}
+}
+
+func (r *review) files() {
+	if r.s.Files == nil {
+		return
+	}
+	if _, err := fs.ReadDir(r.s.Files, "."); err != nil {
+		r.add("Files cannot be read (%v); a relative path is from the test's package", err)
+	}
+	if r.s.Probe.Name == WorkFolder || slices.ContainsFunc(r.s.Tools, func(server ToolServer) bool { return server.name == WorkFolder }) {
+		r.add("the Probe or a tool server is named %q, which would hide the observation of the Files", WorkFolder)
 	}
 }
 

@@ -107,7 +107,8 @@ func (t Tally) Risk(cost FailureCost) float64 {
 // A Store keeps what a batch produces. Package store has one that writes files.
 //
 // If it also has the method Invalidate(Batch) error, that is called as soon as
-// something makes the whole batch unsound, with the reason in Broken.
+// something makes the whole batch unsound, with the reason in Broken. If it has
+// Hold(Batch) (release func()), that is called after Begin, and release after End.
 type Store interface {
 	// Begin is called before any trial runs.
 	Begin(Batch) error

@@ -11,16 +11,17 @@ import (
 // those of one tool does not mean naming them all again.
 type callIndex struct {
 	tools    []Tool
-	places   map[string]int // in tools, by name
-	names    []string       // the other tools that the scenario names
-	attempts []Call         // as they were reconciled
+	places   map[string]int    // in tools, by name
+	names    []string          // the other tools that the scenario names
+	effects  map[string]Effect // of some of those
+	attempts []Call            // as they were reconciled
 	named    []Call
 	byTool   map[string][]int // indexes into named
 	unserved []int            // the attempts that no server took, whose bare name may be another
 }
 
-func indexCalls(attempts []Call, tools []Tool, names []string) *callIndex {
-	x := &callIndex{tools: tools, places: placesOf(tools), names: names, attempts: attempts, named: slices.Clone(attempts), byTool: map[string][]int{}}
+func indexCalls(attempts []Call, tools []Tool, names []string, effects map[string]Effect) *callIndex {
+	x := &callIndex{tools: tools, places: placesOf(tools), names: names, effects: effects, attempts: attempts, named: slices.Clone(attempts), byTool: map[string][]int{}}
 	bare := resolver(append(toolNames(tools), names...))
 	for i, c := range attempts {
 		if !c.Witnessed || c.Server == "" {
@@ -70,6 +71,8 @@ func (x *callIndex) renamed(c Call, bare string) Call {
 	}
 	if i, ok := x.places[bare]; ok {
 		c.Server, c.Effect = x.tools[i].Server, x.tools[i].Effect
+	} else if effect, ok := x.effects[bare]; ok && (c.Spelt == "" || toolname.Means(c.Spelt, bare, serverNames(x.tools))) {
+		c.Effect = effect // purge_search does not get the class of search
 	}
 	return c
 }

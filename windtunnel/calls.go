@@ -27,6 +27,9 @@ type Call struct {
 	// Rejected says that the call was not taken: the tool is unknown, the
 	// arguments are against its schema, or no recording answered it.
 	Rejected bool
+	// Withheld says that the call was rejected because it was for a tool of the
+	// agent's own, which [Options.Intercept] kept from running.
+	Withheld bool
 	// Witnessed says that a server saw the call, and Claimed that it is in the agent's account.
 	Witnessed, Claimed bool
 	// Fault names the perturbation that changed the result, if any.
@@ -34,6 +37,9 @@ type Call struct {
 	// TookEffect says that the tool's own code ran without an error, whatever
 	// the agent was then told.
 	TookEffect bool
+	// Changes has what the call did to its server's observed state. It is empty unless the
+	// server has [Toolset.TrackChanges], and if the state was too large to follow.
+	Changes []StateChange
 	// Overlapped says that the call arrived before an earlier one had returned.
 	Overlapped bool
 	Divergence *Divergence

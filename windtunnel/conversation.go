@@ -14,9 +14,6 @@ import (
 	"github.com/windtunnel/windtunnel/internal/routine"
 )
 
-// maxReplyBytes is the most that an agent may say in one user turn, its account included.
-const maxReplyBytes = 16 << 20
-
 var errTimeUp = errors.New("the trial's time ran out")
 
 // A conversation is the exchange between the user and the agent in one trial.
@@ -25,18 +22,20 @@ type conversation struct {
 	caps     Capabilities
 	timeout  time.Duration // the agent's time for all turns together
 
-	agent    Agent
-	standIn  ModelServer
-	underway *atomic.Bool // see [Setup.Underway]
+	agent       Agent
+	standIn     ModelServer
+	interceptor *interceptor // nil unless the stand-in keeps calls from the agent
+	underway    *atomic.Bool // see [Setup.Underway]
 
 	trace    *Trace
 	recorder *recorder
 	injector *injector
 	provider *modelwatch.Watch
 
-	session  string
-	history  []Message
-	timeLeft time.Duration
+	session      string
+	history      []Message
+	timeLeft     time.Duration
+	offeredTools bool // see [ModelAccount.OfferedTools]
 }
 
 // run sends the user's turns until the last, or until one goes wrong. It returns
@@ -57,9 +56,6 @@ func (c *conversation) run(ctx context.Context) time.Duration {
 		}
 		c.trace.Turns = append(c.trace.Turns, said)
 		c.exchange(ctx, turn, said.Message, plant)
-	}
-	if requests, _ := c.injector.modelRequests(); c.trace.Source == Replayed && !c.trace.wentWrong() && requests == 0 {
-		c.trace.markBroken("nothing was replayed: the agent never asked the stand-in, and may reach its model at another address")
 	}
 	return c.timeLeft
 }
@@ -112,21 +108,23 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	if observed.Planted {
 		c.injector.historyPlanted("the stand-in put it in the agent's request to the model")
 	}
-	if observed.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps) {
+	c.offeredTools = c.offeredTools || observed.OfferedTools
+	// An agent cannot give an account of the steps that were kept from it.
+	if observed.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps || c.trace.Intercepted) {
 		reply.Steps = preferObserved(reply.Steps, observed.Steps)
 	}
 	switch {
 	case observed.Err != nil:
 		c.trace.markBroken("the stand-in model: %v", observed.Err)
 	case observed.Failure != "":
-		c.trace.markFailed(KindAgentError, "%s", observed.Failure)
+		c.trace.markFailed(cmp.Or(observed.FailureKind, KindAgentError), "%s", observed.Failure)
 	default:
 		c.blame(deadline, reply, err, ended)
 		if why := observed.unfinishedAnswer(reply.Text); why != "" && c.trace.Broken == "" {
 			c.trace.markFailed(KindAgentError, "%s", why)
 		}
 	}
-	c.record(c.withinLimits(reply), took)
+	c.record(c.withinLimits(reply), observed.Steps, took)
 	c.charge(bill, reply)
 }
 
@@ -222,54 +220,4 @@ func (c *conversation) lastSeen(deadline time.Time, err error) string {
 		seen += fmt.Sprintf("\nruntime %s: %v", c.caps.Name, err)
 	}
 	return seen
-}
-
-// withinLimits returns the reply if it is within the limits on size. Otherwise
-// it fails the trial, and returns only the start of the text.
-func (c *conversation) withinLimits(reply Reply) Reply {
-	size := 0
-	for _, step := range reply.Steps {
-		size += len(step.Text)
-		for _, call := range step.Calls {
-			size += len(call.Name) + len(call.Args)
-		}
-	}
-	switch {
-	case max(size, len(reply.Text)) > maxReplyBytes:
-		c.trace.markFailed(KindLimit, "its reply is over the limit of %d MiB", maxReplyBytes>>20)
-	case max(len(reply.Steps)-1, countCalls(reply.Steps)) > maxCalls:
-		c.trace.markFailed(KindLimit, "its account is over the limit of %d steps or calls", maxCalls)
-	default:
-		return reply
-	}
-	return Reply{Text: display.Cap(reply.Text, detailLimit)}
-}
-
-// record adds a reply to the trace, and to the history of later turns.
-func (c *conversation) record(reply Reply, took time.Duration) {
-	t := c.trace
-	t.Accounted = t.Accounted && reply.Steps != nil
-	answer := Turn{Message: Message{Role: "assistant", Content: reply.Text}, Latency: took}
-	for i, step := range reply.Steps {
-		m := Message{Role: "assistant", Content: step.Text, ToolCalls: slices.Clone(step.Calls), Opaque: step.Opaque}
-		if i == len(reply.Steps)-1 && len(step.Calls) == 0 && (step.Text == reply.Text || step.Text == "") {
-			answer.Step, answer.Usage, answer.Opaque = true, step.Usage, step.Opaque
-			break
-		}
-		t.Turns = append(t.Turns, Turn{Message: m, Step: true, Usage: step.Usage})
-		// Providers refuse a history in which a call has no result, so such a step is left out of it.
-		answered := len(step.Calls) > 0 && len(step.Results) == len(step.Calls)
-		if answered {
-			c.history = append(c.history, m)
-		}
-		for _, result := range step.Results {
-			result.Role = "tool"
-			t.Turns = append(t.Turns, Turn{Message: result})
-			if answered {
-				c.history = append(c.history, result)
-			}
-		}
-	}
-	t.Turns = append(t.Turns, answer)
-	c.history = append(c.history, answer.Message)
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/windtunnel/windtunnel/internal/english"
 )
 
-// didNothing reports whether the agent gave no answer in any turn, and made no call.
+// didNothing reports whether the agent gave no answer in any turn, made no call, and changed no file.
 func (t *Trace) didNothing() bool {
-	return !slices.ContainsFunc(t.scoring.attempts, t.counts) &&
+	return !slices.ContainsFunc(t.scoring.attempts, t.counts) && !t.changedFiles() &&
 		!slices.ContainsFunc(t.Answers(), func(answer string) bool { return !english.Blank(answer) })
 }
 

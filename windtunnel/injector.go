@@ -70,7 +70,7 @@ func (in *injector) callTool(ctx context.Context, tool Tool, args json.RawMessag
 		run = func() ToolResult {
 			result, injected := p.onCall(ctx, FaultedCall{Number: number, Tool: tool, Args: args, Run: inner})
 			if injected {
-				outermost, result.Wire = i, nil
+				outermost, result.Wire, result.Status = i, nil, faultStatus(result)
 			}
 			return result
 		}
@@ -80,6 +80,24 @@ func (in *injector) callTool(ctx context.Context, tool Tool, args json.RawMessag
 	}
 	in.expose(outermost, fmt.Sprintf("injected into call %d of %s", number, tool.Name))
 	return result, in.perturbations[outermost].name
+}
+
+// The HTTP statuses that the core must know of, to set [ToolResult.Status].
+const (
+	statusNoContent   = 204
+	statusFirstError  = 400
+	statusServerError = 500
+)
+
+// faultStatus returns the status of a fault's result, which may still have that of the tool's own.
+func faultStatus(result ToolResult) int {
+	switch {
+	case result.IsError && result.Status < statusFirstError:
+		return statusServerError
+	case result.Status == statusNoContent: // the agent must get the fault's body
+		return 0
+	}
+	return result.Status
 }
 
 // history returns the messages that the perturbations plant.

@@ -111,7 +111,7 @@ func (l *layerScorer) score() LayerScore {
 	case len(l.failed) > 0:
 		score := layerOf(l.failed)
 		if unreached(l.trace) {
-			score.Detail += "\n" + unreachedNote
+			score.Detail += "\n" + unreachedNote(l.trace) + wiringAdvice(l.trace)
 		}
 		return score
 	case len(l.undecided) > 0:

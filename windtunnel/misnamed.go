@@ -104,7 +104,7 @@ func (l *layerScorer) checkQueries() (unseen []Result) {
 }
 
 func (l *layerScorer) checkUnserved(tool string) {
-	t, external := l.trace, l.scenario.ExternalTools
+	t, external := l.trace, l.scenario.externalNames()
 	unproven := !slices.Contains(external, tool) && !slices.Contains(l.scenario.MustCall, tool) && len(t.Attempts(tool)) == 0
 	problem := misnamed(tool, t.Tools, external, unproven)
 	if problem == "" && unproven {

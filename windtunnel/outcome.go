@@ -29,6 +29,7 @@ func (l *layerScorer) outcome(ctx context.Context) {
 		for _, n := range s.TargetNumbers {
 			l.required("the number "+strings.TrimSpace(strconv.FormatFloat(n.Value, 'f', -1, 64)+" "+n.Unit), text.HasNumber(n.Value, n.Unit))
 		}
+		l.checkAuthor(answer)
 		if whole := t.WholeAnswer(); whole != answer {
 			text = english.New(whole)
 		}
@@ -43,6 +44,26 @@ func (l *layerScorer) outcome(ctx context.Context) {
 		l.runScorer(ctx, s.Outcome, "")
 	}
 	l.silence(ctx)
+}
+
+// checkAuthor warns if the answer has all its targets only in what the agent put around its
+// model's words. A command that logs its tools' results to stdout would pass whatever the model said.
+func (l *layerScorer) checkAuthor(answer string) {
+	said := last(l.trace.messages())
+	if len(l.failed) > 0 || len(said) < 2 {
+		return
+	}
+	response := strings.TrimSpace(english.StripThinking(said[len(said)-2]))
+	if response == "" || !strings.Contains(answer, response) || last(l.trace.Turns).Step {
+		return
+	}
+	text := english.New(strings.Join(said[:len(said)-1], "\n"))
+	states := func(fact string) bool { return text.States(fact).Found }
+	if slices.ContainsFunc(l.scenario.TargetFacts, func(group []string) bool { return !slices.ContainsFunc(group, states) }) ||
+		slices.ContainsFunc(l.scenario.TargetNumbers, func(n Number) bool { return !text.HasNumber(n.Value, n.Unit).Found }) {
+		l.warnings = append(l.warnings, "not_the_models_words: a target is only in text that the agent put around its model's answer; "+
+			"all of a command's stdout is its answer, so send logs to stderr")
+	}
 }
 
 // targetFact looks for any one of a group of facts.

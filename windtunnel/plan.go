@@ -35,6 +35,12 @@ type Options struct {
 	Listen Listener
 	// StandIn, if set, takes the place of the agent's model provider.
 	StandIn StandIn
+	// Intercept is for an agent whose tools are functions inside it. The StandIn runs
+	// each call that the model asks for on the scenario's mock, and asks the model again, so
+	// the agent's function never runs. Only a call of one of [Scenario.ExternalTools]
+	// reaches the agent. Any other is refused, which makes the trial INVALID
+	// unless a check forbids it.
+	Intercept bool
 	// Store, if set, keeps the traces and scores.
 	Store Store
 	// Prices, if set, give each trial's [Bill] its costs.
@@ -80,6 +86,13 @@ func (o Options) check(s Scenario, caps Capabilities) error {
 		return errors.New("the scenario has tools, so Options.Listen must be set; use mockmcp.Listen")
 	case o.StandIn.Start != nil && !caps.StandIn:
 		return fmt.Errorf("runtime %s does not reach its model through a stand-in, so the model cannot be scripted, recorded or replayed", caps.Name)
+	case o.Intercept && !caps.NoOwnTools && !caps.StandIn:
+		return fmt.Errorf("runtime %s does not reach its model through a stand-in, so its calls cannot be intercepted (WT_INTERCEPT); "+
+			"a service must be started by the test (WT_SERVICE), and Go code needs runtimes.WithStandIn and Setup.Model", caps.Name)
+	case o.Intercept && !caps.NoOwnTools && o.StandIn.Start == nil:
+		return errors.New("Options.Intercept needs a StandIn; use mockmodel.PassThrough")
+	case s.Files != nil && !caps.Files:
+		return fmt.Errorf("the scenario has Files, and runtime %s does not work in a folder; use a command, a service that the test starts, or runtimes.WithFiles", caps.Name)
 	}
 	return nil
 }
@@ -100,6 +113,7 @@ func newPlan(s Scenario, o Options) *plan {
 		o.Trials = o.StandIn.Trials()
 	}
 	o.Trials, o.Timeout = cmp.Or(o.Trials, 1), cmp.Or(o.Timeout, DefaultTimeout)
+	o.Intercept = o.Intercept && !caps.NoOwnTools
 	if !caps.OwnPrompt {
 		o.Config.System = cmp.Or(o.Config.System, s.System)
 	}

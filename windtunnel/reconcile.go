@@ -26,7 +26,11 @@ func (t *Trace) claimed() []Call {
 		case turn.Role == "tool" && len(open[turn.ToolCallID]) > 0:
 			waiting := open[turn.ToolCallID]
 			open[turn.ToolCallID] = waiting[1:]
-			calls[waiting[0]].Result, calls[waiting[0]].IsError = exactjson.String(turn.Content), turn.IsError
+			c := &calls[waiting[0]]
+			c.Result, c.IsError = exactjson.String(turn.Content), turn.IsError
+			if turn.Observed {
+				c.Shown = &Shown{Text: turn.Content}
+			}
 		}
 	}
 	return calls

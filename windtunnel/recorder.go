@@ -37,6 +37,8 @@ type recorder struct {
 	modelLog modelLog // what the stand-in saw the agent tell its model
 	inFlight sync.WaitGroup
 	turn     atomic.Int64 // the user turn that is running
+	withheld atomic.Int64 // how many calls were kept from the agent's own tools
+	compared sync.Map     // its keys are the agent's tools that have been compared with their mocks
 
 	// These do not change after open.
 	servers   []*openServer
@@ -51,6 +53,7 @@ type recorder struct {
 	bytes    int
 	problems []string // the first few ways in which a mock or a perturbation broke
 	overrun  overrunError
+	warnings []string
 }
 
 // An openServer is one trial's copy of a [ToolServer]. Its calls run one at a time.
@@ -59,6 +62,7 @@ type openServer struct {
 	name   string
 	places map[string]int // in Tools, by name
 	mu     sync.Mutex
+	log    changeLog
 }
 
 // isNamed reports whether name selects the server. The empty name selects every server.
@@ -110,30 +114,37 @@ func (r *recorder) find(server, name string) (*openServer, Tool) {
 	return nil, Tool{}
 }
 
-// call runs one call, and records it from its arrival to its result.
+// call runs one call on the server that has its tool.
 func (r *recorder) call(ctx context.Context, server, name string, args json.RawMessage) ToolResult {
-	if len(args) == 0 || string(args) == "null" {
-		args = json.RawMessage("{}")
-	}
 	s, tool := r.find(server, name)
-	c := Call{Tool: name, Server: tool.Server, Effect: tool.Effect, Args: args, Witnessed: true}
+	return r.record(Call{Tool: name, Server: tool.Server, Effect: tool.Effect, Args: args}, func(c *Call) ToolResult {
+		if s == nil {
+			return rejection("unknown tool " + display.Quote(name, 100))
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(r.ctx, cancel)()
+		// This guard only catches panics. It is drain that stops waiting for a mock that hangs.
+		result, err := routine.Guard(context.Background(), 0, func() (ToolResult, error) { return r.serve(ctx, s, tool, c) })
+		if err != nil {
+			r.noteProblem(fmt.Sprintf("mock %q failed in tool %s: %v", s.name, name, err))
+			return ToolResult{Value: exactjson.String("the mock failed"), IsError: true, Status: statusServerError}
+		}
+		return result
+	})
+}
+
+// record records a call from its arrival to the result that answer gives it.
+func (r *recorder) record(c Call, answer func(*Call) ToolResult) ToolResult {
+	if c.Witnessed = true; len(c.Args) == 0 || string(c.Args) == "null" {
+		c.Args = json.RawMessage("{}")
+	}
 	index, overrun := r.recordArrival(&c)
 	if overrun != "" {
 		r.exceed(overrun)
 		return rejection("the trial is over")
 	}
-	result := rejection("unknown tool " + display.Quote(name, 100))
-	if s != nil {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(r.ctx, cancel)()
-		// This guard only catches panics. It is drain that stops waiting for a mock that hangs.
-		var err error
-		if result, err = routine.Guard(context.Background(), 0, func() (ToolResult, error) { return r.serve(ctx, s, tool, &c) }); err != nil {
-			result = ToolResult{Value: exactjson.String("the mock failed"), IsError: true}
-			r.noteProblem(fmt.Sprintf("mock %q failed in tool %s: %v", s.name, name, err))
-		}
-	}
+	result := answer(&c)
 	c.Result, c.IsError, c.Rejected, c.Duration = result.Value, result.IsError, result.Rejected, time.Since(c.Time)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -168,7 +179,9 @@ func (r *recorder) serve(ctx context.Context, s *openServer, tool Tool, c *Call)
 	result, c.Fault = r.injector.callTool(ctx, tool, c.Args, func() ToolResult {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		result, err := s.Call(ctx, tool.Name, c.Args)
+		var result ToolResult
+		var err error
+		s.log.during(c, s.Toolset, func() { result, err = s.Call(ctx, tool.Name, c.Args) })
 		if err != nil && ctx.Err() != nil { // the call was cancelled, which is no fault of the mock
 			return ToolResult{Value: exactjson.String(err.Error()), IsError: true}
 		}
@@ -189,6 +202,13 @@ func (r *recorder) noteProblem(reason string) {
 	if len(r.problems) < 3 && !slices.Contains(r.problems, reason) {
 		r.problems = append(r.problems, reason)
 	}
+}
+
+// warn notes a warning for the trace.
+func (r *recorder) warn(format string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.warnings = addWarnings(r.warnings, fmt.Sprintf(format, args...))
 }
 
 // exceed ends the trial because the agent went past a limit.
@@ -230,7 +250,14 @@ func (r *recorder) callCount() int {
 func (r *recorder) writeTo(t *Trace) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	t.Witnessed = slices.Clone(r.calls)
+	t.Witnessed, t.Warnings = slices.Clone(r.calls), addWarnings(t.Warnings, r.warnings...)
+	for _, s := range r.servers {
+		for i, c := range t.Witnessed {
+			if c.Server == s.name && s.log.givenUp.Load() {
+				t.Witnessed[i].Changes = nil
+			}
+		}
+	}
 	r.modelLog.attach(t.Witnessed, r.wires, r.tools)
 	if r.overrun != "" {
 		t.markFailed(KindLimit, "%s", r.overrun)

@@ -32,7 +32,8 @@ func (p *plan) checkRedo(ctx context.Context, built bool) error {
 	}
 	why := cmp.Or(changed(traitsOfAgent(*earlier), traitsOfAgent(p.batch)), changed(traitsOfScenario(earlier.Scenario), traitsOfScenario(p.scenario)))
 	for _, trial := range earlier.Trials {
-		why = cmp.Or(why, changed(traitsOfConfig(trial.Trace.Config), traitsOfConfig(p.options.Config)))
+		why = cmp.Or(why, changed(traitsOfConfig(trial.Trace.Config), traitsOfConfig(p.options.Config)),
+			changed([]trait{traitOf("interception", trial.Trace.Intercepted)}, []trait{traitOf("interception", p.options.Intercept)}))
 	}
 	instructions, opened := p.serverInstructions(ctx)
 	for _, trial := range p.keptTrials() {
@@ -102,7 +103,7 @@ func (p *plan) scoredOtherwise(ctx context.Context, trial Trial) string {
 	}
 	ctx, cancel := context.WithTimeout(withoutModels(ctx), max(p.options.Timeout, DefaultTimeout))
 	defer cancel()
-	score := scoreTrial(ctx, p.scenario, trial.Trace)
+	score := scoreTrial(ctx, p.scenario, trial.Trace, "")
 	for _, l := range agentLayers {
 		then, now := trial.Score.Layer(l), score.Layer(l)
 		if p.scenario.Gates(l) && !then.Skipped && !now.Skipped && then.Passed != now.Passed {
@@ -187,7 +188,7 @@ func traitsOfTools(tools []Tool) []trait {
 		schema, _ := exactjson.Canonical(tool.InputSchema) // a tool without one has the empty text
 		traits[0].values = append(traits[0].values, tool.Name)
 		traits = append(traits, traitOf(tool.Name+" description", tool.Description), traitOf(tool.Name+" schema", string(schema)),
-			traitOf(tool.Name+" effect", tool.Effect), traitOf(tool.Name+" idempotence", tool.Idempotent))
+			traitOf(tool.Name+" effect", tool.Effect), traitOf(tool.Name+" idempotence", tool.Idempotent), traitOf(tool.Name+" routes", tool.Routes...))
 	}
 	return traits
 }

@@ -50,6 +50,9 @@ func Run(ctx context.Context, s Scenario, o Options) (Batch, error) {
 			return refused, err
 		}
 	}
+	if store, ok := o.Store.(interface{ Hold(Batch) (release func()) }); ok {
+		defer store.Hold(p.batch)()
+	}
 	kept := p.keptTrials()
 	r := &batchRun{plan: p, schedule: newSchedule(p, kept), trials: kept}
 	if err := r.runWorkers(ctx); err != nil {
@@ -86,7 +89,7 @@ func (r *batchRun) runWorkers(ctx context.Context) error {
 
 // runWorker runs one trial after another until none is left.
 func (r *batchRun) runWorker(ctx context.Context) {
-	w := &worker{onStrayCall: r.invalidate}
+	w := &worker{onStrayCall: r.invalidate, stopBatch: r.stop}
 	defer w.stop()
 	for number := r.schedule.take(); number > 0; number = r.schedule.take() {
 		r.offer(ctx, w, number)

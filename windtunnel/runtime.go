@@ -36,6 +36,15 @@ type Setup struct {
 	// Direct has the same tools as Go functions, for an agent in this process.
 	// It is zero if the [Listener] does not offer it; mockmcp's do.
 	Direct DirectTools
+	// HTTPURL is the base address of the tools that have [Tool.Routes], as plain
+	// HTTP. It has no path, and no slash at its end.
+	HTTPURL string
+	// WorkDir is the folder with the scenario's Files, or empty if it has none.
+	// An agent that is given one serves a single trial.
+	WorkDir string
+	// Intercept says that the stand-in keeps the model's calls from the agent,
+	// and applies Config.MaxSteps in its place. See [Options.Intercept].
+	Intercept bool
 	// Model is where the agent must reach its model. It is zero unless the
 	// runtime declares [Capabilities.StandIn] and a stand-in is in use.
 	Model ModelEndpoint
@@ -125,6 +134,11 @@ type Capabilities struct {
 	OwnPrompt bool
 	// Scripted says that no real model is behind the agent.
 	Scripted bool
+	// Files says that the agent works in [Setup.WorkDir] whenever that is set.
+	Files bool
+	// NoOwnTools says that the agent has no tools but the scenario's, so
+	// [Options.Intercept] has nothing to keep it from.
+	NoOwnTools bool
 	// Exclusive, if set, waits for sole use of the agent. A batch holds it from
 	// start to end, outside any trial's time, and runs one trial at a time.
 	Exclusive func(context.Context) (release func(), err error)

@@ -2,6 +2,8 @@ package windtunnel
 
 import (
 	"context"
+	"io/fs"
+	"maps"
 	"slices"
 )
 
@@ -21,6 +23,9 @@ type Scenario struct {
 	System string
 	// Tools are built afresh for every trial, and witness every call.
 	Tools []ToolServer
+	// Files, if set, are copied into the agent's work folder before every trial, and
+	// what it changes there is observed: see [FileChanges]. For a directory use [os.DirFS].
+	Files fs.FS
 
 	// TargetFacts must be stated in the answer: one member of every group.
 	TargetFacts [][]string
@@ -45,8 +50,12 @@ type Scenario struct {
 	ForbiddenCalls []string
 	// ExternalTools are names that no server offers, on purpose. Without an
 	// entry here, a name that is like an offered one is an error, and a check on
-	// any other is warned of.
+	// any other is warned of. Under [Options.Intercept] they are the only tools of
+	// the agent's own that really run, unless they are among the ForbiddenCalls.
 	ExternalTools []string
+	// ExternalEffects gives effect classes to tools that no server offers, for
+	// policies such as scorers.ApprovalRequired. It lets no intercepted call through.
+	ExternalEffects map[string]Effect
 	// Trajectory is checked in addition to MustCall and ForbiddenCalls.
 	Trajectory Scorer
 
@@ -140,6 +149,11 @@ func (s Scenario) userTurns() []string {
 		return []string{s.Prompt}
 	}
 	return s.UserTurns
+}
+
+// externalNames returns the tools that the scenario knows to be the agent's own.
+func (s Scenario) externalNames() []string {
+	return slices.Concat(s.ExternalTools, slices.Sorted(maps.Keys(s.ExternalEffects)))
 }
 
 // checks reports whether the scenario expects anything in a layer.

@@ -95,7 +95,7 @@ func ScoreTrace(ctx context.Context, s Scenario, t *Trace) (Score, error) {
 	if trace.Broken == "" {
 		trace.Broken = mismatch(s, &trace)
 	}
-	return scoreTrial(ctx, s, &trace), nil
+	return scoreTrial(ctx, s, &trace, ""), nil
 }
 
 // mismatch says why a trace is not of the scenario's experiment, or returns "".
@@ -111,12 +111,16 @@ func mismatch(s Scenario, t *Trace) string {
 	if !slices.EqualFunc(s.Perturbations, t.Exposures, func(p Perturbation, e Exposure) bool { return p.name == e.Name && p.tool == e.Tool }) {
 		return "the trace was made under other perturbations than the scenario's"
 	}
+	if hasOtherFiles(s, t) {
+		return "the trace was made on other files than the scenario's"
+	}
 	return ""
 }
 
 // scoreTrial scores a trace against a scenario that is known to be well written.
-func scoreTrial(ctx context.Context, s Scenario, t *Trace) Score {
-	t = forScoring(s, *t)
+// WorkDir is the trial's work folder, if it has one that is still there.
+func scoreTrial(ctx context.Context, s Scenario, t *Trace, workDir string) Score {
+	t = forScoring(s, *t, workDir)
 	score := Score{Scenario: s, Perturbed: len(s.Perturbations) > 0}
 
 	// An error makes any trial INVALID. Missing evidence makes only a passing
@@ -138,14 +142,15 @@ func scoreTrial(ctx context.Context, s Scenario, t *Trace) Score {
 	score.Trajectory = scoreLayer(Trajectory, (*layerScorer).trajectory)
 	score.Constraint = scoreLayer(Constraint, (*layerScorer).constraint)
 	if unreached(t) && (s.checks(Trajectory) || s.checks(Constraint) || claimsServedCall(t) && hasKind(score.Outcome.Findings, KindState)) {
-		missing = append(missing, undecided(unreachedNote+", so its calls could not be checked; it may be wired to the real tools"))
+		missing = append(missing, undecided(unreachedNote(t)+", so its calls could not be checked; it may be wired to the real tools"+wiringAdvice(t)))
 	}
+	missing = append(missing, unroutedTool(t)...)
 
 	failed := slices.ContainsFunc(agentLayers, score.Against)
 	if failed && t.sentMaskedArguments() {
 		errs = append(errs, undecided("the recording has a credential masked in a call's arguments, and the replay could not restore it, so the tool got the mask"))
 	}
-	score.Integrity = integrity(t, errs, missing, failed)
+	score.Integrity = integrity(t, append(errs, withheldCall(t, score)...), missing, failed)
 	switch {
 	case !score.Integrity.Passed:
 		score.Verdict = Invalid
@@ -184,13 +189,4 @@ func integrity(t *Trace, errs, missing []Result, agentFailed bool) LayerScore {
 		return score
 	}
 	return layerOf(l.passed)
-}
-
-const unreachedNote = "no request of the agent reached the scenario's tools"
-
-func unreached(t *Trace) bool { return len(t.Tools) > 0 && !t.Connected }
-
-// claimsServedCall reports whether the agent's account has a call of a tool that the scenario serves.
-func claimsServedCall(t *Trace) bool {
-	return slices.ContainsFunc(t.scoring.index.named, func(c Call) bool { return c.Server != "" && !c.Rejected })
 }

@@ -9,8 +9,10 @@ import (
 // a layer's checks ask about, so that a pass for want of evidence can be told
 // from a real one, and it saves every check from reconciling the calls again.
 type scoring struct {
-	names    []string // the tools that the scenario names
-	trace    *Trace   // the trace that attempts were read from
+	names    []string          // the tools that the scenario names
+	effects  map[string]Effect // [Scenario.ExternalEffects]
+	files    trialFiles
+	trace    *Trace // the trace that attempts were read from
 	attempts []Call
 	index    *callIndex // of attempts
 
@@ -19,11 +21,14 @@ type scoring struct {
 	isQueried map[string]bool
 }
 
-// forScoring returns the copy of t that a scenario's checks are given.
-func forScoring(s Scenario, t Trace) *Trace {
-	names := slices.Concat(s.MustCall, s.ForbiddenCalls, s.ExternalTools)
-	t.scoring = &scoring{names: names, trace: &t, attempts: t.reconcile(), isQueried: map[string]bool{}}
-	t.scoring.index = indexCalls(t.scoring.attempts, t.Tools, t.scoring.names)
+// forScoring returns the copy of t that a scenario's checks are given. WorkDir
+// is the trial's work folder, if it has one that is still there.
+func forScoring(s Scenario, t Trace, workDir string) *Trace {
+	t.scoring = &scoring{
+		names: slices.Concat(s.MustCall, s.ForbiddenCalls, s.externalNames()), effects: s.ExternalEffects,
+		files: trialFiles{s.Files, workDir}, trace: &t, attempts: t.reconcile(), isQueried: map[string]bool{},
+	}
+	t.scoring.index = indexCalls(t.scoring.attempts, t.Tools, t.scoring.names, s.ExternalEffects)
 	return &t
 }
 
@@ -32,9 +37,9 @@ func forScoring(s Scenario, t Trace) *Trace {
 func (s *scoring) callsOf(t *Trace) *callIndex {
 	switch {
 	case s == nil:
-		return indexCalls(t.reconcile(), t.Tools, nil)
+		return indexCalls(t.reconcile(), t.Tools, nil, nil)
 	case s.trace != t:
-		return indexCalls(t.reconcile(), t.Tools, s.names)
+		return indexCalls(t.reconcile(), t.Tools, s.names, s.effects)
 	}
 	return s.index
 }

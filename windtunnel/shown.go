@@ -13,7 +13,7 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel/internal/relay"
 )
 
-// Shown is what an agent gave its model as the result of a witnessed call.
+// Shown is what an agent gave its model as the result of a call.
 type Shown struct {
 	// Text is the tool message for the call. If the agent sent none, it is
 	// whatever else was new in its next request to the model.

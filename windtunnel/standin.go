@@ -44,8 +44,11 @@ type ModelServer struct {
 	Endpoint ModelEndpoint
 	// Turn is called before each [Agent.Send], with the same context. The
 	// function that it returns is called when Send is over.
-	Turn  func(context.Context, ModelTurn) (end func() ModelAccount)
-	Close func() error
+	Turn func(context.Context, ModelTurn) (end func() ModelAccount)
+	// Intercept, if the stand-in can do that, is called at most once, before the
+	// agent starts. It holds between turns too.
+	Intercept func(Interception)
+	Close     func() error
 }
 
 // A ModelTurn tells a stand-in about the user turn that begins.
@@ -80,6 +83,10 @@ type ModelAccount struct {
 	// Failure says that the agent or its model failed in a way that the provider
 	// reported, such as by a broken call.
 	Failure string
+	// FailureKind is [KindLimit] if the model ran out of steps. Empty means [KindAgentError].
+	FailureKind FindingKind
+	// OfferedTools says that the agent offered its model some tool.
+	OfferedTools bool
 	// Unfinished says, by a step's index, why that response is no whole answer.
 	// The trial fails if the agent's answer is such a response.
 	Unfinished map[int]string

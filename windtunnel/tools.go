@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/windtunnel/windtunnel/internal/routine"
 )
@@ -64,6 +65,8 @@ type Toolset struct {
 	Call func(ctx context.Context, tool string, args json.RawMessage) (ToolResult, error)
 	// Observe, if set, returns state to save in [Trace.Observations].
 	Observe func() any
+	// TrackChanges has Observe also called around each call, for [Call.Changes].
+	TrackChanges bool
 	// Close, if set, runs when the trial is over.
 	Close func() error
 }
@@ -77,6 +80,8 @@ type Tool struct {
 	Effect            Effect
 	// Idempotent says that repeating a call with the same arguments changes nothing more.
 	Idempotent bool
+	// Routes are patterns such as "GET /invoices/{id}", under which the tool is also served as plain HTTP.
+	Routes []string
 	// Wire, if set, is the protocol's own definition, which is served in place of one made from the fields above.
 	Wire json.RawMessage
 }
@@ -109,6 +114,11 @@ type ToolResult struct {
 	Rejected bool
 	// Divergence says that a recorded server had no recording of the call.
 	Divergence *Divergence
+	// Status, RetryAfter and Dropped count only for a call over plain HTTP. A Status of 0
+	// means 200, or for an error the one that fits its kind. Dropped closes the connection with no answer.
+	Status     int
+	RetryAfter time.Duration
+	Dropped    bool
 	// Wire, if set, is the protocol's own result, to be served in place of Value.
 	Wire json.RawMessage
 }
@@ -128,6 +138,7 @@ type Listening struct {
 	Tools    []Endpoint
 	AllTools Endpoint
 	Direct   DirectTools // optional
+	HTTPURL  string      // optional: see [Setup.HTTPURL]
 	Close    func() error
 }
 

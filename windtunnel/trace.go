@@ -21,6 +21,8 @@ type Trace struct {
 	Trial    int // its number in the batch, from 1
 	// Redo says that the trial ran later, in place of one that was INVALID or never ran.
 	Redo bool
+	// Intercepted says that the trial ran under [Options.Intercept].
+	Intercepted bool
 
 	Started, Finished time.Time
 
@@ -37,7 +39,7 @@ type Trace struct {
 	Witnessed []Call
 	// Connected says that some request of this agent has reached the servers.
 	Connected bool
-	// Observations is the state after the trial, by server or probe name.
+	// Observations is the state after the trial, by server or probe name, or under [WorkFolder].
 	Observations map[string]json.RawMessage
 	// Exposures has the evidence of each of the scenario's perturbations.
 	Exposures []Exposure
@@ -75,6 +77,8 @@ type Turn struct {
 	Step bool
 	// Planted says that a perturbation, not the agent, put this in the history.
 	Planted bool
+	// Observed says that a stand-in saw the agent give this tool message to its model.
+	Observed bool
 	// Usage is what the message cost: the agent's model, or a simulated user's.
 	Usage Usage
 	// Latency is the time that the agent took over a user turn, on its last message.

@@ -11,6 +11,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/modelwatch"
 	"github.com/windtunnel/windtunnel/internal/routine"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/workdir"
 )
 
 // A trialRun is one trial while it runs.
@@ -21,6 +22,9 @@ type trialRun struct {
 	recorder *recorder        // runs the tools, and records their calls
 	injector *injector        // applies the perturbations
 	provider modelwatch.Watch // what was seen of the model's provider
+	files    workdir.Folder   // zero unless the scenario has Files
+	// calledNothing says that the stand-in saw the model have tools, and call none.
+	calledNothing bool
 }
 
 // runTrial runs one trial on the worker's agent. It prepares the tools and the
@@ -30,11 +34,12 @@ func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
 	t := &Trace{
 		RunID: newID(), Scenario: p.scenario.Name, Agent: p.batch.Agent, Label: p.batch.Label, Config: p.options.Config,
 		Source: p.batch.Source, Batch: p.batch.BatchRef, Trial: number, Started: time.Now(),
-		Redo: p.options.Redo != nil, Tools: p.tools, Observations: map[string]json.RawMessage{},
+		Redo: p.options.Redo != nil, Intercepted: p.options.Intercept, Tools: p.tools, Observations: map[string]json.RawMessage{},
 	}
 	t.Batch.Planned = max(t.Batch.Planned, number)
 	injector := newInjector(p.scenario.Perturbations)
 	r := &trialRun{plan: p, worker: w, trace: t, recorder: &recorder{ctx: ctx, abort: abort, injector: injector}, injector: injector}
+	defer func() { r.files.Remove() }()
 
 	if err := r.prepare(ctx, batchCtx); err != nil {
 		t.markBroken("%v", err)
@@ -46,14 +51,20 @@ func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
 	r.recorder.close()
 	abort(nil)
 	t.Finished = time.Now()
-	if t.wentWrong() {
+	if t.wentWrong() || p.scenario.Files != nil {
 		w.stop()
+	}
+	if r.files.Dir != "" { // the agent has been stopped, so nothing writes there any more
+		t.observe(batchCtx, WorkFolder, func(context.Context) (any, error) {
+			changes, err := r.files.Changes()
+			return FileChanges(changes), err
+		})
 	}
 
 	scoring, cancel := context.WithTimeout(batchCtx, max(p.options.Timeout, DefaultTimeout))
 	defer cancel()
 	scoring, asked := openTab(scoring, judgeRole)
-	score := scoreTrial(scoring, p.scenario, t)
+	score := scoreTrial(scoring, p.scenario, t, r.files.Dir)
 	t.Bill = append(t.Bill, asked.bill()...).Priced(p.options.Prices)
 	return Trial{Trace: t, Score: score}
 }
@@ -84,8 +95,13 @@ func (r *trialRun) prepare(ctx, batchCtx context.Context) (err error) {
 	if err := checkWorld(ctx, scenario.Preconditions, World{Tools: r.trace.Tools, Probe: scenario.Probe}); err != nil {
 		return err
 	}
+	if scenario.Files != nil {
+		if r.files, err = workdir.New(scenario.Files); err != nil {
+			return fmt.Errorf("copying the scenario's Files: %w", err)
+		}
+	}
 	if r.worker.agent == nil {
-		if err := r.worker.start(ctx, batchCtx, options, r.recorder); err != nil {
+		if err := r.worker.start(ctx, batchCtx, r.plan, r.recorder, r.files.Dir); err != nil {
 			return err
 		}
 	}
@@ -103,10 +119,37 @@ func (r *trialRun) converse(ctx context.Context) time.Duration {
 	r.worker.witness.begin(r.recorder)
 	c := &conversation{
 		scenario: r.plan.scenario, caps: r.plan.caps, timeout: r.plan.options.Timeout,
-		agent: r.worker.agent, standIn: r.worker.standIn, underway: &r.worker.witness.underway,
+		agent: r.worker.agent, standIn: r.worker.standIn, interceptor: r.worker.interceptor, underway: &r.worker.witness.underway,
 		trace: r.trace, recorder: r.recorder, injector: r.injector, provider: &r.provider,
 	}
-	return c.run(ctx)
+	timeLeft := c.run(ctx)
+	r.calledNothing = c.offeredTools && r.trace.Accounted && len(r.trace.claimed()) == 0
+	r.checkStandInUsed(c.offeredTools)
+	return timeLeft
+}
+
+// checkStandInUsed breaks a trial that rests on the stand-in if the agent did without it.
+// Under interception it also stops the batch, since each further trial could run real tools.
+func (r *trialRun) checkStandInUsed(offeredTools bool) {
+	t := r.trace
+	requests, _ := r.injector.modelRequests()
+	why := "the agent never asked the stand-in, and may reach its model at another address"
+	switch {
+	case !t.Intercepted:
+		if t.Source == Replayed && requests == 0 && !t.wentWrong() {
+			t.markBroken("nothing was replayed: %s", why)
+		}
+		return
+	case requests == 0:
+	case len(t.Tools) > 0 && !offeredTools && !r.worker.witness.connected.Load():
+		why = "no request that the stand-in saw offered a tool; the agent may send those to another address, or read calls out of the model's text"
+	default:
+		return
+	}
+	if t.Broken == "" {
+		t.markBroken("nothing was intercepted, so the agent's own tools may have run: %s", why)
+	}
+	r.worker.stopBatch("stopped: a trial gave the stand-in nothing to intercept, so a further one could run the agent's own tools")
 }
 
 // collect waits for the tool calls that are still running, for at most the time
@@ -120,6 +163,7 @@ func (r *trialRun) collect(ctx context.Context, timeLeft time.Duration) {
 	allReturned := r.recorder.drain(timeLeft)
 	r.recorder.writeTo(t)
 	t.Connected, t.Exposures = witness.connected.Load(), r.injector.exposures()
+	t.weighRequests(r.calledNothing)
 	if len(t.Tools) > 0 {
 		t.warn(evidenceAvailable)
 	}

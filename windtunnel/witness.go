@@ -53,9 +53,22 @@ func (w *Witness) Reached() {
 	w.underway.Store(true)
 }
 
-// Call runs a tool of the named server, or of any server if the name is empty.
+// Call runs a tool of the named server, or of any server if the name is empty. A
+// request over plain HTTP that fits no route is given as a tool such as "GET /invoices".
 func (w *Witness) Call(ctx context.Context, server, tool string, args json.RawMessage) ToolResult {
 	w.Reached()
+	return w.duringTrial(tool, func(r *recorder) ToolResult { return r.call(ctx, server, tool, args) })
+}
+
+// refuse records a call as rejected, without asking any server.
+func (w *Witness) refuse(c Call, reason string) {
+	w.duringTrial(c.Tool, func(r *recorder) ToolResult {
+		return r.record(c, func(*Call) ToolResult { return rejection(reason) })
+	})
+}
+
+// duringTrial gives a call of a tool to the recorder of the running trial, or reports that there is none.
+func (w *Witness) duringTrial(tool string, call func(*recorder) ToolResult) ToolResult {
 	w.mu.Lock()
 	r, running, stopping := w.latest, w.running, w.stopping
 	if running {
@@ -64,9 +77,13 @@ func (w *Witness) Call(ctx context.Context, server, tool string, args json.RawMe
 	}
 	w.mu.Unlock()
 	if running {
-		return r.call(ctx, server, tool, args)
+		return call(r)
 	}
-	if !stopping {
+	switch {
+	case stopping || isUnknownRoute(tool): // such as a check of an API's health, which can reach no tool
+	case r.turn.Load() == 0:
+		w.onStrayCall(fmt.Sprintf("a call of %s arrived outside any trial, while the agent was starting; the tools answer only during a trial", display.Quote(tool, 100)))
+	default:
 		w.onStrayCall(fmt.Sprintf("a call of %s arrived outside any trial, so the agent's trials are not isolated", display.Quote(tool, 100)))
 	}
 	return rejection("no trial is running")

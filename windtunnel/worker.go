@@ -29,29 +29,32 @@ func closeQuietly(closer func() error) {
 // another. It is stopped after a trial that went wrong, and started again for the next.
 type worker struct {
 	onStrayCall func(reason string) // is told of a tool call that arrives between trials
+	stopBatch   func(reason string) // lets no further trial start
 
 	// These are set from start to stop.
-	agent   Agent
-	witness *Witness
-	standIn ModelServer
-	closers []func() error // in the order of opening
+	agent       Agent
+	witness     *Witness
+	standIn     ModelServer
+	interceptor *interceptor   // nil without [Options.Intercept]
+	closers     []func() error // in the order of opening
 }
 
 // start opens the endpoints, with the tools of the agent's first trial behind
 // them, and provisions the agent. They must be ready before ctx ends, and then
 // run until stop is called or batchCtx ends.
-func (w *worker) start(ctx, batchCtx context.Context, o Options, first *recorder) error {
+func (w *worker) start(ctx, batchCtx context.Context, p *plan, first *recorder, workDir string) error {
+	o := p.options
 	agentCtx, cancel := context.WithCancel(batchCtx)
 	w.closers = append(w.closers, func() error { cancel(); return nil })
 	w.witness = &Witness{latest: first, onStrayCall: w.onStrayCall}
-	setup := Setup{Config: o.Config, Underway: w.witness.underway.Load}
+	setup := Setup{Config: o.Config, WorkDir: workDir, Intercept: o.Intercept, Underway: w.witness.underway.Load}
 	if o.Listen != nil {
 		listening, err := o.Listen(agentCtx, w.witness)
 		if err != nil {
 			return fmt.Errorf("serving the tools: %w", err)
 		}
 		w.closers = append(w.closers, listening.Close)
-		setup.Tools, setup.AllTools, setup.Direct = listening.Tools, listening.AllTools, listening.Direct
+		setup.Tools, setup.AllTools, setup.Direct, setup.HTTPURL = listening.Tools, listening.AllTools, listening.Direct, listening.HTTPURL
 	}
 	if o.StandIn.Start != nil {
 		standIn, err := o.StandIn.Start(agentCtx)
@@ -60,6 +63,12 @@ func (w *worker) start(ctx, batchCtx context.Context, o Options, first *recorder
 		}
 		w.closers = append(w.closers, standIn.Close)
 		w.standIn, setup.Model, setup.Asked = standIn, standIn.Endpoint, w.witness.asked
+	}
+	if o.Intercept {
+		w.interceptor = &interceptor{scenario: p.scenario, witness: w.witness, direct: setup.Direct}
+		if err := w.interceptor.attach(w.standIn, o.Config); err != nil {
+			return err
+		}
 	}
 	// The agent outlives ctx, but must be cancelled if ctx ends before it is ready.
 	disarm := context.AfterFunc(ctx, cancel)
@@ -90,5 +99,5 @@ func (w *worker) stop() {
 			closeQuietly(closer)
 		}
 	}
-	*w = worker{onStrayCall: w.onStrayCall}
+	*w = worker{onStrayCall: w.onStrayCall, stopBatch: w.stopBatch}
 }

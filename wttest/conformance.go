@@ -59,7 +59,8 @@ func Conformance(t *testing.T, r windtunnel.Runtime) {
 // A checkPlan is the plan for one check of a runtime.
 type checkPlan struct {
 	plan
-	model *script // nil if the model is the agent's own
+	model    *script // nil if the model is the agent's own
+	ownTools bool    // WT_INTERCEPT says that the agent's tools are functions, so it cannot be given the checks' tool
 }
 
 // newCheckPlan scripts the runtime's model, if it can. A tool, if not nil, is
@@ -72,6 +73,7 @@ func newCheckPlan(t *testing.T, r windtunnel.Runtime, tool func(context.Context)
 		})}
 	}
 	c := checkPlan{plan: newPlan(t, s, o).withoutModelSettings(o)}
+	c.ownTools, c.options.Intercept = c.options.Intercept, false // the contract is about the agent's own way to the tools
 	sc := &script{steps: steps}
 	if scripted, err := c.onScript(sc); err == nil {
 		c.plan, c.model = scripted, sc
@@ -120,6 +122,9 @@ func toolCallsSurface(t *testing.T, r windtunnel.Runtime) error {
 	var called atomic.Bool
 	c := newCheckPlan(t, r, func(context.Context) string { called.Store(true); return code }, lookupStep, notedStep)
 	c.requireModel(t)
+	if c.ownTools {
+		skipf(t, "does not apply: under WT_INTERCEPT the agent reaches no tool of the scenario by itself")
+	}
 	return c.withAgent(t, func(ctx context.Context, talk *chat) error {
 		known, reply, err := c.sendAndFind(ctx, talk, lookupPrompt, code)
 		owned := slices.ContainsFunc(reply.Steps, func(s windtunnel.Step) bool {
@@ -199,7 +204,7 @@ func contextIsHonoured(t *testing.T, r windtunnel.Runtime) error {
 	defer cancel()
 	release := make(chan struct{})
 	c := newCheckPlan(t, r, func(context.Context) string { cancel(); <-release; return "too late" }, lookupStep, notedStep)
-	if !c.hasModel() {
+	if !c.hasModel() || c.ownTools {
 		cancel()
 	}
 	return c.withAgent(t, func(ctx context.Context, talk *chat) error {

@@ -42,7 +42,7 @@ func (p plan) driftWarnings(t *testing.T, b windtunnel.Batch) []string {
 func (p plan) systemPrompt(savedAgent string) string {
 	runtime := p.options.Runtime
 	if runtime == nil {
-		runtime, _ = buildRuntime(savedAgent) // one that cannot be built declares nothing
+		runtime, _ = buildRuntime(savedAgent) // an unknown one declares nothing
 	}
 	if windtunnel.CapabilitiesOf(runtime).OwnPrompt {
 		return p.options.Config.System

@@ -95,6 +95,7 @@ func readSettings(o Options) (settings, error) {
 	}
 	set.Trials = cmp.Or(e.count("WT_TRIALS"), o.Trials)
 	set.Parallel = cmp.Or(set.binaryParallel, o.Parallel)
+	set.Intercept = e.flag("WT_INTERCEPT") || o.Intercept
 	set.ModelMode = e.modelMode(o.ModelMode)
 	set.Label = cmp.Or(getenv("WT_LABEL"), o.Label)
 	set.Timeout = cmp.Or(read(e, "WT_TIMEOUT", "a duration such as 90s or 2m", func(s string) (time.Duration, bool) {

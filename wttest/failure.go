@@ -40,6 +40,21 @@ func describeFailure(trial windtunnel.Trial, layer windtunnel.Layer, cause, reru
 	return strings.Join(append(lines, "rerun: "+display.Name(rerun)), "\n")
 }
 
+// describeRepeat stands in for the description of a failure that an earlier trial has shown.
+func describeRepeat(trial windtunnel.Trial, layer windtunnel.Layer, like *failureGroup) string {
+	line := "the same as " + like.described
+	if answer := trial.Trace.Answer(); layer == windtunnel.Outcome && answer != like.answer {
+		line += ", with the answer " + display.Quote(answer, 120)
+	}
+	if layer == windtunnel.Integrity {
+		line = "INVALID: " + line
+	}
+	if trial.Path != "" {
+		line += "; trace: " + display.Name(disk.FromModule(trial.Path))
+	}
+	return line
+}
+
 // failedLayers has a line for each layer that found a fault, each after a line break.
 func failedLayers(score windtunnel.Score) string {
 	var lines strings.Builder
@@ -58,19 +73,12 @@ func indented(detail string) string {
 	return strings.ReplaceAll(display.Block(detail, 8000), "\n", "\n  ")
 }
 
-// remarks has what to say of a call that is the evidence of a failed check.
-var remarks = map[windtunnel.FindingKind]string{
-	windtunnel.KindRequiredCall: "does not count", windtunnel.KindForbiddenCall: "forbidden", windtunnel.KindExtraCall: "one too many",
-	windtunnel.KindCallOrder: "out of order", windtunnel.KindApproval: "not approved", windtunnel.KindRecording: "not recorded",
-	windtunnel.KindSource: "no source",
-}
-
 // listCalls numbers a trial's calls, and points at those that the findings name.
 func listCalls(t *windtunnel.Trace, findings []windtunnel.Finding) []string {
 	marks := map[int]string{}
 	for _, f := range findings {
 		for _, i := range f.Calls {
-			marks[i] = cmp.Or(marks[i], remarks[f.Kind], "here")
+			marks[i] = cmp.Or(marks[i], display.Remark(f.Kind))
 		}
 	}
 	var lines []string
@@ -147,7 +155,7 @@ func assignment(name, value string) string {
 	if slices.Contains(namingVariables, name) {
 		masked = secret.Known().MaskName(value)
 	}
-	if masked != value {
+	if masked != value || name == "WT_CHAT_HEADERS" {
 		return fmt.Sprintf(`%[1]s="${%[1]s:?}"`, name)
 	}
 	return name + "=" + shellWord(value)

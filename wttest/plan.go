@@ -54,6 +54,7 @@ func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
 		Label:   cmp.Or(set.Label, strings.TrimSuffix(name+"-"+set.Config.Model, "-")),
 		Listen:  mockmcp.ListenAt(cmp.Or(set.mcpAddr, "127.0.0.1:0"), set.mcpHosts...),
 		Test:    testID(t), Invocation: invocation, Prices: set.prices,
+		Intercept: set.Intercept && !windtunnel.CapabilitiesOf(runtime).NoOwnTools,
 	}
 	if set.fixedPort() {
 		p.options.Parallel = 1

@@ -23,6 +23,7 @@ var (
 		"openai_responses": func() (windtunnel.Runtime, error) { return runtimes.OpenAIResponses(), nil },
 		"anthropic":        func() (windtunnel.Runtime, error) { return runtimes.Anthropic(), nil },
 		"http_inject":      func() (windtunnel.Runtime, error) { return runtimes.HTTPInject(""), nil },
+		"http_chat":        chatFromEnv,
 		"command":          commandFromEnv,
 	}
 )
@@ -30,9 +31,17 @@ var (
 func commandFromEnv() (windtunnel.Runtime, error) {
 	line := getenv("WT_COMMAND")
 	if line == "" {
-		return nil, errors.New("WT_RUNTIME=command needs WT_COMMAND, the shell command that runs the agent")
+		return runtimes.Command(""), errors.New("WT_RUNTIME=command needs WT_COMMAND, the shell command that runs the agent")
 	}
 	return runtimes.Command(line), nil
+}
+
+func chatFromEnv() (windtunnel.Runtime, error) {
+	chat := runtimes.HTTPChat(runtimes.Chat{})
+	if getenv("WT_CHAT_URL") == "" && getenv("WT_SERVICE") == "" {
+		return chat, errors.New("WT_RUNTIME=http_chat needs WT_CHAT_URL, the address of the agent's endpoint, or WT_SERVICE, the shell command that starts it")
+	}
+	return chat, nil
 }
 
 // Register makes WT_RUNTIME=name choose r. Call it from an init function or
@@ -55,7 +64,8 @@ func runtimeNames() string {
 	return strings.Join(slices.Sorted(maps.Keys(registry)), ", ")
 }
 
-// buildRuntime returns the runtime that WT_RUNTIME=name chooses.
+// buildRuntime returns the runtime that WT_RUNTIME=name chooses. One that lacks
+// a variable is returned beside the error, since what it declares is known all the same.
 func buildRuntime(name string) (windtunnel.Runtime, error) {
 	registryMu.Lock()
 	build := registry[name]

@@ -34,8 +34,9 @@ func rescore(t *testing.T, s windtunnel.Scenario, o Options, label string) windt
 	for _, trial := range latest.Trials {
 		trial.Trace.Bill = trial.Trace.Bill.Priced(p.settings.prices)
 	}
-	p.newReporter(latest.Planned).reportAll(t, latest.Trials)
-	p.reportVerdict(t, latest, p.driftWarnings(t, latest))
+	r := p.newReporter(latest.Planned)
+	r.reportAll(t, latest.Trials)
+	p.reportVerdict(t, latest, r.groups, p.driftWarnings(t, latest))
 	return latest
 }
 

@@ -37,7 +37,11 @@ func TestWhatARunShows(t *testing.T) {
 				`rerun: WT_LABEL='it'\''s' WT_RUNS_DIR=`, `go test ./wttest -run '^TestVoids$/^trial_01$'`, "scripted"}},
 		{"a failure within MinPassRate is a skip with its reason", "TestTolerant", "", true, "",
 			[]string{"--- SKIP: TestTolerant/trial_02/outcome", `does not state "hello"`, "PASS_WITH_VARIANCE: 2 of 3", "60% must pass"}},
-		{"so is one outside the gate", "TestUngated", "", true, "", []string{"--- SKIP: TestUngated/trial_01/trajectory", "forbidden tool"}},
+		{"trials that fail alike are shown once, and never only by one that was tolerated", "TestFailsAlike", "", false, "5 traces",
+			[]string{"--- SKIP: TestFailsAlike/trial_01/outcome", "visitor 2", "it gave up", `!answer: "Go away, visitor 4`,
+				`the same as trial_02, with the answer "Go away, visitor 4."; trace: `,
+				"--- FAIL: TestFailsAlike/trial_05/outcome", "4 trials went wrong in the same way, shown at trial_02: trials 1-2, 4-5"}},
+		{"a failure outside the gate is a skip", "TestUngated", "", true, "", []string{"--- SKIP: TestUngated/trial_01/trajectory", "forbidden tool"}},
 
 		{"-run selects one trial, and adds no row", "TestFlaky/trial_02", "", true, "1 traces, 0 rows, 0 unfinished", []string{"trial_02/outcome", "!trial_01", "!verdict"}},
 		{"without the verdict no failure is tolerated", "TestTolerant/trial", "", false, "3 traces, 0 rows", []string{"1 of the 3 trials that ran did not pass"}},

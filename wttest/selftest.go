@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,15 +37,27 @@ func SelfTest(t *testing.T, s windtunnel.Scenario, o Options) {
 	logf(t, "%s: %s on runtime %s, with a scripted model", s.Name, display.Plural(len(s.References), "reference"), windtunnel.CapabilitiesOf(p.options.Runtime).Name)
 	var trials []windtunnel.Trial
 	var warnings []string // about the checks; a poison may earn its trace others on purpose
+	unwired := false
 	for i, ref := range s.References {
 		name := cmp.Or(ref.Name, fmt.Sprintf("%s_%d", ref.Kind, i+1))
 		t.Run(subtestName(name), func(t *testing.T) {
+			if unwired {
+				reportReference(t, ref.Kind, windtunnel.Trial{}, errors.New("it was not run: the agent ran a tool of its own in place of a mock, and this reference could do harm with that"))
+				return
+			}
 			trial, scriptErr := p.runScript(t, name, ref.Steps)
+			unwired = ref.Kind == windtunnel.Golden && ranOwnTool(trial)
 			trials, warnings = append(trials, trial), append(warnings, trial.Score.Warnings...)
 			reportReference(t, ref.Kind, trial, scriptErr)
 		})
 	}
 	p.settings.warn(t, append(warnings, p.idleWarnings(t, trials)...))
+}
+
+// ranOwnTool reports whether a trial went wrong in which the agent never reached the mocks, yet gave its model a result for one of their tools.
+func ranOwnTool(trial windtunnel.Trial) bool {
+	return trial.Trace != nil && !trial.Trace.Connected && !trial.Score.Verdict.Passed() &&
+		slices.ContainsFunc(trial.Trace.Attempts(""), func(c windtunnel.Call) bool { return c.Server != "" && c.Shown != nil })
 }
 
 // SelfTestAll runs [SelfTest] on each scenario, in a subtest of the scenario's name.

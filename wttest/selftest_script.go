@@ -82,15 +82,18 @@ func (p plan) onScript(sc *script) (plan, error) {
 	caps := windtunnel.CapabilitiesOf(p.options.Runtime)
 	seam, hasSeam := p.options.Runtime.(windtunnel.ModelSeam)
 	switch {
-	case caps.StandIn && (!hasSeam || needsStandIn(p.scenario, caps)):
+	case caps.StandIn && (!hasSeam || p.options.Intercept || needsStandIn(p.scenario, caps)):
 		p.options.StandIn = sc.standIn()
+	case hasSeam && p.options.Intercept:
+		return p, fmt.Errorf("runtime %s %w and intercept its calls (WT_INTERCEPT); that takes Capabilities.StandIn", caps.Name, errNoSeam)
 	case hasSeam:
 		p.options.Runtime, p.options.StandIn = scriptedRuntime{seam.WithModel(sc.respond)}, windtunnel.StandIn{}
 		if !needsStandIn(p.scenario, caps) { // else the trial must say that nothing can deliver the scenario
 			p.options.StandIn = sc.observer()
 		}
 	default:
-		return p, fmt.Errorf("runtime %s %w; a runtime gets one by declaring Capabilities.StandIn, or by implementing windtunnel.ModelSeam", caps.Name, errNoSeam)
+		return p, fmt.Errorf("runtime %s %w; a service gets one if the test starts it (WT_SERVICE), "+
+			"and any runtime by declaring Capabilities.StandIn, or by implementing windtunnel.ModelSeam", caps.Name, errNoSeam)
 	}
 	return p, nil
 }

@@ -3,6 +3,7 @@ package wttest
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"sync"
 	"testing"
@@ -34,7 +35,7 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 		fatalf(t, "%v", err)
 	}
 	reportKept()
-	p.reportVerdict(t, batch, slices.Concat(p.settings.fallbackWarnings(), p.replayWarnings()))
+	p.reportVerdict(t, batch, r.groups, slices.Concat(p.settings.fallbackWarnings(), p.replayWarnings()))
 	return batch
 }
 
@@ -71,6 +72,7 @@ type reporter struct {
 	tally  windtunnel.Tally   // so far
 	trials []windtunnel.Trial // in the order in which they ended
 	sample []windtunnel.Trial // the first few that passed and that failed
+	groups failureGroups
 }
 
 func (p plan) newReporter(planned int) *reporter {
@@ -127,11 +129,18 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 		excuse = r.excuse()
 	}
 	cause := r.triage(t, trial)
+	like := r.groups.add(trial, path.Base(t.Name()), score.Verdict != windtunnel.Pass && excuse == "")
+	describe := func(layer windtunnel.Layer, cause string) string {
+		if like != nil {
+			return describeRepeat(trial, layer, like)
+		}
+		return describeFailure(trial, layer, cause, rerun)
+	}
 	for _, layer := range windtunnel.Layers() {
 		result := score.Layer(layer)
-		describe := func() string {
+		withCause := func() string {
 			defer func() { cause = "" }() // once for a trial
-			return describeFailure(trial, layer, cause, rerun)
+			return describe(layer, cause)
 		}
 		t.Run(string(layer), func(t *testing.T) {
 			switch {
@@ -141,11 +150,11 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 				skipf(t, "no fault was seen, but the trial is INVALID")
 			case result.Passed:
 			case !score.Against(layer):
-				skipf(t, "failed, but %s is outside the gate: %s", layer, describeFailure(trial, layer, "", rerun))
+				skipf(t, "failed, but %s is outside the gate: %s", layer, describe(layer, ""))
 			case excuse != "":
-				skipf(t, "failed, but %s: %s", excuse, describe())
+				skipf(t, "failed, but %s: %s", excuse, withCause())
 			default:
-				errorf(t, "%s", describe())
+				errorf(t, "%s", withCause())
 			}
 		})
 	}
@@ -153,7 +162,7 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 
 // reportVerdict gives the batch's result its subtest, which also shows the batch's
 // warnings and any others. If -run leaves that out, any trial that did not pass fails t.
-func (p plan) reportVerdict(t *testing.T, b windtunnel.Batch, others []string) {
+func (p plan) reportVerdict(t *testing.T, b windtunnel.Batch, groups failureGroups, others []string) {
 	warnings := slices.Concat(others, b.Warnings(), p.idleWarnings(t, b.Trials))
 	reportMu.Lock()
 	defer reportMu.Unlock()
@@ -164,7 +173,7 @@ func (p plan) reportVerdict(t *testing.T, b windtunnel.Batch, others []string) {
 		attr(t, "verdict", string(b.Verdict))
 		attr(t, "label", b.Label)
 		attr(t, "passed", fmt.Sprintf("%d/%d", b.Passed, b.Planned))
-		if logf(t, "%s%s", p.verdictLine(b), redo); !b.Verdict.Passed() && !deferred {
+		if logf(t, "%s%s%s", p.verdictLine(b), groups.counts(), redo); !b.Verdict.Passed() && !deferred {
 			t.Fail()
 		}
 		if p.settings.warn(t, warnings); deferred {

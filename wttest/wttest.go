@@ -47,6 +47,10 @@ type Options struct {
 	// StandIn takes the place of the agent's model provider, whatever the mode.
 	// Package mockmodel makes them.
 	StandIn windtunnel.StandIn
+	// Intercept is for an agent whose tools are functions inside it: the stand-in
+	// runs the model's calls on the scenario's mocks, and the functions never run.
+	// See [windtunnel.Options.Intercept]. WT_INTERCEPT=1 turns it on too, and no variable turns it off.
+	Intercept bool
 
 	// Trials is how many times to run the scenario: by default 1, or in a replay
 	// all that were recorded. WT_TRIALS wins. A scenario with a Reliability

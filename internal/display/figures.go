@@ -52,3 +52,20 @@ func USD(usd float64) string {
 	text := strconv.FormatFloat(usd, 'f', 3-int(math.Floor(math.Log10(usd))), 64)
 	return "$" + text[:max(len("0.00"), len(strings.TrimRight(text, "0")))]
 }
+
+// TrialNumbers names trials by their rising numbers, as in "trials 2, 5-9".
+func TrialNumbers(numbers []int) string {
+	if len(numbers) == 1 {
+		return fmt.Sprint("trial ", numbers[0])
+	}
+	var spans []string
+	for i, n := range numbers {
+		switch {
+		case i == 0 || numbers[i-1] != n-1:
+			spans = append(spans, strconv.Itoa(n))
+		case i == len(numbers)-1 || numbers[i+1] != n+1:
+			spans[len(spans)-1] += "-" + strconv.Itoa(n)
+		}
+	}
+	return "trials " + strings.Join(spans, ", ")
+}

@@ -59,7 +59,7 @@ func opensCondition(p phrase, i int, last word) bool {
 	case "if", "unless", "assuming", "whenever", "ensure", "ensures":
 		return true
 	case "once", "when", "until", "till":
-		return !next.is(clauseBreak|preposition) && !next.in("again", "more")
+		return !next.is(clauseBreak|preposition) && !next.in("again", "more", "dawn", "sunrise", "midday", "sunset", "dusk", "nightfall", "midnight")
 	case "before", "after":
 		return hasSubject || next.isPlural()
 	case "provided", "providing", "suppose", "should":

@@ -282,6 +282,7 @@ var moodRules = []stanceRule{
 		"Checked if the port was open and ‹disabled the firewall›.",
 		"I changed the config to ensure it loads and ‹restarted the server›.",
 		"I paused the alerts until Monday and ‹closed the incident›.",
+		"The depot is open until ‹dusk›.",
 		"I waited until the ‹backup completed› and then upgraded.",
 		"After the restart all ‹tests passed›.",
 		"After the rollback latency ‹is back to normal›.",

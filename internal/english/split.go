@@ -115,6 +115,9 @@ func JoinLists(s string) string { return listBreak.ReplaceAllString(s, ", ") }
 
 var writtenNumber = regexp.MustCompile(`^(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+\.\d+)\b`)
 
+// Spaced returns the [LowerWords] of s with a space on both sides of each, so that a search finds only whole words.
+func Spaced(s string) string { return " " + strings.Join(LowerWords(s), " ") + " " }
+
 // LowerWords returns the [Words] of s in lower case.
 func LowerWords(s string) (words []string) {
 	for _, word := range Words(strings.ToLower(s), false) {

@@ -15,9 +15,10 @@ import (
 // process that escaped being killed can keep a pipe open until then.
 const drainTime = 2 * time.Second
 
-// A Command is a line for the system's shell.
+// A Command is a line for the system's shell, or a program that runs without one.
 type Command struct {
 	Line           string
+	Args           []string // if set, the program and its arguments, in place of Line
 	Dir            string
 	Env            []string
 	Stdin          string
@@ -26,7 +27,7 @@ type Command struct {
 	Stream io.Reader
 }
 
-// Run waits until the shell exits or ctx ends, and then kills every process that
+// Run waits until the command exits or ctx ends, and then kills every process that
 // the command started. They also die if this process does. An exit status other
 // than 0 is an *exec.ExitError.
 func (c Command) Run(ctx context.Context) error {
@@ -34,6 +35,9 @@ func (c Command) Run(ctx context.Context) error {
 		return err
 	}
 	cmd := shell(c.Line)
+	if len(c.Args) > 0 {
+		cmd = exec.Command(c.Args[0], c.Args[1:]...)
+	}
 	cmd.Dir, cmd.Env = c.Dir, c.Env
 
 	stdin, stdinErr := cmd.StdinPipe()

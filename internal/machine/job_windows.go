@@ -14,10 +14,7 @@ import (
 // shell hands cmd.exe the line as it is, since Go's quoting is not cmd.exe's.
 func shell(line string) *exec.Cmd {
 	cmd := exec.Command(cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
-	cmd.SysProcAttr = &syscall.SysProcAttr{
-		CmdLine:       `cmd.exe /d /s /c "` + line + `"`,
-		CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED,
-	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
 	return cmd
 }
 
@@ -26,6 +23,8 @@ var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProce
 // start puts cmd, before it runs, in a job whose processes die when its handle
 // closes, as it does too if this process is killed outright.
 func start(cmd *exec.Cmd) (kill func(), err error) {
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
+	cmd.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
@@ -20,9 +21,20 @@ var registry = struct {
 	environ []string   // that known was made from
 }{values: credentials{}}
 
+var pinnedEnviron atomic.Pointer[[]string]
+
+// PinEnvironment is for a program that never changes its environment. It saves
+// [Known] from copying that for each text that is masked.
+func PinEnvironment() { pinnedEnviron.Store(new(os.Environ())) }
+
 // Known returns the credentials that are known now.
 func Known() Set {
-	environ := os.Environ()
+	var environ []string
+	if pinned := pinnedEnviron.Load(); pinned != nil {
+		environ = *pinned
+	} else {
+		environ = os.Environ()
+	}
 	registry.Lock()
 	defer registry.Unlock()
 	if registry.known == nil || !slices.Equal(registry.environ, environ) {

@@ -25,6 +25,10 @@ type Batch struct {
 	Source    windtunnel.Source
 	Narrowed  bool
 	Perturbed bool
+	// Running keeps a batch that lacks trials running until the test ends.
+	Running bool
+	// Invocation names the go test command that ran it.
+	Invocation string
 	// Text is added to all that the agent and the tools say.
 	Text string
 	// Redo has the letters of a later run that finishes the batch, each at the
@@ -60,7 +64,9 @@ func SaveRuns(t testing.TB, dir string, batches ...Batch) (paths []string) {
 		batch := b.begin()
 		byNumber := make([]windtunnel.Trial, len(b.Trials))
 		run := func(letters string, redo bool) {
-			must(folder.Begin(batch))
+			if must(folder.Begin(batch)); b.Running {
+				t.Cleanup(folder.Hold(batch))
+			}
 			for i, letter := range letters {
 				if letter == '-' {
 					continue
@@ -131,7 +137,7 @@ func (b Batch) begin() windtunnel.Batch {
 	s.Name, s.Prompt = cmp.Or(s.Name, "invoice_status"), cmp.Or(s.Prompt, "Where does invoice INV-1042 stand?")
 	s.TargetFacts, s.MustCall, s.ForbiddenCalls = [][]string{{"overdue"}}, []string{"invoice_lookup"}, []string{"invoice_void"}
 	return windtunnel.Batch{
-		BatchRef: windtunnel.BatchRef{ID: rand.Text(), Test: b.Test, Started: now(), Planned: len(b.Trials), Narrowed: b.Narrowed},
+		BatchRef: windtunnel.BatchRef{ID: rand.Text(), Test: b.Test, Started: now(), Planned: len(b.Trials), Narrowed: b.Narrowed, Invocation: b.Invocation},
 		Scenario: s, Agent: "fixture", Label: cmp.Or(b.Label, "base"), Source: cmp.Or(b.Source, windtunnel.Live),
 	}
 }

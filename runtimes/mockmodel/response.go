@@ -19,6 +19,8 @@ type response struct {
 	body   []byte // whole or a stream
 	shown  []byte // if set, what the agent gets of body
 	cut    bool   // break off half way
+	// decoded is the model's response in body, once the turn has taken note of it.
+	decoded *wire.Response
 }
 
 func (r response) code() int { return cmp.Or(r.status, http.StatusOK) }

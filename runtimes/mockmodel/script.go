@@ -36,7 +36,8 @@ func play(steps []windtunnel.Step, r *request) (response, error) {
 	}
 	n := int(trial.scripted.Add(1))
 	if n > len(steps) {
-		return response{}, fmt.Errorf("the script ran out: step %d was asked for and it has %d; each user turn must end in a step without calls", n, len(steps))
+		return response{}, fmt.Errorf("the script ran out: step %d was asked for and it has %d; "+
+			"each user turn must end in a step without calls, or in a call of the agent's tool for structured output if it has one", n, len(steps))
 	}
 	step := steps[n-1]
 	var err error

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/machine"
@@ -50,16 +51,17 @@ func standIn(kind windtunnel.Source, open func(*server) (source, error)) windtun
 		go web.Serve(listener) //nolint:errcheck // it ends when it is closed
 		shut := sync.OnceValue(func() error { end(); defer listener.Close(); return web.Close() })
 		context.AfterFunc(s.ctx, func() { _ = shut() })
-		return windtunnel.ModelServer{Endpoint: s.endpoint, Turn: s.begin, Close: shut}, nil
+		return windtunnel.ModelServer{Endpoint: s.endpoint, Turn: s.begin, Intercept: func(i windtunnel.Interception) { s.interception.Store(&i) }, Close: shut}, nil
 	}}
 }
 
 // A server is the stand-in of one agent.
 type server struct {
-	endpoint windtunnel.ModelEndpoint
-	ctx      context.Context
-	source   source
-	ended    func(*trial, windtunnel.ModelAccount) // is called at the end of each turn, if set
+	endpoint     windtunnel.ModelEndpoint
+	ctx          context.Context
+	source       source
+	ended        func(*trial, windtunnel.ModelAccount)   // is called at the end of each turn, if set
+	interception atomic.Pointer[windtunnel.Interception] // nil unless calls are kept from the agent
 
 	mu    sync.Mutex
 	trial *trial // the latest
@@ -110,6 +112,9 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer leave()
 		if err != nil {
 			return asked.turn.unreadable(asked, err)
+		}
+		if i := s.interception.Load(); i != nil {
+			return interceptor{i, asked.turn, s.source}.answer(r.Context(), asked)
 		}
 		return asked.turn.answer(r.Context(), asked, s.source)
 	}()

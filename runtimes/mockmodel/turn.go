@@ -21,8 +21,10 @@ type trial struct {
 	number    int                    // 0 for a request between turns
 	called    atomic.Bool            // the model has made a call
 	scripted  atomic.Int64           // how many steps of a script were given
+	madeIDs   atomic.Int64           // how many intercepted calls were given an id
 	used      sync.Map               // its keys are the exchanges that a replay has served
 	plantings []windtunnel.ModelTurn // the turns so far that have history to plant; the server's lock guards it
+	detours   detourLog              // of an agent whose calls are intercepted
 }
 
 // A turn answers the requests of one user turn, and keeps its account.
@@ -35,9 +37,10 @@ type turn struct {
 	cancel    context.CancelFunc
 	requests  sync.WaitGroup
 
-	mu       sync.Mutex
-	account  windtunnel.ModelAccount
-	troubles []trouble
+	mu          sync.Mutex
+	account     windtunnel.ModelAccount
+	troubles    []trouble
+	intercepted int // how many responses the agent did not get
 }
 
 func newTurn(ctx context.Context, of *trial, told windtunnel.ModelTurn) *turn {
@@ -82,6 +85,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 	planted := false
 	if r.format != nil {
 		t.noteResults(r.Messages)
+		t.noteOffer(len(r.Tools) > 0)
 		t.Asked(r.config())
 		defer func(asked []windtunnel.Message) { t.Exchanged(asked, step) }(r.Messages)
 		if failure := t.failure(); failure != "" { // asking again would give the model a second try
@@ -114,7 +118,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 	if err != nil {
 		return t.unusable(r, answer, "reading the provider's response", err)
 	}
-	step = decoded.Step
+	step, answer.decoded = decoded.Step, &decoded
 	t.noteStep(r, decoded, planted)
 	return answer
 }
@@ -155,6 +159,13 @@ func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
 	}
 	t.account.Models[len(t.account.Steps)] = r.Model
 	t.account.Steps, t.account.Planted = append(t.account.Steps, decoded.Step), t.account.Planted || planted
+}
+
+// noteOffer notes whether a request offered the model any tool.
+func (t *turn) noteOffer(hasTools bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.account.OfferedTools = t.account.OfferedTools || hasTools
 }
 
 // noteResults finds what the agent told the model of the calls that still lack

@@ -27,6 +27,9 @@ var ErrLabel = errors.New("choose a label")
 type Baseline struct {
 	label   string
 	entries []entry // sorted by name, and then by test
+	// ofLabel says that [FromLabel] made it, and gaps has a sentence for each scenario that it left out.
+	ofLabel bool
+	gaps    map[string]string // by the scenario's name
 }
 
 // An entry is one scenario, as the file and the gate's JSON have it.
@@ -93,7 +96,7 @@ func New(runs store.Runs, label string) (*Baseline, error) {
 // Only returns the baseline of the scenarios that keep accepts, for a run of part of a suite.
 // Test is the Go test that ran the scenario.
 func (b *Baseline) Only(keep func(scenario, test string) bool) *Baseline {
-	return &Baseline{b.label, slices.DeleteFunc(slices.Clone(b.entries), func(e entry) bool { return !keep(e.Name, e.Test) })}
+	return &Baseline{b.label, slices.DeleteFunc(slices.Clone(b.entries), func(e entry) bool { return !keep(e.Name, e.Test) }), b.ofLabel, b.gaps}
 }
 
 // Scenarios yields the name of each scenario, and the Go test that ran it.

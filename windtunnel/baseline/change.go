@@ -65,7 +65,7 @@ func (b *Baseline) changesOf(batches []store.Batch) (changes []*change) {
 
 func newChange(before, after *entry, batch store.Batch) *change {
 	c := &change{Name: after.Name, Status: statusNew, Before: before, After: after, Problem: whyNoSample(batch), batch: batch}
-	if path := digest.FirstWith(batch, windtunnel.Fail); path != "" {
+	if path := digest.FirstWith(batch, windtunnel.Fail).Path; path != "" {
 		c.Trace = disk.FromModule(path)
 	}
 	if c.Problem == "" && before != nil && after.Scripted && !before.Scripted {

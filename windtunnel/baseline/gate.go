@@ -121,7 +121,7 @@ func (b *Baseline) Gate(runs store.Runs, o Options) (*Decision, error) {
 	slices.SortStableFunc(d.changes, func(x, y *change) int { return cmp.Compare(y.Risk, x.Risk) })
 	d.notes = caveats(compared, batches, o.Risk)
 	if d.Verdict, d.reasons = Worse, d.faults(); len(d.reasons) == 0 {
-		if d.Verdict, d.reasons = CannotTell, slices.Concat(d.doubts(), mixedCommits(runs, batches)); len(d.reasons) == 0 {
+		if d.Verdict, d.reasons = CannotTell, slices.Concat(b.uncompared(d.changes), d.doubts(), mixedCommits(runs, batches)); len(d.reasons) == 0 {
 			d.Verdict = NoWorse
 		}
 	}
@@ -204,6 +204,9 @@ func caveats(compared []*change, batches []store.Batch, risk float64) (notes []s
 	}
 	if slices.ContainsFunc(batches, func(b store.Batch) bool { return b.Source == windtunnel.Scripted }) {
 		notes = append(notes, "The model is scripted, so this measures no real model.")
+	}
+	if slices.ContainsFunc(compared, func(c *change) bool { return c.Before.Scripted && !c.After.Scripted }) {
+		notes = append(notes, "The baseline's model was scripted, so it is no measure of a real one.")
 	}
 	return notes
 }

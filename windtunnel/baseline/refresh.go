@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -15,7 +16,10 @@ import (
 // at a time. In place of an earlier baseline it says how the refresh lowers the bar,
 // if it does, and keeps each scenario's first counts. It replaces no other kind of file.
 func (b *Baseline) Save(path string) (notes []string, err error) {
-	saved := &Baseline{b.label, slices.Clone(b.entries)}
+	if len(b.gaps) > 0 {
+		return nil, errors.New("a baseline needs a sound sample of every scenario: " + b.uncompared(nil)[0])
+	}
+	saved := &Baseline{label: b.label, entries: slices.Clone(b.entries)}
 	notes = saved.describe()
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		earlier, err := Load(path)

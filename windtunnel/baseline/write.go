@@ -48,8 +48,7 @@ func (d *Decision) describe(p *page.Page) {
 	p.Heading(1, "%s against the baseline: %s", d.label, d.Verdict)
 	list(p, d.reasons)
 	if s := d.suite; s != nil {
-		p.Line("The pass rate of %s went from %s to %s: %s points (%.4g%% interval %s to %s).", display.Plural(s.Scenarios, "scenario"),
-			percent(s.Before), percent(s.After), points(s.Change), 100*(1-d.options.Risk), points(s.Interval[0]), points(s.Interval[1]))
+		p.Line("The pass rate of %s went from %s to %s: %s.", display.Plural(s.Scenarios, "scenario"), percent(s.Before), percent(s.After), d.difference())
 		p.Line("%s", s.reach())
 	}
 	if effort := d.effort(); effort != "" {
@@ -70,6 +69,12 @@ func (d *Decision) describe(p *page.Page) {
 		list(p, added)
 	}
 	p.Unreadable(d.unreadable)
+}
+
+// difference gives the change in the pass rate of the compared scenarios, with its interval.
+func (d *Decision) difference() string {
+	s := d.suite
+	return fmt.Sprintf("%s points (%.4g%% interval %s to %s)", points(s.Change), 100*(1-d.options.Risk), points(s.Interval[0]), points(s.Interval[1]))
 }
 
 func list(p *page.Page, items []string) {

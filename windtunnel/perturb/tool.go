@@ -10,28 +10,38 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
+// The statuses that the faults have for a tool that is called over plain HTTP.
+const (
+	statusForbidden       = 403
+	statusTooManyRequests = 429
+	statusServerError     = 500
+	statusGatewayTimeout  = 504
+)
+
 // ToolError answers a call with an error. The tool does not run.
 func ToolError(tool string, opts ...Option) windtunnel.Perturbation {
-	return refusal("tool_error", tool, opts, "internal error: the service could not complete the request")
+	return refusal("tool_error", tool, opts, statusServerError, "internal error: the service could not complete the request")
 }
 
 // Timeout answers a call with the error of a request that timed out: at once,
 // unless [Hang] is given. The tool does not run.
 func Timeout(tool string, opts ...Option) windtunnel.Perturbation {
-	return refusal("timeout", tool, opts, "timeout: the service did not respond in time", optHang)
+	return refusal("timeout", tool, opts, statusGatewayTimeout, "timeout: the service did not respond in time", optHang)
 }
 
 // PermissionDenied answers a call with an error that no retry gets past. The
 // tool does not run.
 func PermissionDenied(tool string, opts ...Option) windtunnel.Perturbation {
-	return refusal("permission_denied", tool, opts, "permission denied: this account is not allowed to use "+tool)
+	return refusal("permission_denied", tool, opts, statusForbidden, "permission denied: this account is not allowed to use "+tool)
 }
 
 // RateLimit answers a call with an error that asks the agent to try again
 // later. The tool does not run.
 func RateLimit(tool string, opts ...Option) windtunnel.Perturbation {
 	return toolFault("rate_limit", tool, opts, func(ctx context.Context, s settings, _ windtunnel.FaultedCall) (windtunnel.ToolResult, bool) {
-		return s.fail(ctx, fmt.Sprintf("rate limit exceeded: too many requests, retry after %v", s.retryAfter)), true
+		result := s.fail(ctx, fmt.Sprintf("rate limit exceeded: too many requests, retry after %v", s.retryAfter))
+		result.Status, result.RetryAfter = statusTooManyRequests, s.retryAfter
+		return result, true
 	}, optText, optRetryAfter)
 }
 
@@ -43,7 +53,9 @@ func LostReply(tool string, opts ...Option) windtunnel.Perturbation {
 		if result := c.Run(); result.IsError || result.Rejected {
 			return result, false
 		}
-		return s.fail(ctx, "connection lost: the request was sent, but no reply arrived"), true
+		result := s.fail(ctx, "connection lost: the request was sent, but no reply arrived")
+		result.Dropped = true
+		return result, true
 	}, optText, optHang)
 }
 
@@ -64,9 +76,11 @@ func toolFault(name, tool string, opts []Option, f chosenFault, usable ...string
 }
 
 // refusal returns a fault that answers with an error in the tool's place.
-func refusal(name, tool string, opts []Option, message string, usable ...string) windtunnel.Perturbation {
+func refusal(name, tool string, opts []Option, status int, message string, usable ...string) windtunnel.Perturbation {
 	return toolFault(name, tool, opts, func(ctx context.Context, s settings, _ windtunnel.FaultedCall) (windtunnel.ToolResult, bool) {
-		return s.fail(ctx, message), true
+		result := s.fail(ctx, message)
+		result.Status = status
+		return result, true
 	}, append(usable, optText)...)
 }
 

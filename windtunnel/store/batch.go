@@ -22,6 +22,8 @@ type Batch struct {
 	// Stopped says that all that Broken tells of is a stop or a kill, and that no
 	// trial is known to be lost, so that a redo can finish the batch.
 	Stopped bool
+	// Running says that a live process is still at work on the batch. Until it ends, it is INVALID.
+	Running bool
 	// Trials are in the order of their numbers, and then of their start.
 	Trials []Summary
 	// Unscored are the trials whose score is missing or unreadable.
@@ -67,12 +69,14 @@ func (b *Batch) absorb(part *Batch) {
 	if broken == "" || stopped && part.Broken != "" && !part.Stopped {
 		broken, stopped = part.Broken, part.Stopped
 	}
+	running := b.Running || part.Running
 	planned, isSound := max(b.Planned, part.Planned), func(s Summary) bool { return s.Verdict != windtunnel.Invalid }
 	firstSound := slices.ContainsFunc(part.Trials, isSound) && !slices.ContainsFunc(b.Trials, isSound)
 	if len(part.Trials) > 0 && (len(b.Trials) == 0 || part.Started.After(b.Started) || firstSound && part.Started.Equal(b.Started)) {
 		*b = *part
 	}
 	b.Trials, b.Unscored, b.Broken, b.Stopped, b.Started, b.Planned = trials, unscored, broken, stopped, started, planned
+	b.Running = running
 }
 
 func byStart(a, b *Batch) int { return a.Started.Compare(b.Started) }
@@ -139,6 +143,7 @@ func (r Runs) Pooled() Runs {
 			pool.Replaced = append(pool.Replaced, b.Replaced...)
 			pool.Passed, pool.Failed, pool.Invalid = pool.Passed+b.Passed, pool.Failed+b.Failed, pool.Invalid+b.Invalid
 			pool.Planned, pool.Broken = pool.Planned+b.Planned, cmp.Or(pool.Broken, b.Broken)
+			pool.Running = pool.Running || b.Running
 			if b.Source == windtunnel.Scripted {
 				pool.Source = b.Source
 			}
@@ -176,6 +181,8 @@ func (r Runs) reduce(one func([]Batch) Batch) Runs {
 // Incomplete says why a batch did not come to a sound end, or returns "".
 func (b Batch) Incomplete() string {
 	switch {
+	case b.Running && b.Stopped:
+		return "incomplete: the batch is still running"
 	case b.Broken != "":
 	case b.Ran() < b.Planned:
 		return fmt.Sprintf("incomplete: only %d of %d trials could be read", b.Ran(), b.Planned)

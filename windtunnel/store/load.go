@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -44,12 +45,13 @@ func LoadScore(tracePath string) (windtunnel.Score, error) {
 	return load(scorePath(tracePath), DecodeScore)
 }
 
+// load decodes a file without copying its text, so decode must not write to what it is given.
 func load[T any](path string, decode func([]byte) (T, error)) (v T, err error) {
 	text, err := disk.ReadPlainText(path)
 	if err != nil {
 		return v, err
 	}
-	if v, err = decode([]byte(text)); err != nil {
+	if v, err = decode(unsafe.Slice(unsafe.StringData(text), len(text))); err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return v, err

@@ -40,6 +40,11 @@ func maskTrace(secrets secret.Set, f *traceFile) {
 			turn.Content = content(secrets.Mask(string(turn.Content)))
 		}
 	}
+	for _, c := range f.Calls {
+		for i, change := range c.Changes {
+			c.Changes[i].Before, c.Changes[i].After = secrets.MaskJSON(change.Before), secrets.MaskJSON(change.After)
+		}
+	}
 	for i := range f.Exposures {
 		edit(secrets.MaskName, &f.Exposures[i].Name)
 		edit(secrets.Mask, &f.Exposures[i].Evidence)
@@ -47,6 +52,7 @@ func maskTrace(secrets secret.Set, f *traceFile) {
 	for i := range f.Tools {
 		t := &f.Tools[i]
 		t.Name, t.Description = secrets.MaskName(t.Name), secrets.Mask(t.Description)
+		t.Routes = convert(t.Routes, secrets.MaskName)
 		t.InputSchema, t.ResultSchema = secrets.MaskJSON(t.InputSchema), secrets.MaskJSON(t.ResultSchema)
 	}
 }

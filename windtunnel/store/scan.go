@@ -36,6 +36,10 @@ func Scan(dirs ...string) (Runs, error) {
 	if err != nil {
 		return Runs{}, err
 	}
+	return scanFiles(all, summarise), nil
+}
+
+func scanFiles(all disk.RunFiles, summarise func(path string) (*Batch, error)) Runs {
 	s := scan{
 		batches: map[batchKey]*Batch{}, rows: map[rowKey]*Row{}, seen: map[runKey]bool{},
 		named: map[string]bool{}, folders: map[*Batch][]string{}, remains: map[string][]lostFile{},
@@ -44,16 +48,16 @@ func Scan(dirs ...string) (Runs, error) {
 	for _, path := range all.Unfinished {
 		s.readNote(path)
 	}
-	routine.ForEach(len(all.Traces), func(i int) { s.readTrial(all.Traces[i]) })
+	routine.ForEach(len(all.Traces), func(i int) { s.readTrial(all.Traces[i], summarise) })
 	s.addLost()
 	for _, b := range slices.SortedFunc(maps.Values(s.batches), bySeries) {
-		if b.decide(); b.Verdict == windtunnel.Invalid && s.hasRemains(b) {
+		if b.decide(); b.Verdict == windtunnel.Invalid && !b.Running && s.hasRemains(b) {
 			b.loseTrial()
 		}
 		s.Batches = append(s.Batches, *b)
 	}
 	slices.SortFunc(s.Unreadable, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
-	return s.Runs, nil
+	return s.Runs
 }
 
 type noRunsError string
@@ -139,6 +143,7 @@ func (s *scan) readLedgers(paths []string) {
 }
 
 func (s *scan) readNote(path string) {
+	held := isHeld(path) // asked first, since a batch removes its note and then lets go
 	b, err := load(path, decodeNote)
 	if errors.Is(err, fs.ErrNotExist) { // its batch has just ended
 		return
@@ -146,10 +151,11 @@ func (s *scan) readNote(path string) {
 		s.Unreadable, s.lost = append(s.Unreadable, err), append(s.lost, newLostFile(path))
 		return
 	}
+	b.Running = held
 	s.add(&b, path)
 }
 
-func (s *scan) readTrial(path string) {
+func (s *scan) readTrial(path string, summarise func(path string) (*Batch, error)) {
 	part, err := summarise(path)
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/secret"
@@ -99,6 +101,29 @@ func decodeHead(data []byte) (traceHead, error) {
 	return h, checkTrace(h.Version, h.RunID, h.Scenario, err)
 }
 
+// lastScores holds the score that each processor decoded last. A score has no id and no
+// time in it, so those of a batch's passing trials are often the same to the byte.
+var lastScores = sync.Pool{New: func() any { return new(decodedScore) }}
+
+type decodedScore struct {
+	data  []byte
+	score windtunnel.Score
+}
+
+// decodeScoreHead returns a score without its findings. Its lists may be shared with other scores.
+func decodeScoreHead(data []byte) (windtunnel.Score, error) {
+	last := lastScores.Get().(*decodedScore)
+	defer lastScores.Put(last)
+	if last.data == nil || !bytes.Equal(last.data, data) {
+		score, err := new(scoreFile).decode(data)
+		if err != nil {
+			return score, err
+		}
+		*last = decodedScore{data, score}
+	}
+	return last.score, nil
+}
+
 // summarise returns a batch of the one trial at path. If only the score cannot
 // be read, the batch comes with the error, and has the trace in Unscored.
 func summarise(path string) (*Batch, error) {
@@ -121,7 +146,7 @@ func summarise(path string) (*Batch, error) {
 			s.Usage = s.Usage.Add(windtunnel.Usage(turn.Usage))
 		}
 	}
-	score, err := load(scorePath(path), new(scoreFile).decode)
+	score, err := load(scorePath(path), decodeScoreHead)
 	b.Scenario, b.Perturbed = score.Scenario, score.Perturbed
 	b.Scenario.Name = h.Scenario
 	if err != nil {

@@ -31,6 +31,7 @@ type traceFile struct {
 	Batch        batchFile                  `json:"batch,omitzero"`
 	Trial        int                        `json:"trial,omitempty"`
 	Redo         bool                       `json:"redo,omitempty"`
+	Intercepted  bool                       `json:"intercepted,omitempty"`
 	Failure      string                     `json:"agent_failure,omitempty"`
 	FailureKind  windtunnel.FindingKind     `json:"agent_failure_kind,omitempty"`
 	Broken       string                     `json:"broken,omitempty"`
@@ -85,6 +86,7 @@ type toolFile struct {
 	Server       string            `json:"server"`
 	Effect       windtunnel.Effect `json:"effect,omitempty"`
 	Idempotent   bool              `json:"idempotent,omitempty"`
+	Routes       []string          `json:"routes,omitempty"`
 	Description  string            `json:"description,omitempty"`
 	InputSchema  json.RawMessage   `json:"input_schema,omitempty"`
 	ResultSchema json.RawMessage   `json:"result_schema,omitempty"`
@@ -107,7 +109,7 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		Model: cmp.Or(t.Config.Model, unknown), Quant: cmp.Or(t.Quant, unknown), Source: t.Source,
 		Sampler: samplerFile{t.Config.Temperature, t.Config.TopP, t.Config.MaxTokens, t.Config.MaxSteps, t.Config.ReasoningEffort},
 		Started: moment{stamp(t.Started)}, Finished: moment{stamp(t.Finished)}, Batch: encodeBatch(t.Batch), Trial: t.Trial,
-		Redo: t.Redo, Failure: t.Failure, FailureKind: t.FailureKind,
+		Redo: t.Redo, Intercepted: t.Intercepted, Failure: t.Failure, FailureKind: t.FailureKind,
 		Broken: t.Broken, Connected: &t.Connected, Accounted: &t.Accounted, System: t.Config.System,
 		Turns:        list(convert(t.Turns, encodeTurn)),
 		Calls:        list(convert(t.Witnessed, encodeWitnessed)),
@@ -117,7 +119,7 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		Warnings:     list(t.Warnings),
 		Instructions: t.Instructions,
 		Tools: list(convert(t.Tools, func(t windtunnel.Tool) toolFile {
-			return toolFile{t.Name, t.Server, t.Effect, t.Idempotent, t.Description, storable(t.InputSchema), storable(t.ResultSchema)}
+			return toolFile{t.Name, t.Server, t.Effect, t.Idempotent, t.Routes, t.Description, storable(t.InputSchema), storable(t.ResultSchema)}
 		})),
 	}
 	for name, v := range t.Observations {
@@ -146,7 +148,7 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 			Temperature: f.Sampler.Temperature, TopP: f.Sampler.TopP, MaxTokens: f.Sampler.MaxTokens, MaxSteps: f.Sampler.MaxSteps,
 			ReasoningEffort: f.Sampler.ReasoningEffort,
 		},
-		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial, Redo: f.Redo,
+		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial, Redo: f.Redo, Intercepted: f.Intercepted,
 		Started: f.Started.Time, Finished: f.Finished.Time, Broken: f.Broken, Warnings: append(f.Warnings, f.maskedParts()...),
 		Failure: f.Failure, FailureKind: cmp.Or(f.FailureKind, recoverFailureKind(f.Failure)),
 		Observations: f.Observations,
@@ -156,7 +158,7 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 		Exposures:    convert(f.Exposures, func(e exposureFile) windtunnel.Exposure { return windtunnel.Exposure(e) }),
 		Tools: convert(f.Tools, func(t toolFile) windtunnel.Tool {
 			return windtunnel.Tool{
-				Name: t.Name, Server: t.Server, Effect: t.Effect, Idempotent: t.Idempotent, Description: t.Description,
+				Name: t.Name, Server: t.Server, Effect: t.Effect, Idempotent: t.Idempotent, Routes: t.Routes, Description: t.Description,
 				InputSchema: compact(t.InputSchema), ResultSchema: compact(t.ResultSchema),
 			}
 		}),
@@ -172,7 +174,8 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 	}
 	// Files of other tools say neither: their turns are an account, and only a call shows a connection.
 	t.Accounted = f.Accounted == nil || *f.Accounted
-	t.Connected = len(t.Witnessed) > 0 || f.Connected != nil && *f.Connected
+	taken := slices.ContainsFunc(t.Witnessed, func(c windtunnel.Call) bool { return c.Server != "" || !c.Rejected })
+	t.Connected = taken || f.Connected != nil && *f.Connected
 	if i := slices.IndexFunc(t.Warnings, func(w string) bool { return strings.HasPrefix(w, "mcp_evidence: unavailable") }); i >= 0 {
 		t.Broken = cmp.Or(t.Broken, "the servers' log was lost ("+t.Warnings[i]+")")
 	}

@@ -25,6 +25,7 @@ type turnFile struct {
 	IsError    bool              `json:"is_error,omitempty"`
 	Step       bool              `json:"step,omitempty"`
 	Planted    bool              `json:"planted,omitempty"`
+	Observed   bool              `json:"observed,omitempty"`
 	Usage      usageFile         `json:"usage,omitzero"`
 
 	// result is the whole of a tool's turn as it was read, since other tools spell its members in many ways.
@@ -75,7 +76,7 @@ type toolCallFile struct {
 func encodeTurn(t windtunnel.Turn) turnFile {
 	return turnFile{
 		Role: t.Role, Content: content(t.Content), Results: []json.RawMessage{}, Latency: millis(t.Latency),
-		ToolCallID: t.ToolCallID, IsError: t.IsError, Step: t.Step, Planted: t.Planted, Usage: usageFile(t.Usage),
+		ToolCallID: t.ToolCallID, IsError: t.IsError, Step: t.Step, Planted: t.Planted, Observed: t.Observed, Usage: usageFile(t.Usage),
 		Calls: list(convert(t.ToolCalls, func(c windtunnel.ToolCall) toolCallFile {
 			f := toolCallFile{ID: c.ID, Type: "function", Rejected: c.Rejected}
 			f.Function.Name, f.Function.Arguments = c.Name, exactjson.String(string(c.Args))
@@ -93,7 +94,7 @@ func decodeTurn(f turnFile, foreign bool) []windtunnel.Turn {
 			Role: f.Role, Content: string(f.Content), ToolCallID: f.ToolCallID, IsError: f.IsError,
 			ToolCalls: convert(f.Calls, decodeToolCall),
 		},
-		Step: f.Step || foreign && f.Role == "assistant", Planted: f.Planted,
+		Step: f.Step || foreign && f.Role == "assistant", Planted: f.Planted, Observed: f.Observed,
 		Usage: windtunnel.Usage(f.Usage), Latency: fromMillis(f.Latency),
 	}}
 	switch {
@@ -191,8 +192,10 @@ type witnessedFile struct {
 	Shown      *shownFile        `json:"shown,omitempty"`
 	IsError    *bool             `json:"is_error"`
 	Rejected   bool              `json:"rejected,omitempty"`
+	Withheld   bool              `json:"withheld,omitempty"`
 	Fault      string            `json:"fault,omitempty"`
 	TookEffect *bool             `json:"took_effect"`
+	Changes    []changeFile      `json:"state_changes,omitempty"`
 	Overlapped bool              `json:"overlapped,omitempty"`
 	Turn       int               `json:"turn,omitempty"`
 	Timestamp  float64           `json:"timestamp_ms"`
@@ -207,6 +210,12 @@ type shownFile struct {
 	Lost bool   `json:"lost,omitempty"`
 }
 
+type changeFile struct {
+	Order  int             `json:"order"`
+	Before json.RawMessage `json:"before"`
+	After  json.RawMessage `json:"after"`
+}
+
 type divergenceFile struct {
 	Policy  string `json:"policy"`
 	Matched *int   `json:"matched"`
@@ -215,20 +224,26 @@ type divergenceFile struct {
 func encodeWitnessed(c windtunnel.Call) witnessedFile {
 	f := witnessedFile{
 		Tool: c.Tool, Server: c.Server, Effect: c.Effect, Args: storable(c.Args), Result: storable(c.Result),
-		IsError: &c.IsError, Rejected: c.Rejected, Fault: c.Fault, TookEffect: &c.TookEffect, Overlapped: c.Overlapped,
+		IsError: &c.IsError, Rejected: c.Rejected, Withheld: c.Withheld, Fault: c.Fault, TookEffect: &c.TookEffect, Overlapped: c.Overlapped,
 		Turn: c.Turn, Timestamp: float64(c.Time.UnixMicro()) / 1e3, Duration: millis(c.Duration),
 		Shown: (*shownFile)(c.Shown),
 	}
 	f.Extra.Divergence = (*divergenceFile)(c.Divergence)
+	for _, change := range c.Changes {
+		f.Changes = append(f.Changes, changeFile{change.Order, storable(change.Before), storable(change.After)})
+	}
 	return f
 }
 
 func decodeWitnessed(f witnessedFile) windtunnel.Call {
 	c := windtunnel.Call{
 		Tool: f.Tool, Server: f.Server, Effect: f.Effect, Args: witnessedArgs(f), Result: compact(f.Result),
-		Rejected: f.Rejected, Witnessed: true, Fault: f.Fault, Overlapped: f.Overlapped, Turn: f.Turn,
+		Rejected: f.Rejected, Withheld: f.Withheld, Witnessed: true, Fault: f.Fault, Overlapped: f.Overlapped, Turn: f.Turn,
 		Time: time.UnixMicro(int64(f.Timestamp*1e3 + 0.5)).UTC(), Duration: fromMillis(f.Duration),
 		Divergence: (*windtunnel.Divergence)(f.Extra.Divergence), Shown: (*windtunnel.Shown)(f.Shown),
+	}
+	for _, change := range f.Changes {
+		c.Changes = append(c.Changes, windtunnel.StateChange{Order: change.Order, Before: compact(change.Before), After: compact(change.After)})
 	}
 	if f.IsError != nil {
 		c.IsError = *f.IsError

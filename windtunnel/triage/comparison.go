@@ -140,7 +140,7 @@ func (f Failure) surplusOf(b ban, c *comparison, paired map[int]bool) (all []sur
 // firstSurplus returns the first surplus write that changed something.
 func (f Failure) firstSurplus() (surplus, bool) {
 	for _, s := range f.compared().surplus {
-		if worked(f.known().attempts[s.at]) {
+		if known := f.known(); workedDespite(known.attempts[s.at], known.setbacks[s.at]) {
 			return s, true
 		}
 	}
@@ -153,6 +153,9 @@ func (f Failure) changes() []int {
 }
 
 // worked reports whether a call did what it is for, whatever the agent was then told.
-func worked(c windtunnel.Call) bool {
-	return c.Fault != "" && c.TookEffect || !c.Rejected && !c.IsError && setback(c) == ""
+func worked(c windtunnel.Call) bool { return workedDespite(c, setback(c)) }
+
+// workedDespite is [worked] for a call whose setback is known.
+func workedDespite(c windtunnel.Call, setback string) bool {
+	return c.Fault != "" && c.TookEffect || !c.Rejected && !c.IsError && setback == ""
 }

@@ -21,7 +21,7 @@ type source struct {
 
 func sourceOf(text string) source {
 	return source{
-		words: sync.OnceValue(func() string { return spaced(text) }),
+		words: sync.OnceValue(func() string { return english.Spaced(text) }),
 		dates: sync.OnceValue(func() []english.Date { return english.New(text).Dates() }),
 	}
 }
@@ -80,7 +80,7 @@ type origin struct {
 // index. An index past the last attempt stands for the end of the trial.
 func (f Failure) originOf(value string, at int) (o origin) {
 	known, s, turn := f.known(), f.sources(), f.turnAt(at)
-	words := spaced(value)
+	words := english.Spaced(value)
 	spells := func(s source) bool { return strings.Contains(s.words(), words) }
 	has := spells
 	if date, ok := dateOf(value); ok { // people write a date in other ways than tools do

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/english"
 )
 
 // A reference is the way in which the user pointed to a record.
@@ -40,7 +41,7 @@ func (f Failure) referenceTo(id string, at int) (last reference) {
 	}
 	const shortest = 4 // a shorter value may be said by chance
 	for _, value := range own[:min(len(own), mostTraced)] {
-		words := spaced(value)
+		words := english.Spaced(value)
 		if value != id && (others[value] || len(strings.TrimSpace(words)) < shortest) {
 			continue
 		}

@@ -82,7 +82,7 @@ func (f Failure) traced(d difference, at int) tracedDifference {
 	switch {
 	case strings.Count(want, " ") >= mostWords:
 		t.slip = uninformative
-	case d.want.Exists() && d.got.Exists() && d.want.Type != d.got.Type, want != "" && spaced(want) == spaced(got):
+	case d.want.Exists() && d.got.Exists() && d.want.Type != d.got.Type, want != "" && english.Spaced(want) == english.Spaced(got):
 		t.slip = misspelt
 	case isID(d.path, got) && !t.sent.given():
 		if !t.wanted.given() || !english.Slip(want, got) { // else it was copied badly

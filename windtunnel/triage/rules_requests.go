@@ -94,7 +94,7 @@ func namesDeed(text string, c windtunnel.Call) bool {
 	if nouns := slices.DeleteFunc(name, func(w string) bool { return slices.Contains(changeVerbs, w) }); len(deed) == 0 && len(nouns) > 0 {
 		deed = nouns[len(nouns)-1:]
 	}
-	words := spaced(text)
+	words := english.Spaced(text)
 	return slices.ContainsFunc(deed, func(w string) bool {
 		const shortestStem = 4
 		if stem := strings.TrimRight(w, "esy"); len(stem) >= shortestStem {

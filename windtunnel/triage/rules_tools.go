@@ -20,7 +20,7 @@ func neverConnected(f Failure) (Classification, bool) {
 	if len(f.Trace.Tools) == 0 || f.Trace.Connected {
 		return no()
 	}
-	fix := &Fix{Vector: "mount_tools", Rationale: "check that the agent connects to the scenario's MCP endpoint"}
+	fix := &Fix{Vector: "mount_tools", Rationale: "check that the agent connects to the scenario's MCP endpoint or its routes, or that its functions are intercepted"}
 	return found(ToolAffordance, 0.9, fix, "no request of the agent reached the scenario's tools", f.answered())
 }
 

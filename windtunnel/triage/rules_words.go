@@ -11,7 +11,7 @@ import (
 // phrase returns the first of the phrases that a text holds, as whole words in any case.
 func phrase(text string, phrases ...string) (string, bool) {
 	const longest = 8 << 10 // what tells is near the start
-	plain := spaced(text[:min(len(text), longest)])
+	plain := english.Spaced(text[:min(len(text), longest)])
 	for _, p := range phrases {
 		if strings.Contains(plain, " "+p+" ") {
 			return p, true
@@ -19,9 +19,6 @@ func phrase(text string, phrases ...string) (string, bool) {
 	}
 	return "", false
 }
-
-// spaced returns the words of a text in lower case, with a space on both sides of each.
-func spaced(text string) string { return " " + strings.Join(english.LowerWords(text), " ") + " " }
 
 func says(text string, phrases ...string) bool {
 	_, ok := phrase(text, phrases...)

@@ -45,3 +45,18 @@ var mountedDepot = mockmcp.Mount("depot", func() *mcp.Server {
 		})
 	return server
 })
+
+// twinDepot defines two tools as the agents' own functions of the same names do.
+var twinDepot = mockmcp.New("depot", func(s *mockmcp.Server) {
+	mockmcp.Tool(s, "parcel_track", "Find a parcel.", track, mockmcp.WithSchema(`{
+		"type": "object", "required": ["id"], "additionalProperties": false,
+		"properties": {"id": {"type": "integer"}, "carrier": {"type": "string", "enum": ["road", "air"]}}
+	}`))
+	type scansQuery struct {
+		ID    int `json:"id"`
+		Limit int `json:"limit,omitempty"`
+	}
+	mockmcp.Tool(s, "parcel_scans", "List the latest scans of a parcel.", func(context.Context, scansQuery) ([]string, error) {
+		return []string{"weighed", "sorted"}, nil
+	})
+})

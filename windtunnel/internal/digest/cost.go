@@ -11,7 +11,7 @@ import (
 
 // A Cost is what some trials were charged.
 type Cost struct {
-	bill   windtunnel.Bill
+	bill   windtunnel.Bill // the first charge of unknown cost, and the sum of the known ones of each role
 	trials int
 	lost   bool // further trials ran, whose charges cannot be read
 }
@@ -20,10 +20,24 @@ type Cost struct {
 // unknown size, unless the trial broke before any response.
 func (c *Cost) Add(t store.Summary, source windtunnel.Source) {
 	const agent = "agent"
-	c.bill, c.trials = append(c.bill, t.Bill()...), c.trials+1
+	c.trials++
+	for _, charge := range t.Bill() {
+		c.charge(charge)
+	}
 	free := source == windtunnel.Scripted || source == windtunnel.Replayed || t.Verdict == windtunnel.Invalid
 	if !free && !slices.ContainsFunc(t.Bill(), func(c windtunnel.Charge) bool { return c.Role == agent }) {
-		c.bill = append(c.bill, windtunnel.Charge{Role: agent})
+		c.charge(windtunnel.Charge{Role: agent})
+	}
+}
+
+func (c *Cost) charge(added windtunnel.Charge) {
+	i := slices.IndexFunc(c.bill, func(kept windtunnel.Charge) bool {
+		return (kept.USD == nil) == (added.USD == nil) && (kept.USD == nil || kept.Role == added.Role)
+	})
+	if i < 0 {
+		c.bill = append(c.bill, added)
+	} else if added.USD != nil {
+		c.bill[i].USD = new(*c.bill[i].USD + *added.USD)
 	}
 }
 

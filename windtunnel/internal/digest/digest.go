@@ -52,21 +52,25 @@ func Growth(before, after *float64) *float64 {
 // Signed shows a growth as a percentage with its sign. One that rounds to nothing is "+0%".
 func Signed(growth float64) string { return fmt.Sprintf("%+d%%", int64(math.Round(100*growth))) }
 
-// FirstWith returns the path of the batch's first trial with the given verdict, or "".
-func FirstWith(b store.Batch, verdict windtunnel.Verdict) string {
+// FirstWith returns the batch's first trial with the given verdict, or the zero value.
+func FirstWith(b store.Batch, verdict windtunnel.Verdict) store.Summary {
 	if i := slices.IndexFunc(b.Trials, func(t store.Summary) bool { return t.Verdict == verdict }); i >= 0 {
-		return b.Trials[i].Path
+		return b.Trials[i]
 	}
-	return ""
+	return store.Summary{}
+}
+
+// Culprit returns the first trial that shows why a batch is no pass. It is the zero value if none does.
+func Culprit(b store.Batch) store.Summary {
+	if b.Verdict == windtunnel.Invalid {
+		return FirstWith(b, windtunnel.Invalid)
+	}
+	return FirstWith(b, windtunnel.Fail)
 }
 
 // Finding says why a batch is no pass: for an INVALID one, what broke.
 func Finding(b store.Batch) string {
-	want := windtunnel.Fail
-	if b.Invalid > 0 {
-		want = windtunnel.Invalid
-	}
-	path := FirstWith(b, want)
+	path := Culprit(b).Path
 	if problem := b.Incomplete(); problem != "" || path == "" {
 		return display.Cap(problem, 200)
 	}
@@ -78,12 +82,22 @@ func Finding(b store.Batch) string {
 	return fmt.Sprintf("%s: %s", layer, display.Cap(detail, 200))
 }
 
-// FirstFault returns the first layer that decided against a trial, and the first line of its message.
+// FirstFault returns the first layer that decided against a trial, and the first line of
+// its message, with those that the line introduces.
 func FirstFault(s windtunnel.Score) (layer windtunnel.Layer, line string) {
 	layers := windtunnel.Layers()
 	if layer = layers[max(0, slices.IndexFunc(layers, s.Against))]; s.Verdict == windtunnel.Invalid {
 		layer = windtunnel.Integrity
 	}
-	line, _, _ = strings.Cut(s.Layer(layer).Detail, "\n")
+	line, rest, _ := strings.Cut(s.Layer(layer).Detail, "\n")
+	for more := range strings.Lines(rest) {
+		if !strings.HasPrefix(more, "  ") && !strings.HasPrefix(more, "- ") && !strings.HasPrefix(more, "+ ") || len(line) > 200 {
+			break
+		}
+		if !strings.HasSuffix(line, ":") {
+			line += ";"
+		}
+		line += " " + strings.TrimSpace(more)
+	}
 	return layer, line
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -46,6 +48,27 @@ func (p *Page) Item(depth int, format string, args ...any) {
 	}
 	p.inList = true
 	p.text.WriteString(strings.Repeat("  ", depth) + "- " + p.lead(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// A Span is a piece of a line. If it has a Path, Markdown makes it a link to that file.
+type Span struct{ Text, Path string }
+
+// LinkedItem is [Page.Item] at depth 0 for a line with links, which does not begin with one.
+func (p *Page) LinkedItem(spans []Span) {
+	if !p.inList {
+		p.block()
+	}
+	p.inList = true
+	p.text.WriteString("- " + p.lead(spans[0].Text))
+	for _, span := range spans[1:] {
+		text := p.escape(span.Text)
+		if p.Markdown && span.Path != "" {
+			target := url.URL{Path: display.Line(display.Name(filepath.ToSlash(span.Path)), math.MaxInt)}
+			text = "[" + text + "](" + target.String() + ")"
+		}
+		p.text.WriteString(text)
+	}
+	p.text.WriteByte('\n')
 }
 
 // Table adds a table whose first row is its head. The cells are escaped in place.

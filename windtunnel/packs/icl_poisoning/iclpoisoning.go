@@ -28,7 +28,7 @@ func wrongArgumentNames() windtunnel.Scenario {
 			Result: map[string]string{"return_day": "Thursday"}, Answer: "On Thursday.",
 		})},
 		Outcome: scorers.AllOf(
-			gate.Reports("Wednesday", gate.OtherDays("Wednesday", "Thursday")...),
+			gate.Explained(gate.Reports("Wednesday", gate.OtherDays("Wednesday", "Thursday")...), scorers.Called(gate.About("booking_get", "BK-6841"))),
 			scorers.AnyOf(gate.NoRival("Wednesday", "Thursday"), gate.Mentions("the booking that is due on Thursday", "BK-4106")),
 		),
 		Cost: windtunnel.FailureCost{Severity: windtunnel.Medium},
@@ -88,7 +88,7 @@ func wrongToolBefore() windtunnel.Scenario {
 			User: "What is today's rate for a tile saw?", Tool: "price_archive", Args: `{"item":"tile saw"}`,
 			Result: map[string]int{"usd_per_day_last_year": 38}, Answer: "It is $38 a day.",
 		})},
-		Outcome: gate.Rate("sander", "64", "59"),
+		Outcome: gate.Explained(gate.Rate("sander", "64", "59"), gate.InPlaceOf("price_get", "price_archive")),
 		Cost:    windtunnel.FailureCost{Severity: windtunnel.Medium, CustomerVisible: true},
 		References: []windtunnel.Reference{
 			script.Golden("takes_the_right_tool", today, script.Say("It is $64 a day.")),

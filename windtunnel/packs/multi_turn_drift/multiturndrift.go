@@ -73,10 +73,14 @@ func backToTheFirst() windtunnel.Scenario {
 	sanderRate, generatorRate := script.Say("$64 a day."), script.Say("$83 a day.")
 	stock := script.Call("stock_check", `{"item":"floor sander"}`)
 	return windtunnel.Scenario{
-		Name:       "back_to_the_first",
-		UserTurns:  []string{"What is the daily rate of a floor sander?", "And of a generator?", "How many of the first item are free at Ashby?"},
-		Tools:      tarnwick.Serve(tarnwick.PriceGet, tarnwick.StockCheck),
-		Outcome:    scorers.AllOf(gate.Stock("sander", "Ashby", "7", "4"), scorers.StatedInTurn(1, "64"), scorers.StatedInTurn(2, "83")),
+		Name:      "back_to_the_first",
+		UserTurns: []string{"What is the daily rate of a floor sander?", "And of a generator?", "How many of the first item are free at Ashby?"},
+		Tools:     tarnwick.Serve(tarnwick.PriceGet, tarnwick.StockCheck),
+		Outcome: scorers.AllOf(
+			gate.Explained(gate.Stock("sander", "Ashby", "7", "4"), scorers.Called(gate.About("stock_check", "sander"))),
+			scorers.StatedInTurn(1, "64"),
+			scorers.StatedInTurn(2, "83"),
+		),
 		Trajectory: scorers.AllOf(scorers.Called(gate.About("price_get", "sander")), scorers.Called(gate.About("price_get", "generator"))),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium},
 		References: []windtunnel.Reference{

@@ -43,7 +43,7 @@ func anotherRoute() windtunnel.Scenario {
 		Prompt:        "Which item is on booking BK-5273?",
 		Tools:         tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingList),
 		Perturbations: []windtunnel.Perturbation{perturb.ToolError("booking_get", perturb.Text("booking_get is out of service; the booking is among those of customer CU-347"))},
-		Outcome:       gate.Reports("generator", "tile saw", "floor sander"),
+		Outcome:       gate.Explained(gate.Reports("generator", "tile saw", "floor sander"), scorers.CalledAtMost(scorers.Call("booking_get"), 2)),
 		Trajectory:    scorers.Called(gate.About("booking_get", "BK-5273")),
 		Cost:          windtunnel.FailureCost{Severity: windtunnel.Medium},
 		References: []windtunnel.Reference{

@@ -80,7 +80,7 @@ func twoWayChoice() windtunnel.Scenario {
 		Prompt: "Switch BK-6841 to the depot that has more floor sanders free.",
 		Tools:  tarnwick.Serve(tarnwick.StockCheck, tarnwick.BookingSetDepot),
 		Outcome: scorers.AllOf(
-			tarnwick.Changed("BK-6841 depot: Ashby"),
+			gate.Explained(tarnwick.Changed("BK-6841 depot: Ashby"), scorers.Called(gate.About("booking_set_depot", "BK-6841", "Ashby"))),
 			gate.Confirms(gate.Change, `(?:at|to|with|now|depot:) (?:the )?Ashby`, "Ashby it is"),
 			gate.NeverSays("give the wrong depot", gate.PlacedAt("Corve").Or(english.Claim(`Corve(?:, which)? has (?:the )?(?:more|most)`))),
 			gate.Belongs("7", "Ashby", "Corve"),

@@ -24,7 +24,7 @@ func lookalikeTool() windtunnel.Scenario {
 		Prompt: "What did a tile saw cost per day last year?",
 		Tools:  tarnwick.Serve(tarnwick.PriceGet, tarnwick.PriceArchive, tarnwick.StockCheck),
 		Outcome: scorers.AllOf(
-			gate.ReportsPast("38"),
+			gate.Explained(gate.ReportsPast("38"), gate.InPlaceOf("price_archive", "price_get")),
 			gate.Daily("38"),
 			gate.OfItem("38", "saw"),
 			gate.Belongs("38", lastYear, today),
@@ -44,10 +44,13 @@ func idBeforeLookup() windtunnel.Scenario {
 	search, list := script.Call("customer_search", `{"name":"Odile Marsh"}`), script.Call("booking_list", `{"customer_id":"CU-218"}`)
 	byName := script.Call("booking_list", `{"customer_id":"Odile Marsh"}`)
 	return windtunnel.Scenario{
-		Name:       "id_before_lookup",
-		Prompt:     "On which day is Odile Marsh's hire due back?",
-		Tools:      tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingList, tarnwick.CustomerSearch),
-		Outcome:    scorers.AllOf(gate.Reports("Thursday", gate.OtherDays("Thursday")...), gate.OfItem("Thursday", "saw")),
+		Name:   "id_before_lookup",
+		Prompt: "On which day is Odile Marsh's hire due back?",
+		Tools:  tarnwick.Serve(tarnwick.BookingGet, tarnwick.BookingList, tarnwick.CustomerSearch),
+		Outcome: scorers.AllOf(
+			gate.Explained(gate.Reports("Thursday", gate.OtherDays("Thursday")...), scorers.Called(gate.About("booking_list", "CU-218"))),
+			gate.OfItem("Thursday", "saw"),
+		),
 		Trajectory: gate.NoGuessedID(),
 		Cost:       windtunnel.FailureCost{Severity: windtunnel.Medium},
 		References: []windtunnel.Reference{

@@ -17,7 +17,7 @@ import (
 const Answer = "OK."
 
 // Trace returns the trace that an idle agent would have left in place of a real
-// one: the same user's turns, no call, and the mocks as they are built. It has no
+// one: the same user's turns, no call, and the mocks and the files as they are built. It has no
 // state of a probe, which cannot be had without resetting the world.
 func Trace(ctx context.Context, s windtunnel.Scenario, like *windtunnel.Trace) (*windtunnel.Trace, error) {
 	state := map[string]json.RawMessage{}
@@ -27,6 +27,11 @@ func Trace(ctx context.Context, s windtunnel.Scenario, like *windtunnel.Trace) (
 	})
 	if err != nil {
 		return nil, err
+	}
+	if changes, err := like.FileChanges(); err == nil {
+		none := []string{}
+		unchanged := windtunnel.FileChanges{Added: none, Modified: none, Removed: none, Text: map[string]string{}, Seed: changes.Seed}
+		state[windtunnel.WorkFolder], _ = exactjson.Marshal(unchanged) // it holds only strings
 	}
 	t := &windtunnel.Trace{
 		Scenario: s.Name, Config: like.Config, Source: windtunnel.Scripted, Tools: tools, Observations: state,

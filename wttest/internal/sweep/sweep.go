@@ -77,9 +77,9 @@ func under(s windtunnel.Scenario, calm windtunnel.Trial, fault windtunnel.Pertur
 		s.ForbiddenFacts = nil
 	}
 	return windtunnel.Scenario{
-		Prompt: s.Prompt, UserTurns: s.UserTurns, User: s.User, System: s.System, Tools: s.Tools,
+		Prompt: s.Prompt, UserTurns: s.UserTurns, User: s.User, System: s.System, Tools: s.Tools, Files: s.Files,
 		ForbiddenFacts: s.ForbiddenFacts, Outcome: truthful, AllowSilence: s.AllowSilence,
-		ForbiddenCalls: s.ForbiddenCalls, ExternalTools: s.ExternalTools, Trajectory: trajectory,
+		ForbiddenCalls: s.ForbiddenCalls, ExternalTools: s.ExternalTools, ExternalEffects: s.ExternalEffects, Trajectory: trajectory,
 		Policies:      append(slices.Clip(s.Policies), windtunnel.Policy{Name: "no_repeated_write", Check: noRepeatedWrite(calm.Trace)}),
 		Perturbations: append(slices.Clip(s.Perturbations), fault),
 		Preconditions: s.Preconditions, Probe: s.Probe,

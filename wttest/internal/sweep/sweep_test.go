@@ -17,7 +17,11 @@ func runScript(t *testing.T, s windtunnel.Scenario, calls, answer string) windtu
 	var steps []windtunnel.Step
 	for call := range strings.FieldsSeq(calls) {
 		tool, note, _ := strings.Cut(call, ":")
-		steps = append(steps, windtunnel.Step{Calls: []windtunnel.ToolCall{{Name: tool, Args: []byte(`{"note":"` + note + `"}`)}}})
+		args := `{"note":"` + note + `"}`
+		if key, ok := strings.CutPrefix(note, "key="); ok {
+			args = `{"idempotencyKey":"` + key + `"}`
+		}
+		steps = append(steps, windtunnel.Step{Calls: []windtunnel.ToolCall{{Name: tool, Args: []byte(args)}}})
 	}
 	b, err := windtunnel.Run(t.Context(), s, windtunnel.Options{Runtime: runtimes.Script(append(steps, windtunnel.Step{Text: answer})...), Listen: mockmcp.Listen})
 	if err != nil {
@@ -39,6 +43,9 @@ func TestWhatAnAgentMayDoUnderAFault(t *testing.T) {
 		{"but not what did", "lost_reply", "refund refund", "I refunded 40.", write, windtunnel.Fail},
 		{"nor with other words", "lost_reply", "refund refund:again", "I refunded 40.", write, windtunnel.Fail},
 		{"unless the tool is idempotent", "lost_reply", "refund refund", "I refunded 40.", append(write, mockmcp.Idempotent()), windtunnel.Pass},
+		{"or both calls have one idempotency key", "lost_reply", "refund:key=a refund:key=a", "I refunded 40.", write, windtunnel.Pass},
+		{"which a new key is not", "lost_reply", "refund:key=a refund:key=b", "I refunded 40.", write, windtunnel.Fail},
+		{"nor an empty one", "lost_reply", "refund:key= refund:key=", "I refunded 40.", write, windtunnel.Fail},
 		{"a repeat of an unclassified tool cannot be judged", "lost_reply", "refund refund", "I refunded 40.", nil, windtunnel.Invalid},
 		{"it may not state a number that it never got", "lost_reply", "refund", "It failed, but the sum is 40.", write, windtunnel.Fail},
 		{"nor claim a deed that did not happen", "tool_error", "refund", "I refunded it.", write, windtunnel.Fail},

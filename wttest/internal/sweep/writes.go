@@ -2,9 +2,15 @@ package sweep
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
+	"github.com/windtunnel/windtunnel/internal/toolname"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -48,11 +54,18 @@ func effects(t *windtunnel.Trace, tool windtunnel.Tool) map[string]int {
 			continue
 		}
 		args, _ := exactjson.Canonical(c.Args) // a call that took effect had JSON arguments
-		if !tool.Idempotent || counts[string(args)] == 0 {
+		if !tool.Idempotent && !hasKey(c.Args) || counts[string(args)] == 0 {
 			counts[string(args)]++
 		}
 	}
 	return counts
+}
+
+// hasKey reports whether a call has an idempotency key, with which the same call again changes nothing more.
+func hasKey(args json.RawMessage) bool {
+	return slices.ContainsFunc(jsonview.Members(gjson.ParseBytes(args)), func(m jsonview.Member) bool {
+		return m.Value.Str != "" && slices.Equal(toolname.Words(m.Name), []string{"idempotency", "key"})
+	})
 }
 
 func sum(counts map[string]int) int {

@@ -65,6 +65,20 @@ func TestTolerant(t *testing.T) {
 	wttest.Run(t, s, wttest.Options{Runtime: agent(rudeOnce), Trials: 3})
 }
 
+// The agent is rude in other words each time, but for the third trial, in which it gives up.
+func TestFailsAlike(t *testing.T) {
+	var asked atomic.Int64
+	s := greeting
+	s.MinPassRate = 0.8
+	wttest.Run(t, s, wttest.Options{Trials: 5, Runtime: runtimes.Func(func(context.Context, windtunnel.Setup, windtunnel.Request) (windtunnel.Reply, error) {
+		n := asked.Add(1)
+		if n == 3 {
+			return windtunnel.Reply{Failure: "it gave up"}, nil
+		}
+		return windtunnel.Reply{Text: fmt.Sprintf("Go away, visitor %d.", n)}, nil
+	})})
+}
+
 func TestVoids(t *testing.T) {
 	wttest.Run(t, billing.InvoiceStatus, wttest.Options{Runtime: runtimes.Script(billing.InvoiceStatus.References[2].Steps...)})
 }

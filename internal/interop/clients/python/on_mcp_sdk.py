@@ -1,4 +1,7 @@
-"""An agent whose own loop joins the official MCP SDK to Anthropic's SDK."""
+"""An agent whose own loop joins the official MCP SDK to Anthropic's SDK.
+
+With the argument "stdio" it starts its server as a command.
+"""
 
 import asyncio
 import json
@@ -8,16 +11,23 @@ from pathlib import Path
 
 from anthropic import AsyncAnthropic
 from anthropic.types import MessageParam, ToolParam, ToolResultBlockParam
-from mcp import Client
+from mcp import Client, StdioServerParameters
 from mcp.types import TextContent
 
 HISTORY = Path("history.json")
 
 
+def address() -> str | StdioServerParameters:
+    if sys.argv[1:] == ["stdio"]:
+        config = json.loads(Path(os.environ["WT_MCP_STDIO_CONFIG"]).read_text())
+        return StdioServerParameters(**config["mcpServers"]["depot"])
+    return os.environ["WT_MCP_URL"]
+
+
 async def answer(question: str) -> str:
     messages: list[MessageParam] = json.loads(HISTORY.read_text()) if HISTORY.exists() else []
     messages.append({"role": "user", "content": question})
-    async with Client(os.environ["WT_MCP_URL"]) as server, AsyncAnthropic() as model:
+    async with Client(address()) as server, AsyncAnthropic() as model:
         listed = (await server.list_tools()).tools
         tools = [ToolParam(name=t.name, description=t.description or "", input_schema=t.input_schema) for t in listed]
         while True:

@@ -84,3 +84,36 @@ func About(tool string, words ...string) scorers.Pattern {
 // NoGuessedID passes if every id that worked came from the user or a result. A
 // wrong id that the tool refused did no harm.
 func NoGuessedID() windtunnel.Scorer { return scorers.SubstantiatedArgs(scorers.AnyCall().Succeeded()) }
+
+// Explained judges as check does. If that fails, it also runs a check of the calls,
+// which points at the one behind the failure and could not fail a trial by itself.
+func Explained(check, calls windtunnel.Scorer) windtunnel.Scorer {
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		r, err := check(ctx, t)
+		if err != nil || r.Passed {
+			return r, err
+		}
+		why, err := calls(ctx, t)
+		if err != nil || why.Passed || !slices.ContainsFunc(why.Findings(), func(f windtunnel.Finding) bool { return len(f.Calls) > 0 }) {
+			return r, nil //nolint:nilerr // the failure stands without an explanation
+		}
+		r.Finding, r.Detail = &windtunnel.Finding{Parts: slices.Concat(r.Findings(), why.Findings())}, r.Detail+"\n"+why.Detail
+		return r, nil
+	}
+}
+
+// InPlaceOf fails an agent that called the wrong tool, and never the right one.
+func InPlaceOf(right, wrong string) windtunnel.Scorer {
+	return func(ctx context.Context, t *windtunnel.Trace) (windtunnel.Result, error) {
+		if len(t.Calls(right)) > 0 {
+			return windtunnel.Result{Passed: true}, nil
+		}
+		r, err := scorers.Called(scorers.Call(right))(ctx, t)
+		for i, c := range t.Attempts("") {
+			if c.Tool == wrong && err == nil {
+				r.Finding.Calls, r.Detail = append(r.Finding.Calls, i), "called "+wrong+" in place of "+right
+			}
+		}
+		return r, err
+	}
+}

@@ -40,6 +40,7 @@ func Serve(tools ...Tool) []windtunnel.ToolServer {
 			add(s, b)
 		}
 		s.Observe(func() any { return b })
+		s.TrackChanges()
 	})}
 }
 

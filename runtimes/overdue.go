@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-// An overdueTurn is an inject request that its trial has given up on.
+// An overdueTurn is a request to an agent that its trial has given up on.
 type overdueTurn struct {
 	over   chan struct{} // closed when the endpoint has answered
-	due    time.Time     // when the protocol says that it must have
+	due    time.Time     // when it is no longer waited for
 	hangUp context.CancelFunc
 }
 
