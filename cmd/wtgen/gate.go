@@ -23,30 +23,23 @@ INVALID or replayed, or --min-pass-rate or a scenario's Reliability is missed.`,
 	},
 	setup: func(flags *flag.FlagSet) action {
 		from, label := newRunsFlags(flags, "text", "markdown", "json"), labelFlag(flags)
-		path := flags.String("baseline", "", "the `FILE` that wtgen baseline wrote")
-		risk := flags.Float64("risk", baseline.DefaultRisk, "the most that an unchanged agent may be called worse, as a `SHARE` of runs")
-		least := flags.Float64("min-pass-rate", 0, "the `SHARE` of all trials that must pass, whatever the baseline has")
+		gate := newGateFlags(flags)
 		return func(args []string, stdout, stderr io.Writer) error {
-			options := baseline.Options{Label: *label, Risk: *risk, MinPassRate: *least}
-			switch err := options.Validate(); {
-			case *path == "":
+			if gate.path == "" {
 				return usagef("name the baseline: --baseline FILE; wtgen baseline writes one")
-			case err != nil:
-				return usageError{err}
-			case *risk == 0:
-				return usagef("--risk must be above 0: only a gate that is never red has no false alarm")
-			case sameFile(*path, from.out):
-				return usagef("--out would overwrite the baseline")
+			}
+			if err := gate.check(from.out); err != nil {
+				return err
 			}
 			runs, err := from.read(args, stderr)
 			if err != nil {
 				return err
 			}
-			b, err := baseline.Load(*path)
+			b, err := baseline.Load(gate.path)
 			if err != nil {
 				return err
 			}
-			decision, err := b.Gate(runs, options)
+			decision, err := b.Gate(runs, baseline.Options{Label: *label, Risk: gate.risk, MinPassRate: gate.least})
 			if err != nil {
 				return labelUsage(err)
 			}
@@ -62,6 +55,33 @@ INVALID or replayed, or --min-pass-rate or a scenario's Reliability is missed.`,
 			return nil
 		}
 	},
+}
+
+// gateFlags say how the gate decides.
+type gateFlags struct {
+	path        string
+	risk, least float64
+}
+
+func newGateFlags(flags *flag.FlagSet) *gateFlags {
+	g := &gateFlags{}
+	flags.StringVar(&g.path, "baseline", "", "the `FILE` that wtgen baseline wrote")
+	flags.Float64Var(&g.risk, "risk", baseline.DefaultRisk, "the most that an unchanged agent may be called worse, as a `SHARE` of runs")
+	flags.Float64Var(&g.least, "min-pass-rate", 0, "the `SHARE` of all trials that must pass, whatever the baseline has")
+	return g
+}
+
+// check returns the error for a wrong use of the flags. Out is the file that the command will write.
+func (g *gateFlags) check(out string) error {
+	switch err := (baseline.Options{Risk: g.risk, MinPassRate: g.least}).Validate(); {
+	case err != nil:
+		return usageError{err}
+	case g.risk == 0:
+		return usagef("--risk must be above 0: only a gate that is never red has no false alarm")
+	case sameFile(g.path, out):
+		return usagef("--out would overwrite the baseline")
+	}
+	return nil
 }
 
 func sameFile(a, b string) bool {

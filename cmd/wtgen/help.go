@@ -41,7 +41,7 @@ func (c command) printHelp(w io.Writer, flags *flag.FlagSet) {
 	heading := "\nFlags:\n"
 	flags.VisitAll(func(f *flag.Flag) {
 		value, text := flag.UnquoteUsage(f)
-		if f.DefValue != "" && f.DefValue != "false" && f.DefValue != "0" {
+		if f.DefValue != "" && f.DefValue != "false" && f.DefValue != "0" && f.DefValue != "0s" {
 			text += " (default " + f.DefValue + ")"
 		}
 		fmt.Fprintf(table, "%s  --%s %s\t%s\n", heading, f.Name, value, text)

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/secret"
 )
 
 // commands is in the order that the help lists them.
@@ -24,6 +25,7 @@ var commands = []command{
 	importCommand,
 	freezeCommand,
 	reportCommand,
+	watchCommand,
 	baselineCommand,
 	gateCommand,
 	compareCommand,
@@ -56,7 +58,10 @@ type usageError struct{ error }
 // usagef returns the error for a wrong command line.
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-func main() { os.Exit(run(os.Args[1:], display.Inert(os.Stdout), display.Inert(os.Stderr))) }
+func main() {
+	secret.PinEnvironment()
+	os.Exit(run(os.Args[1:], display.Inert(os.Stdout), display.Inert(os.Stderr)))
+}
 
 func run(args []string, stdout, stderr io.Writer) int {
 	if len(args) == 0 {

@@ -14,52 +14,73 @@ import (
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/machine"
+	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 // sourceFlags are the flags of every command that reads saved runs.
 type sourceFlags struct {
-	dirs []string
-	all  bool
+	dirs   []string
+	all    bool
+	prices windtunnel.Prices // those of WT_PRICES, if it is set
 }
 
-func newSourceFlags(flags *flag.FlagSet) *sourceFlags {
+// newFolderFlags declares only the flag that names the folders.
+func newFolderFlags(flags *flag.FlagSet) *sourceFlags {
 	r := &sourceFlags{}
 	flags.Func("runs", "a runs `DIR`; repeat it to merge shards (default WT_RUNS_DIR, or windtunnel/runs in the module)", func(dir string) error {
 		r.dirs = append(r.dirs, dir)
 		return nil
 	})
+	return r
+}
+
+func newSourceFlags(flags *flag.FlagSet) *sourceFlags {
+	r := newFolderFlags(flags)
 	flags.BoolVar(&r.all, "all", false, "pool all batches, and not only the latest of each scenario and label")
 	return r
 }
 
-// scan reads the runs that the flags name, and gives them the costs of WT_PRICES. It warns of files that it cannot read.
-func (r *sourceFlags) scan(args []string, warnings io.Writer) (store.Runs, error) {
+// prepare settles which folders to read, and loads the prices.
+func (r *sourceFlags) prepare(args []string) (err error) {
 	switch {
 	case len(args) > 0:
-		return store.Runs{}, usagef("unexpected argument %q; each folder needs its own --runs", args[0])
+		return usagef("unexpected argument %q; each folder needs its own --runs", args[0])
 	case r.dirs == nil:
 		if err := machine.CheckVariables(); err != nil {
-			return store.Runs{}, usageError{err}
+			return usageError{err}
 		}
 		r.dirs = []string{disk.FromHere(store.DefaultDir())}
 	}
-	prices, err := store.DefaultPrices()
-	if err != nil {
+	r.prices, err = store.DefaultPrices()
+	return err
+}
+
+func (r *sourceFlags) priced(runs store.Runs) store.Runs {
+	if r.prices == nil {
+		return runs
+	}
+	return runs.Priced(r.prices)
+}
+
+// scan reads the runs that the flags name, and gives them the costs of WT_PRICES. It warns of files that it cannot read.
+func (r *sourceFlags) scan(args []string, warnings io.Writer) (store.Runs, error) {
+	if err := r.prepare(args); err != nil {
 		return store.Runs{}, err
 	}
-	debug.SetGCPercent(300) // little of what is read stays in memory, so the default collects too often
+	debug.SetGCPercent(200) // little of what is read stays in memory, so the default collects too often
 	runs, err := store.Scan(r.dirs...)
 	for _, problem := range runs.Unreadable {
-		fmt.Fprintf(warnings, "WARN unreadable, and left out: %s\n", display.Line(problem.Error(), 1000))
+		fmt.Fprintln(warnings, unreadableWarning(problem))
 	}
-	if prices != nil {
-		runs = runs.Priced(prices)
-	}
-	if r.all {
+	if runs = r.priced(runs); r.all {
 		runs = runs.Pooled()
 	}
 	return runs, err
+}
+
+func unreadableWarning(problem error) string {
+	return "WARN unreadable, and left out: " + display.Line(problem.Error(), 1000)
 }
 
 // runsFlags are the flags of a command that reads saved runs and writes a page about them.

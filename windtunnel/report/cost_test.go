@@ -53,7 +53,7 @@ func TestWhatALabelAndATrialCost(t *testing.T) {
 			wantJSON(t, written(t, runs, "json"), map[string]string{"labels.0.[cost_usd,scenarios.0.mean_cost_usd]": c.json})
 			testkit.Holds(t, written(t, runs, "text"), "Total cost: "+c.total, "Cost per trial", "1.5s     "+c.mean)
 			testkit.Holds(t, strings.ReplaceAll(written(t, runs, "markdown"), `\$`, "$"), "Total cost: "+c.total, "| 1.5s | "+c.mean+" |")
-			testkit.Holds(t, written(t, runs, "html"), "Total cost</th><td>"+c.total, "cost "+c.mean+"</small>")
+			testkit.Holds(t, written(t, runs, "html"), "Total cost</th><td data-label=\"base\">"+c.total, "cost "+c.mean+"</small>")
 			if known, has := c.json != `[null,null]`, strings.Contains(written(t, runs, "junit"), "mean_cost_usd"); known != has {
 				t.Errorf("the cost is known: %v, and JUnit has it: %v", known, has)
 			}

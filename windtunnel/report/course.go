@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"sort"
-	"strconv"
-	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/stats"
@@ -50,12 +48,7 @@ func reliabilityOf(b store.Batch) *reliability {
 	if asked == (windtunnel.Reliability{}) {
 		return nil
 	}
-	r := &reliability{Accept: asked.Accept, Reject: asked.Reject, Risk: cmp.Or(asked.Risk, stats.SequentialRisk), asked: asked}
-	for _, t := range b.Trials {
-		if t.Trial == 1 {
-			r.batches++
-		}
-	}
+	r := &reliability{Accept: asked.Accept, Reject: asked.Reject, Risk: cmp.Or(asked.Risk, stats.SequentialRisk), asked: asked, batches: batchesIn(b)}
 	switch {
 	case b.Verdict == windtunnel.Invalid:
 	case r.batches > 1:
@@ -64,6 +57,16 @@ func reliabilityOf(b store.Batch) *reliability {
 		r.DecidedAfter = new(trialsToDecide(b))
 	}
 	return r
+}
+
+// batchesIn counts the batches in a pool, by their first trials.
+func batchesIn(b store.Batch) (n int) {
+	for _, t := range b.Trials {
+		if t.Trial == 1 {
+			n++
+		}
+	}
+	return n
 }
 
 // trialsToDecide returns how many of a batch's first trials earn it a verdict.
@@ -86,7 +89,7 @@ func (c course) Remarks() []string {
 		remarks = append(remarks, fmt.Sprintf("reliability (%s) %s", c.Reliability.asked, c.Reliability.decision()))
 	}
 	if len(c.Redone) > 0 {
-		remark := trialNumbers(c.Redone) + " redone"
+		remark := display.TrialNumbers(c.Redone) + " redone"
 		if c.Replaced > 0 {
 			remark += ", replacing " + display.Plural(c.Replaced, "INVALID trial")
 		}
@@ -103,21 +106,4 @@ func (r *reliability) decision() string {
 		return fmt.Sprintf("decided in each of %d batches, after %d trials in all", r.batches, *r.DecidedAfter)
 	}
 	return "decided after " + display.Plural(*r.DecidedAfter, "trial")
-}
-
-// trialNumbers names trials by their rising numbers, as in "trials 2, 5-9".
-func trialNumbers(numbers []int) string {
-	if len(numbers) == 1 {
-		return fmt.Sprint("trial ", numbers[0])
-	}
-	var spans []string
-	for i, n := range numbers {
-		switch {
-		case i == 0 || numbers[i-1] != n-1:
-			spans = append(spans, strconv.Itoa(n))
-		case i == len(numbers)-1 || numbers[i+1] != n+1:
-			spans[len(spans)-1] += "-" + strconv.Itoa(n)
-		}
-	}
-	return "trials " + strings.Join(spans, ", ")
 }

@@ -17,13 +17,17 @@ import (
 
 // A detail is an opened trial, as the page's script reads it.
 type detail struct {
-	Facts   [][2]string            `json:"facts"`
-	Layers  []layerDetail          `json:"layers,omitempty"`
-	Triage  *triage.Classification `json:"triage,omitempty"`
-	Parting string                 `json:"parting,omitempty"`
-	Passing string                 `json:"passing,omitempty"` // the id of the trial that it parts from
-	Events  []event                `json:"events,omitempty"`
-	State   [][2]string            `json:"state,omitempty"`
+	Facts    [][2]string            `json:"facts"`
+	Cause    string                 `json:"cause,omitempty"`
+	Warnings []string               `json:"warnings,omitempty"`
+	Layers   []layerDetail          `json:"layers,omitempty"`
+	Triage   *triage.Classification `json:"triage,omitempty"`
+	Parting  string                 `json:"parting,omitempty"`
+	Passing  string                 `json:"passing,omitempty"` // the id of the trial that it parts from
+	Events   []event                `json:"events,omitempty"`
+	State    [][2]string            `json:"state,omitempty"`
+
+	fingerprint string
 }
 
 type layerDetail struct {
@@ -33,39 +37,16 @@ type layerDetail struct {
 	Detail string           `json:"detail"`
 }
 
-// An example is a passing trial to hold others against.
-type example struct {
-	id       string
-	attempts []windtunnel.Call
-	answer   string
-}
-
 // An opener makes the details of one result's trials.
 type opener struct {
-	sample sample.Sample
-	// passing gives a trial of the result that passed, or else one of the same
-	// scenario under another label, or else nil.
-	passing func() *example
+	sample  sample.Sample
+	passing func() *pass
 	priced  bool // the report speaks of money
 }
 
-func (r *result) opener(priced bool) opener {
+func (r *result) opener(s *summary) opener {
 	own := sample.Of(r.batch)
-	return opener{own, sync.OnceValue(func() *example {
-		from := own
-		for _, label := range slices.Sorted(maps.Keys(r.row.results)) {
-			if other := r.row.results[label]; r.Passed == 0 && other.Passed > 0 {
-				from = sample.Of(other.batch)
-				break
-			}
-		}
-		for _, t := range from.Trials() {
-			if t.Score.Verdict == windtunnel.Pass {
-				return &example{t.Trace.RunID, t.Trace.Attempts(""), t.Trace.Answer()}
-			}
-		}
-		return nil
-	}), priced}
+	return opener{own, sync.OnceValue(func() *pass { return r.findPass(own, s.Base) }), s.Priced}
 }
 
 var rules = triage.DefaultRules()
@@ -73,7 +54,7 @@ var rules = triage.DefaultRules()
 func (o opener) open(s store.Summary) detail {
 	trial, err := o.sample.Load(s.Path)
 	if err != nil {
-		return detail{Facts: [][2]string{{"Unreadable", shown(err.Error())}}}
+		return detail{Facts: [][2]string{}, Cause: "unreadable: " + shown(err.Error()), fingerprint: s.Path}
 	}
 	t, score, attempts := trial.Trace, trial.Score, trial.Trace.Attempts("")
 	d := detail{Facts: o.facts(trial, s), Events: timeline(t, attempts)}
@@ -90,17 +71,26 @@ func (o opener) open(s store.Summary) detail {
 	if score.Verdict == windtunnel.Fail {
 		d.Triage = new(triage.Classify(context.Background(), rules, triage.FailureOf(trial, o.sample.Trials())))
 		if passing := o.passing(); passing != nil {
-			d.Parting, d.Passing = markParting(d.Events, attempts, passing), passing.id
+			acquit(d.Events, score, attempts, passing)
+			d.Parting, d.Passing = markParting(d.Events, trial, attempts, passing), passing.id
 		}
 	}
-	if more := len(d.Events) - mostEvents; more > 1 {
-		gap := event{Kind: "gap", Text: fmt.Sprintf("%s more in the trace", display.Plural(more-1, "step"))}
-		d.Events = append(d.Events[:mostEvents], gap, d.Events[len(d.Events)-1])
+	if d.Events = abridge(d.Events); score.Verdict != windtunnel.Pass {
+		d.Cause, d.fingerprint = causeOf(score), trial.Fingerprint()
+	}
+	for _, warning := range (windtunnel.Batch{Trials: []windtunnel.Trial{trial}}).Warnings() {
+		d.Warnings = append(d.Warnings, display.Line(warning, 1000))
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Observations)) {
 		d.State = append(d.State, [2]string{shown(name), shown(string(t.Observations[name]))})
 	}
 	return d
+}
+
+// causeOf says in a line why a trial is no pass.
+func causeOf(score windtunnel.Score) string {
+	layer, line := digest.FirstFault(score)
+	return string(layer) + ": " + display.Line(line, 300)
 }
 
 // facts takes the cost from the summary, which may have been priced since the trace was saved.

@@ -1,10 +1,12 @@
 package report_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"log"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/windtunnel/windtunnel/windtunnel/report"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
@@ -22,7 +24,13 @@ func ExampleWrite() {
 	// Output:
 	// # Wind Tunnel report
 	//
-	// 1 scenario under 1 label: 1 PASS. Trials passed: 2/2 (100%).
+	// - base: PASS. Of 1 scenario: 1 PASS.
+	//
+	// 1 scenario under 1 label.
+	//
+	// ## Evidence for base
+	//
+	// - The model is scripted, so this measures no real model.
 	//
 	// ## base
 	//
@@ -32,6 +40,39 @@ func ExampleWrite() {
 	// | Scenario | Verdict | Passed | 95% interval | Outcome | Trajectory | Constraint | Integrity | Tokens | Latency | Note |
 	// |---|---|---|---|---|---|---|---|---|---|---|
 	// | invoice_status | PASS | 2/2 (100%) | 34-100% | 100% | 100% | 100% | 100% | 200 | 1.5s | scripted model |
+}
+
+func ExampleOptions_Write() {
+	runs, err := store.Scan("../store/testdata/runs")
+	if err != nil {
+		log.Fatal(err)
+	}
+	var text strings.Builder
+	if err := (report.Options{Base: "base"}).Write(&text, runs, "json"); err != nil {
+		log.Fatal(err)
+	}
+	var opening struct {
+		Answers []struct{ Label, Verdict string }
+	}
+	if err := json.Unmarshal([]byte(text.String()), &opening); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(opening.Answers)
+	// Output: [{candidate cannot tell} {killed worse}]
+}
+
+func ExampleLive() {
+	var (
+		scanner store.Scanner
+		live    report.Live
+	)
+	runs, err := scanner.Scan("../store/testdata/runs") // and again, every second or so
+	if err != nil {
+		log.Fatal(err)
+	}
+	news := live.Update(runs)
+	fmt.Println(news[len(news)-1])
+	// Output: earlier: invoice_status (base) is PASS, passed 2/2 (100%)
 }
 
 func ExampleCompare() {

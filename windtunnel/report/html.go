@@ -3,63 +3,75 @@ package report
 import (
 	"bufio"
 	"crypto/sha256"
-	_ "embed" // for the page's files
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/baseline"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
-var (
-	//go:embed page/report.html
-	pageSource string
-	//go:embed page/report.css
-	pageStyle string
-	//go:embed page/report.js
-	pageScript string
-)
+//go:embed page
+var pageFiles embed.FS
+
+// pageText joins some of the page's files. Lines end as they do in a browser that hashes
+// the script, whatever the checkout did to them.
+func pageText(names ...string) string {
+	var text strings.Builder
+	for _, name := range names {
+		data, _ := pageFiles.ReadFile("page/" + name) // it is embedded
+		text.WriteString(strings.ReplaceAll(string(data), "\r\n", "\n"))
+	}
+	return text.String()
+}
+
+func shownName(s string) string { return display.Line(display.Name(s), 1000) }
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
-		"name":    func(s string) string { return display.Line(display.Name(s), 1000) },
+		"name":    shownName,
 		"text":    func(s string) string { return display.Line(s, 1000) },
 		"percent": percent,
-	}).Parse(pageSource))
+	}).Parse(pageText("report.html")))
 })
 
 // A view is what the page's template is given.
 type view struct {
 	*summary
-	Style        template.CSS
-	Script       template.JS
-	ScriptHash   string
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
+	// Edition names the state of the runs, in a page that keeps itself up to date.
+	Edition      string
 	Rows         []rowView
-	Cells        []cellIndex
 	Curves       []line
 	LastK        int
 	Dimensions   []dimensionView
 	Tags, Owners []string
-	Opens        []string // the ids of the passing trials that can be opened
-	LeftOut      int      // how many cannot
-	jobs         []job
+	LeftOut      int // how many passing trials cannot be opened
+
+	cells []cellIndex
+	jobs  []job
 }
 
 type rowView struct {
-	Title string
-	Cells []*cellView // nil where the label did not run it
+	Title        string
+	Tags, Owners []string
+	Cells        []*cellView // nil where the label did not run it
 }
 
 type cellView struct {
 	*result
-	Index   int // into view.Cells
+	Index   int // into view.cells
 	History *line
 }
 
@@ -69,70 +81,92 @@ func (c cellView) Bar() map[string]string {
 	return map[string]string{"From": percent(c.Interval[0]), "Width": percent(c.Interval[1] - c.Interval[0]), "At": percent(*c.Rate)}
 }
 
-// A cellIndex is what the script needs to draw a cell's marks, and to filter it.
-type cellIndex struct {
-	Title   string             `json:"title"`
-	Label   string             `json:"label"`
-	Verdict windtunnel.Verdict `json:"verdict"`
-	Text    string             `json:"text"`
-	Tags    []string           `json:"tags"`
-	Owner   string             `json:"owner"`
-	Trials  [][4]any           `json:"trials"` // run id, number, verdict, whether it was redone
-}
-
 type dimensionView struct {
 	Name   string
 	Counts []*count
 }
 
-func (s *summary) writeHTML(w io.Writer, ledger []store.Row) error {
-	script := strings.ReplaceAll(pageScript, "\r\n", "\n") // as a browser hashes it, whatever the checkout did
+func (s *summary) writeHTML(w io.Writer, ledger []store.Row, edition string) error {
+	script := pageText("nodes.js", "address.js", "list.js", "trial.js", "dialog.js", "live.js", "start.js")
 	hash := sha256.Sum256([]byte(script))
-	v := &view{summary: s, Style: template.CSS(pageStyle), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:])}
+	v := &view{
+		summary: s, Style: template.CSS(pageText("report.css")), Script: template.JS(script),
+		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]), Edition: edition, cells: []cellIndex{},
+	}
 	v.Curves, v.LastK = s.passHatLines()
 	v.layOutGrid(histories(ledger))
 	v.layOutDimensions()
-	v.chooseTrials()
 	buffered := bufio.NewWriterSize(w, 64<<10)
 	if err := pageTemplate().Execute(buffered, v); err != nil {
+		return err
+	}
+	if err := v.writeData(buffered); err != nil {
+		return err
+	}
+	if err := pageTemplate().ExecuteTemplate(buffered, "end", v); err != nil {
 		return err
 	}
 	return buffered.Flush()
 }
 
 func (v *view) layOutGrid(history map[historyKey][]store.Row) {
-	tags, owners := map[string]bool{}, map[string]bool{}
 	for _, row := range v.rows {
-		cells := make([]*cellView, len(v.Labels))
+		laid := rowView{Title: row.Title, Cells: make([]*cellView, len(v.Labels))}
 		for i, l := range v.Labels {
 			if r := row.results[l.Name]; r != nil {
-				cells[i] = &cellView{r, len(v.Cells), historyLine(history[historyKey{r.Name, r.Test, l.Name}])}
+				laid.Cells[i] = &cellView{r, len(v.cells), historyLine(history[historyKey{r.Name, r.Test, l.Name}])}
 				index := r.index()
-				v.Cells, owners[index.Owner] = append(v.Cells, index), true
-				for _, tag := range index.Tags {
-					tags[tag] = true
-				}
+				v.cells, laid.Tags, laid.Owners = append(v.cells, index), append(laid.Tags, index.Tags...), append(laid.Owners, index.Owner)
+				v.chooseTrials(len(v.cells)-1, r)
 			}
 		}
-		v.Rows = append(v.Rows, rowView{row.Title, cells})
+		laid.Tags, laid.Owners = distinct(laid.Tags), distinct(laid.Owners)
+		v.Rows, v.Tags, v.Owners = append(v.Rows, laid), append(v.Tags, laid.Tags...), append(v.Owners, laid.Owners...)
 	}
-	delete(owners, "")
-	v.Tags, v.Owners = slices.Sorted(maps.Keys(tags)), slices.Sorted(maps.Keys(owners))
+	v.Tags, v.Owners = distinct(v.Tags), distinct(v.Owners)
+}
+
+// distinct sorts texts, and drops the repeated and the empty.
+func distinct(texts []string) []string {
+	slices.Sort(texts)
+	return slices.DeleteFunc(slices.Compact(texts), func(s string) bool { return s == "" })
 }
 
 func (r *result) index() cellIndex {
 	s := r.batch.Scenario
 	c := cellIndex{
-		Title: shown(display.Name(r.Title())), Label: shown(display.Name(r.Label())), Verdict: r.Verdict, Owner: display.Line(r.Owner, 1000), Tags: []string{}, Trials: [][4]any{},
-		Text: shown(strings.Join(slices.Concat([]string{display.Name(r.Title()), display.Name(r.Label()), r.Test, r.Pack, r.Owner}, r.Tags, s.UserTurns, []string{s.Prompt}), " ")),
+		Title: shownName(r.Title()), Label: shownName(r.Label()), State: r.State(), Owner: display.Line(r.Owner, 1000),
+		Risk: r.urgency(), Rate: r.Rate, Tags: []string{}, Trials: [][4]any{}, Ways: []*way{},
 	}
+	if r.Verdict == windtunnel.Invalid { // the trials that could be judged are no sample
+		c.Rate = nil
+	}
+	c.Text = c.Title + " " + c.Label + " " + shown(strings.Join(slices.Concat([]string{r.Test, r.Pack, r.Owner}, r.Tags, s.UserTurns, []string{s.Prompt}), " "))
 	for _, tag := range r.Tags {
 		c.Tags = append(c.Tags, display.Line(tag, 1000))
 	}
-	for i, t := range r.batch.Trials {
-		c.Trials = append(c.Trials, [4]any{t.RunID, r.number(i), t.Verdict, t.Redo})
-	}
 	return c
+}
+
+// Address leads to the example's trial, or else to its cell.
+func (e example) Address() string {
+	if e.Trial.RunID != "" {
+		return "#" + url.Values{"trial": {e.Trial.RunID}}.Encode()
+	}
+	return "#" + url.Values{"text": {shownName(e.Title())}, "label": {shownName(e.Label())}, "verdict": {e.State()}}.Encode()
+}
+
+// Tone returns the class that colours the answer.
+func (a *answer) Tone() string {
+	switch baseline.Verdict(a.Verdict) {
+	case baseline.Worse:
+		return toneFailed
+	case baseline.NoWorse:
+		return tonePassed
+	case baseline.CannotTell:
+		return toneNoted
+	}
+	return a.Verdict
 }
 
 func (v *view) layOutDimensions() {

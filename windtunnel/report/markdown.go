@@ -7,19 +7,24 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
-	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 )
 
 func (s *summary) page(markdown bool) *page.Page {
 	p := &page.Page{Markdown: markdown}
 	p.Heading(1, "Wind Tunnel report")
+	for _, a := range s.Answers {
+		p.LinkedItem(a.line())
+	}
 	p.Line("%s", s.Headline())
+	for _, a := range s.Answers {
+		a.explain(p)
+	}
 	if len(s.Failures) > 0 {
 		p.Heading(2, "Not passed, by risk")
 		rows := [][]string{{"Scenario", "Label", "Verdict", "Passed", "Risk", "First finding"}}
 		for _, f := range s.Failures {
-			rows = append(rows, []string{display.Name(f.result.Title()), display.Name(f.Label), string(f.Verdict), f.result.Score(), fmt.Sprintf("%.3g", f.Risk), digest.Finding(f.result.batch)})
+			rows = append(rows, []string{display.Name(f.result.Title()), display.Name(f.Label), f.result.State(), f.result.Score(), fmt.Sprintf("%.3g", f.Risk), f.result.Cause()})
 		}
 		p.Table(rows)
 	}
@@ -28,6 +33,47 @@ func (s *summary) page(markdown bool) *page.Page {
 	}
 	p.Unreadable(s.Unreadable)
 	return p
+}
+
+// line gives an answer in one line, in which each scenario leads to a trace.
+func (a *answer) line() []page.Span {
+	subject := display.Name(a.Label)
+	if a.Against != "" {
+		subject += " against " + display.Name(a.Against)
+	}
+	spans := []page.Span{{Text: strings.TrimSpace(fmt.Sprintf("%s: %s. %s", subject, a.Verdict, a.Figures))}}
+	for _, list := range a.Lists {
+		before := " " + list.Title + ": "
+		for _, e := range list.Examples {
+			spans = append(spans, page.Span{Text: before}, page.Span{Text: display.Name(e.Title()), Path: e.Trial.Path})
+			if before = ", "; e.Count != "" {
+				spans = append(spans, page.Span{Text: " (" + e.Count + ")"})
+			}
+		}
+		if list.More > 0 {
+			spans = append(spans, page.Span{Text: fmt.Sprintf(" and %d more", list.More)})
+		}
+		spans = append(spans, page.Span{Text: "."})
+	}
+	return spans
+}
+
+// explain gives what is behind an answer's line.
+func (a *answer) explain(p *page.Page) {
+	if len(a.Remarks)+len(a.Lists) == 0 {
+		return
+	}
+	p.Heading(2, "Evidence for %s", display.Name(a.Label))
+	for _, remark := range a.Remarks {
+		p.Item(0, "%s", remark)
+	}
+	for _, list := range a.Lists {
+		for _, e := range list.Examples {
+			if p.Item(0, "%s: %s", display.Name(e.Title()), e.Cause()); e.Trial.Path != "" {
+				p.Item(1, "trace: %s", display.Name(e.Trial.Path))
+			}
+		}
+	}
 }
 
 func (l *label) describe(p *page.Page, priced bool) {
@@ -49,7 +95,7 @@ func (l *label) describe(p *page.Page, priced bool) {
 		rows[0] = append(rows[0], "Note")
 	}
 	for _, r := range l.Scenarios {
-		row := []string{display.Name(r.Title()), string(r.Verdict), r.Score(), r.Range()}
+		row := []string{display.Name(r.Title()), r.State(), r.Score(), r.Range()}
 		for _, layer := range windtunnel.Layers() {
 			row = append(row, percent(r.Layers[layer]))
 		}

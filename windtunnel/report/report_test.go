@@ -158,7 +158,7 @@ func TestTheHeadlineCountsWhatCouldNotBeRead(t *testing.T) {
 	runs := testkit.ScanRuns(t, batch{Trials: "PP"})
 	runs.Unreadable = []error{io.ErrUnexpectedEOF}
 	for _, format := range []string{"text", "markdown", "html"} {
-		if out, want := written(t, runs, format), "(100%). Unreadable, and left out: 1."; !strings.Contains(out, want) {
+		if out, want := written(t, runs, format), "1 label. Unreadable, and left out: 1."; !strings.Contains(out, want) {
 			t.Errorf("the %s report lacks %q", format, want)
 		}
 	}

@@ -76,6 +76,8 @@ type result struct {
 	Name    string             `json:"name"`
 	Test    string             `json:"test,omitempty"`
 	Verdict windtunnel.Verdict `json:"verdict"`
+	// Running says that the batch is INVALID only because it has not ended yet.
+	Running bool `json:"running,omitempty"`
 	count
 	Planned int    `json:"planned"`
 	Problem string `json:"problem,omitempty"`
@@ -99,12 +101,13 @@ type result struct {
 	batch store.Batch
 	cost  digest.Cost // of the judged trials
 	row   *row
+	fell  bool // the gate found it below its base
 }
 
 func newResult(b store.Batch) *result {
 	s := b.Scenario
 	r := &result{
-		Name: s.Name, Test: b.Test, Verdict: b.Verdict, Planned: b.Planned, Problem: b.Incomplete(), Layers: map[windtunnel.Layer]*float64{},
+		Name: s.Name, Test: b.Test, Verdict: b.Verdict, Running: b.Running && b.Stopped, Planned: b.Planned, Problem: b.Incomplete(), Layers: map[windtunnel.Layer]*float64{},
 		Model: b.Model, Source: b.Source, Perturbed: b.Perturbed, Tags: append([]string{}, s.Tags...), Pack: s.Pack, Owner: s.Owner,
 		Started: b.Started, batch: b, cost: digest.JudgedCost(b),
 	}
@@ -139,6 +142,17 @@ func (r *result) Title() string { return r.row.Title }
 // Label is the variant's name.
 func (r *result) Label() string { return r.batch.Label }
 
+// State is the verdict, or says that the batch is still running.
+func (r *result) State() string {
+	if r.Running {
+		return running
+	}
+	return string(r.Verdict)
+}
+
+// Cause says why the result is no pass.
+func (r *result) Cause() string { return digest.Finding(r.batch) }
+
 // Range shows the interval.
 func (r *result) Range() string {
 	if r.Interval == nil {
@@ -149,6 +163,9 @@ func (r *result) Range() string {
 
 // Note says what a reader must know to trust the figures, if anything.
 func (r *result) Note() string {
+	if r.Running {
+		return fmt.Sprintf("still running: %d of %s done", r.Trials, display.Plural(r.Planned, "trial"))
+	}
 	if r.Source != windtunnel.Live {
 		return cmp.Or(r.Problem, string(r.Source)+" model")
 	}

@@ -19,7 +19,9 @@ import (
 
 // A summary is all that a report says, short of the trials. It is the JSON format.
 type summary struct {
-	Version int `json:"windtunnel_report"`
+	Version int       `json:"windtunnel_report"`
+	Answers []*answer `json:"answers"`
+	Base    string    `json:"-"` // the label that the others are set against, if any
 	count
 	Labels     []*label  `json:"labels"`
 	Failures   []failure `json:"failures"` // by risk, the highest first
@@ -29,6 +31,8 @@ type summary struct {
 
 	// Priced says that some charge has a price. Only then does the report speak of money.
 	Priced bool `json:"-"`
+	// Progress has the lines of a [Live].
+	Progress []string `json:"-"`
 
 	rows []*row // the riskiest first
 }
@@ -59,6 +63,8 @@ type label struct {
 	Scenarios   []*result `json:"scenarios"`
 
 	cost digest.Cost
+	// pausing says that a [Live] takes the label's run to be between two scenarios.
+	pausing bool
 }
 
 // Spent says what the label's batches cost in all.
@@ -141,15 +147,28 @@ func lineUp(results []*result) []*row {
 	return rows
 }
 
-// urgency ranks a row by its riskiest result, and INVALID just above PASS.
+// urgency ranks a row by its riskiest result.
 func (r *row) urgency() float64 {
 	most := 0.0
 	for _, result := range r.results {
-		if most = max(most, result.Risk); result.Verdict == windtunnel.Invalid {
-			most = max(most, math.SmallestNonzeroFloat64)
-		}
+		most = max(most, result.urgency())
 	}
 	return most
+}
+
+// urgency is a result's risk. One that is INVALID ranks just above a PASS.
+func (r *result) urgency() float64 {
+	if r.Verdict == windtunnel.Invalid {
+		return math.SmallestNonzeroFloat64
+	}
+	return r.Risk
+}
+
+func (s *summary) resultCount() (n int) {
+	for _, l := range s.Labels {
+		n += len(l.Scenarios)
+	}
+	return n
 }
 
 func (l *label) total() {
@@ -195,28 +214,11 @@ func passHat(results []*result) []float64 {
 	return curve
 }
 
-// Headline sums all labels up. It counts what could not be read, since a whole scenario may be missing for that.
+// Headline says what the report covers. It counts what could not be read, since a whole scenario may be missing for that.
 func (s *summary) Headline() string {
-	headline := cmp.Or(s.Problem, s.totals())
+	headline := cmp.Or(s.Problem, fmt.Sprintf("%s under %s.", display.Plural(len(s.rows), "scenario"), display.Plural(len(s.Labels), "label")))
 	if len(s.Unreadable) > 0 {
 		headline += fmt.Sprintf(" Unreadable, and left out: %d.", len(s.Unreadable))
 	}
 	return headline
-}
-
-func (s *summary) totals() string {
-	verdicts := map[windtunnel.Verdict]int{}
-	for _, l := range s.Labels {
-		for _, r := range l.Scenarios {
-			verdicts[r.Verdict]++
-		}
-	}
-	var parts []string
-	for _, v := range []windtunnel.Verdict{windtunnel.Fail, windtunnel.Invalid, windtunnel.PassWithVariance, windtunnel.Pass} {
-		if verdicts[v] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", verdicts[v], v))
-		}
-	}
-	return fmt.Sprintf("%s under %s: %s. Trials passed: %s.",
-		display.Plural(len(s.rows), "scenario"), display.Plural(len(s.Labels), "label"), strings.Join(parts, ", "), s.Score())
 }

@@ -1,12 +1,12 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -20,24 +20,18 @@ func shown(s string) string { return display.Block(s, textLimit) }
 
 // An event is a message or a call, as the page's script reads it.
 type event struct {
-	Kind   string   `json:"kind"` // a role, or "call"
-	Text   string   `json:"text,omitempty"`
-	Tool   string   `json:"tool,omitempty"`
-	Result *string  `json:"result,omitempty"`
-	Shown  *string  `json:"shown,omitempty"` // what the model was given, if that is not the result
-	Badges []string `json:"badges,omitempty"`
-	Marks  []mark   `json:"marks,omitempty"`
-	Parts  bool     `json:"parts,omitempty"` // here the trial parts from a passing one
+	Kind    string   `json:"kind"` // a role, or "call"
+	Text    string   `json:"text,omitempty"`
+	Number  int      `json:"number,omitempty"` // from 1, for a call of the agent's
+	Tool    string   `json:"tool,omitempty"`
+	Result  *string  `json:"result,omitempty"`
+	Shown   *string  `json:"shown,omitempty"`   // what the model was given, if that is not the result
+	Changed string   `json:"changed,omitempty"` // in the state of the call's server
+	Badges  []string `json:"badges,omitempty"`
+	Marks   []mark   `json:"marks,omitempty"`
+	Parts   bool     `json:"parts,omitempty"` // here the trial parts from a passing one
 
-	attempt int // from 1, for a call of the agent's
-	turn    int // from 1, for a message of the user's
-}
-
-// A mark is a layer's evidence: a quote from the text, or else the whole event.
-type mark struct {
-	Layer  windtunnel.Layer `json:"layer"`
-	Passed bool             `json:"passed"`
-	Quote  string           `json:"quote,omitempty"`
+	turn int // from 1, for a message of the user's
 }
 
 // timeline merges the conversation with the calls, so that each appears once.
@@ -92,7 +86,7 @@ func plantedEvents(turn windtunnel.Turn, message event) []event {
 }
 
 func callEvent(t *windtunnel.Trace, c windtunnel.Call, number int) event {
-	e := event{Kind: "call", Tool: shown(c.Tool), Text: shown(string(c.Args)), attempt: number}
+	e := event{Kind: "call", Tool: shown(c.Tool), Text: shown(string(c.Args)), Number: number, Changed: changesOf(c)}
 	if c.Result != nil {
 		e.Result = new(shown(exactjson.Text(c.Result)))
 	}
@@ -138,51 +132,24 @@ func answerTo(events []event, turn int) *event {
 	return answer
 }
 
-// markEvidence marks the calls and the words that decided each layer.
-func markEvidence(events []event, score windtunnel.Score) {
-	for _, l := range windtunnel.Layers() {
-		layer, quoted := score.Layer(l), false
-		for i, e := range events[:min(len(events), mostEvents)] {
-			if slices.ContainsFunc(layer.Findings, func(f windtunnel.Finding) bool { return e.attempt > 0 && slices.Contains(f.Calls, e.attempt-1) }) {
-				events[i].Marks = append(events[i].Marks, mark{Layer: l, Passed: layer.Passed})
-			}
-		}
-		for _, f := range layer.Findings {
-			for _, text := range f.Quotes {
-				if answer := answerTo(events, f.Turn); answer != nil {
-					answer.Marks, quoted = append(answer.Marks, mark{l, layer.Passed, shown(text)}), true
-				}
-			}
-		}
-		if answer := answerTo(events, 0); answer != nil && l == windtunnel.Outcome && layer.Failed() && !quoted {
-			answer.Marks = append(answer.Marks, mark{Layer: l})
-		}
+// callNumbered returns the event of one of the agent's calls, or nil.
+func callNumbered(events []event, number int) *event {
+	if i := slices.IndexFunc(events, func(e event) bool { return e.Number == number }); i >= 0 {
+		return &events[i]
 	}
+	return nil
 }
 
-// markParting marks the first step at which a trial parts from one that passed,
-// and says what that one did instead.
-func markParting(events []event, attempts []windtunnel.Call, passing *example) string {
-	at := 0
-	for at < min(len(attempts), len(passing.attempts)) && sameCall(attempts[at], passing.attempts[at]) {
-		at++
+// changesOf shows what a call did to the state.
+func changesOf(c windtunnel.Call) string {
+	var lines []string
+	for _, change := range c.Changes {
+		var before, after any
+		if exactjson.Unmarshal(secret.MaskJSON(change.Before), &before) == nil && exactjson.Unmarshal(secret.MaskJSON(change.After), &after) == nil {
+			for _, d := range exactjson.Differences("", before, after) {
+				lines = append(lines, d.String())
+			}
+		}
 	}
-	i := slices.IndexFunc(events, func(e event) bool { return e.attempt == at+1 })
-	if answer := answerTo(events, 0); i >= 0 {
-		events[i].Parts = true
-	} else if answer != nil {
-		answer.Parts = true
-	}
-	if at < len(passing.attempts) {
-		return fmt.Sprintf("At call %d, a passing trial called %s", at+1, passing.attempts[at])
-	}
-	how := "After the same calls"
-	if at < len(attempts) {
-		how = fmt.Sprintf("In place of call %d", at+1)
-	}
-	return fmt.Sprintf("%s, a passing trial answered %s", how, display.Quote(cmp.Or(passing.answer, "nothing"), 400))
-}
-
-func sameCall(a, b windtunnel.Call) bool {
-	return a.Tool == b.Tool && a.IsError == b.IsError && a.Witnessed == b.Witnessed && (string(a.Args) == string(b.Args) || exactjson.Equal(a.Args, b.Args))
+	return shown(strings.Join(lines, "\n"))
 }
