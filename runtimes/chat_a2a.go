@@ -12,9 +12,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
+	"github.com/windtunnel/windtunnel/internal/jsonview"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -112,7 +112,7 @@ func (c *a2aClient) call(ctx context.Context, v a2aVersion, method string, param
 	}
 	for _, event := range events {
 		var doc gjson.Result
-		if text := string(event.Data); !disk.TooDeep(text) && gjson.Valid(text) {
+		if text := string(event.Data); jsonview.Valid(text) {
 			doc = gjson.Parse(text)
 		}
 		code, message := doc.Get("error.code"), display.Quote(doc.Get("error.message").Str, 500)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/jsonview"
 )
@@ -108,7 +107,7 @@ func (s shape) read(text string) (json.RawMessage, bool) {
 	if flag, err := strconv.ParseBool(text); err == nil && s.allows("boolean") {
 		return json.RawMessage(strconv.FormatBool(flag)), true
 	}
-	if v := gjson.Parse(text); !disk.TooDeep(text) && gjson.Valid(text) &&
+	if v := gjson.Parse(text); jsonview.Valid(text) &&
 		(v.Type == gjson.Number && s.allows("integer") || v.IsObject() && s.allows("object") || v.IsArray() && s.allows("array")) {
 		return exactjson.AppendCompact(nil, []byte(text)), true
 	}
@@ -118,7 +117,7 @@ func (s shape) read(text string) (json.RawMessage, bool) {
 // WithoutNulls returns arguments without each member, at any depth, that is null where
 // the input schema takes no null but lets it be left out. Anything but JSON stays as it is.
 func WithoutNulls(inputSchema, args json.RawMessage) json.RawMessage {
-	if text := string(args); strings.Contains(text, "null") && !disk.TooDeep(text) && gjson.Valid(text) {
+	if text := string(args); strings.Contains(text, "null") && jsonview.Valid(text) {
 		return json.RawMessage(shapeOf(inputSchema).withoutNulls(gjson.Parse(text)).Raw)
 	}
 	return args
