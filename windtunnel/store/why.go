@@ -1,0 +1,104 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/windtunnel"
+)
+
+// A Why is what forks of a failed trial have shown of where it went wrong. WT_WHY
+// saves one beside the trace. The model's responses count from 1.
+type Why struct {
+	RunID  string
+	Answer WhyAnswer
+	// Step is the decisive response. It is 0 unless the answer is [DecisiveStep].
+	Step int
+	// Reason says why the search stopped, if the answer is [Undecided].
+	Reason string
+	// Responses is how many the trial has.
+	Responses int
+	// Forks has the verdicts of the forks after each number of saved responses
+	// that was tried, in order. At 0 the live model gave them all.
+	Forks []ForkTally
+	// Response is the decisive one, as text, and Instead what the passing
+	// forks gave in its place, the commonest first.
+	Response string
+	Instead  []Alternative
+	// Label is the variant on which the forks ran, which need not be the trial's.
+	Label string
+	// Requests is how many responses the live model gave to all forks.
+	Requests int
+}
+
+// A WhyAnswer is the result of a search for the decisive step.
+type WhyAnswer string
+
+// The answers.
+const (
+	DecisiveStep     WhyAnswer = "decisive_step"       // forks mostly pass before one response, and fail after it
+	FailsFromStart   WhyAnswer = "fails_from_start"    // forks mostly fail even with no saved response
+	NoOneStep        WhyAnswer = "no_one_step"         // no single response is shown to make the difference
+	DoesNotFailAgain WhyAnswer = "does_not_fail_again" // forks mostly pass even with all the saved responses
+	Undecided        WhyAnswer = "undecided"           // a budget, a deadline or INVALID forks stopped the search
+)
+
+// A ForkTally counts the forks that were served the same number of saved responses.
+type ForkTally struct {
+	Served int
+	windtunnel.Tally
+}
+
+// String gives the counts, as in "6 of 8 passed". An INVALID fork is no evidence, and is named apart.
+func (f ForkTally) String() string {
+	text := fmt.Sprintf("%d of %d passed", f.Passed, f.Passed+f.Failed)
+	if f.Invalid > 0 {
+		text += fmt.Sprintf(" (and %d INVALID)", f.Invalid)
+	}
+	return text
+}
+
+// An Alternative is a response that passing forks gave in place of the decisive one.
+type Alternative struct {
+	Response string
+	Forks    int // how many gave it
+}
+
+// After returns the counts of the forks that were served so many responses.
+func (w Why) After(served int) ForkTally {
+	for _, f := range w.Forks {
+		if f.Served == served {
+			return f
+		}
+	}
+	return ForkTally{Served: served}
+}
+
+// String gives the answer and its evidence. The first line can stand alone.
+func (w Why) String() string {
+	lines := []string{w.headline()}
+	if w.Answer == DecisiveStep {
+		lines = append(lines, fmt.Sprintf("response %d: %s", w.Step, display.Line(w.Response, 600)))
+	}
+	for _, a := range w.Instead {
+		lines = append(lines, fmt.Sprintf("in its place, in %s: %s", display.Plural(a.Forks, "passing fork"), display.Line(a.Response, 600)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (w Why) headline() string {
+	start, end := w.After(0), w.After(w.Responses)
+	switch w.Answer {
+	case DecisiveStep:
+		return fmt.Sprintf("the decisive step is response %d of %d: of the forks before it %s, and of those after it %s",
+			w.Step, w.Responses, w.After(w.Step-1), w.After(w.Step))
+	case FailsFromStart:
+		return fmt.Sprintf("it fails from the start: of the forks with no saved response %s", start)
+	case NoOneStep:
+		return fmt.Sprintf("no one step is decisive: of the forks with no saved response %s, and no single response is shown to turn them from passing to failing", start)
+	case DoesNotFailAgain:
+		return fmt.Sprintf("it does not fail again: of the forks with every saved response %s", end)
+	}
+	return "undecided: " + display.Line(w.Reason, 600)
+}
