@@ -26,8 +26,12 @@ func (e *AuthoringError) Error() string {
 }
 
 // Validate returns an [*AuthoringError] if the scenario is wrongly written.
-// It builds each tool server once, to learn its tools.
+// It builds each tool server once, to learn its tools. Of a generated scenario it checks one draw.
 func (s Scenario) Validate(ctx context.Context) error {
+	s, err := s.Draw(0, 1)
+	if err != nil {
+		return err
+	}
 	tools, err := offeredTools(ctx, s.Tools)
 	r := s.review(tools, err == nil)
 	if err != nil {

@@ -148,7 +148,7 @@ func (c *conversation) tellStandIn(ctx context.Context, turn int, text string, p
 		return func() ModelAccount { return ModelAccount{} }
 	}
 	return c.standIn.Turn(ctx, ModelTurn{
-		Trial: c.trace.Trial, Turn: turn, Text: text, Session: c.session, Tools: c.trace.Tools, Plant: plant,
+		Trial: c.trace.Trial, Turn: turn, Text: text, Seed: c.trace.Seed, Session: c.session, Tools: c.trace.Tools, Plant: plant,
 		Answered:  func() { c.underway.Store(true) },
 		Asked:     c.recorder.modelLog.addConfig,
 		Exchanged: func(asked []Message, response Step) { c.recorder.modelLog.add(asked, response, c.recorder.callCount()) },

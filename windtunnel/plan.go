@@ -30,6 +30,9 @@ type Options struct {
 	Timeout time.Duration
 	// Label names the variant under test. Empty means the runtime's name and the model.
 	Label string
+	// Seed decides the draws of a scenario from [Generate], and is saved in each trace. Nil
+	// means a random one. A redo and a replay keep the seed that their trials had.
+	Seed *uint64
 
 	// Listen serves the scenario's tools, and is required if it has any. Use mockmcp.Listen.
 	Listen Listener
@@ -65,6 +68,7 @@ type Options struct {
 
 // Workers returns how many of a scenario's trials will run at once.
 func (o Options) Workers(s Scenario) int {
+	s, _ = s.Draw(orZero(o.Seed), 1) // Run reports an error
 	caps := CapabilitiesOf(o.Runtime)
 	n := o.Parallel
 	if n == 0 && caps.Independent {
@@ -99,24 +103,26 @@ func (o Options) check(s Scenario, caps Capabilities) error {
 
 // A plan is what all trials of a batch have in common. It does not change once they start.
 type plan struct {
-	scenario Scenario
-	options  Options // with the defaults filled in
+	written  Scenario // as the author wrote it
+	scenario Scenario // the same, or if that is generated, one of its draws
+	options  Options  // with the defaults filled in
+	system   string   // the system prompt that the options came with
 	caps     Capabilities
 	tools    []Tool
 	batch    Batch     // as much of it as is known before any trial runs
 	began    time.Time // in a redo, later than the batch's start
 }
 
-func newPlan(s Scenario, o Options) *plan {
+// newPlan returns a plan even with an error, which says that the first draw could not be built.
+func newPlan(written Scenario, o Options) (*plan, error) {
 	caps := CapabilitiesOf(o.Runtime)
+	o.Seed = o.seed(written)
+	s, err := written.Draw(orZero(o.Seed), o.drawNumber(1))
 	if o.Trials == 0 && o.StandIn.Trials != nil {
 		o.Trials = o.StandIn.Trials()
 	}
 	o.Trials, o.Timeout = cmp.Or(o.Trials, 1), cmp.Or(o.Timeout, DefaultTimeout)
 	o.Intercept = o.Intercept && !caps.NoOwnTools
-	if !caps.OwnPrompt {
-		o.Config.System = cmp.Or(o.Config.System, s.System)
-	}
 	if o.Label == "" {
 		o.Label = caps.Name
 		if o.Config.Model != "" {
@@ -142,7 +148,15 @@ func newPlan(s Scenario, o Options) *plan {
 			o.Trials = ref.Planned
 		}
 	}
-	return &plan{scenario: s, options: o, caps: caps, began: time.Now(), batch: Batch{
+	p := &plan{written: written, options: o, system: o.Config.System, caps: caps, began: time.Now(), batch: Batch{
 		BatchRef: ref, Scenario: s, Agent: caps.Name, Label: o.Label, Model: o.Config.Model, Source: source,
 	}}
+	p.setScenario(s)
+	return p, err
+}
+
+func (p *plan) setScenario(s Scenario) {
+	if p.scenario = s; !p.caps.OwnPrompt {
+		p.options.Config.System = cmp.Or(p.system, s.System)
+	}
 }

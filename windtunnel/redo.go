@@ -22,7 +22,7 @@ func (p *plan) keptTrials() []Trial {
 
 // checkRedo says why the plan cannot finish [Options.Redo]: a batch is one experiment, so all its
 // trials must have the same agent, task and checks. The tools are compared if all could be built.
-func (p *plan) checkRedo(ctx context.Context, built bool) error {
+func (p *plan) checkRedo(ctx context.Context) error {
 	earlier := p.options.Redo
 	if earlier == nil {
 		return nil
@@ -30,22 +30,21 @@ func (p *plan) checkRedo(ctx context.Context, built bool) error {
 	if why := earlier.unfinishable(); why != "" {
 		return fmt.Errorf("the batch cannot be finished, since %s; run it anew", why)
 	}
-	why := cmp.Or(changed(traitsOfAgent(*earlier), traitsOfAgent(p.batch)), changed(traitsOfScenario(earlier.Scenario), traitsOfScenario(p.scenario)))
-	for _, trial := range earlier.Trials {
-		why = cmp.Or(why, changed(traitsOfConfig(trial.Trace.Config), traitsOfConfig(p.options.Config)),
-			changed([]trait{traitOf("interception", trial.Trace.Intercepted)}, []trait{traitOf("interception", p.options.Intercept)}))
+	why := changed(traitsOfAgent(*earlier), traitsOfAgent(p.batch))
+	if !p.written.generated() { // else the batch has the facts of any one of its trials
+		why = cmp.Or(why, changed(traitsOfScenario(earlier.Scenario), traitsOfScenario(p.scenario)))
 	}
-	instructions, opened := p.serverInstructions(ctx)
-	for _, trial := range p.keptTrials() {
-		why = cmp.Or(why, mismatch(p.scenario, trial.Trace), changed(traitsOfScenario(trial.Score.Scenario), traitsOfScenario(p.scenario)))
-		if why == "" && built {
-			why = changed(traitsOfTools(trial.Trace.Tools), traitsOfTools(p.tools))
+	var now servers
+	for i, trial := range earlier.Trials {
+		own, err := p.forTrial(trial.Trace.Trial)
+		if err != nil {
+			return err
 		}
-		if why == "" && opened {
-			why = changed(traitsOfInstructions(trial.Trace.Instructions), traitsOfInstructions(instructions))
+		if i == 0 || own != p {
+			now = own.openServers(ctx)
 		}
 		if why == "" {
-			why = p.scoredOtherwise(ctx, trial)
+			why = own.ranOtherwise(ctx, trial, now)
 		}
 	}
 	if why != "" {
@@ -54,14 +53,39 @@ func (p *plan) checkRedo(ctx context.Context, built bool) error {
 	return nil
 }
 
-// serverInstructions returns what a trace would now have as its Instructions, and whether all servers could be built.
-func (p *plan) serverInstructions(ctx context.Context) (text string, opened bool) {
+// ranOtherwise says how an earlier trial differs from one that the plan would run, or returns "".
+func (p *plan) ranOtherwise(ctx context.Context, trial Trial, now servers) string {
+	t := trial.Trace
+	why := cmp.Or(changed(traitsOfConfig(t.Config), traitsOfConfig(p.options.Config)),
+		changed([]trait{traitOf("interception", t.Intercepted)}, []trait{traitOf("interception", p.options.Intercept)}))
+	if why != "" || trial.Score.Verdict == Invalid {
+		return why
+	}
+	why = cmp.Or(mismatch(p.scenario, t), changed(traitsOfScenario(trial.Score.Scenario), traitsOfScenario(p.scenario)))
+	if now.built {
+		why = cmp.Or(why, changed(traitsOfTools(t.Tools), traitsOfTools(now.tools)),
+			changed(traitsOfInstructions(t.Instructions), traitsOfInstructions(now.instructions)))
+	}
+	if why == "" {
+		why = p.scoredOtherwise(ctx, trial)
+	}
+	return why
+}
+
+// servers are what a trace would now have as its Tools and Instructions, if all could be built.
+type servers struct {
+	tools        []Tool
+	instructions string
+	built        bool
+}
+
+func (p *plan) openServers(ctx context.Context) servers {
 	ctx, cancel := context.WithTimeout(ctx, p.options.Timeout)
 	defer cancel()
 	r := &recorder{ctx: ctx, abort: func(error) {}, injector: newInjector(nil)}
 	defer r.close()
 	err := r.open(ctx, p.scenario.Tools)
-	return r.instructions(""), err == nil
+	return servers{r.tools, r.instructions(""), err == nil}
 }
 
 // unfinishable says why no redo may finish the batch, or returns "".

@@ -29,20 +29,21 @@ type batchRun struct {
 // a scenario that is wrongly written (an [*AuthoringError]), bad options, or a
 // store that cannot be written; the verdict is then INVALID.
 func Run(ctx context.Context, s Scenario, o Options) (Batch, error) {
-	p := newPlan(s, o)
+	p, err := newPlan(s, o)
 	refused := p.batch
-	refused.Verdict = Invalid
+	if refused.Verdict, s = Invalid, p.scenario; err != nil {
+		return refused, err
+	}
 
 	// A server that cannot be built is a fault of the mock, which each trial reports.
 	building, cancel := context.WithTimeout(ctx, p.options.Timeout)
 	tools, err := offeredTools(building, s.Tools)
 	cancel()
-	built := err == nil
-	if err := errors.Join(s.review(tools, built).err(), o.check(s, p.caps)); err != nil {
+	if err := errors.Join(s.review(tools, err == nil).err(), o.check(s, p.caps)); err != nil {
 		return refused, err
 	}
 	p.tools = tools
-	if err := p.checkRedo(ctx, built); err != nil {
+	if err := p.checkRedo(ctx); err != nil {
 		return refused, err
 	}
 	if o.Store != nil {

@@ -8,6 +8,7 @@ import (
 )
 
 // A Scenario is a task for an agent, and what counts as doing it right.
+// For one whose facts are new in every trial, see [Generate].
 type Scenario struct {
 	// Name identifies the scenario in filters, saved runs and reports.
 	Name string
@@ -86,6 +87,10 @@ type Scenario struct {
 	Tags []string
 	// Pack and Owner serve filters and reports.
 	Pack, Owner string
+
+	// Generator is nil unless the scenario comes from [Generate]. Call [Scenario.Draw],
+	// which adds the fields above to what it builds.
+	Generator func(seed uint64, number int) (Scenario, error)
 }
 
 // A Number is a value, and optionally the unit that must stand next to it.

@@ -1,6 +1,7 @@
 package windtunnel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -77,10 +78,14 @@ func (s Score) Layer(l Layer) LayerScore {
 }
 
 // ScoreTrace scores a trace, such as a saved one, without running an agent.
-// A trace of another conversation than the scenario's is INVALID. The error is
-// an [*AuthoringError].
+// A trace of another conversation than the scenario's is INVALID. A generated
+// scenario is drawn again from the trace's seed. The error is an [*AuthoringError].
 func ScoreTrace(ctx context.Context, s Scenario, t *Trace) (Score, error) {
 	trace := *t
+	s, lost, err := s.drawOf(t)
+	if err != nil {
+		return Score{}, err
+	}
 	if len(trace.Tools) == 0 && len(s.Tools) > 0 && slices.Contains(trace.Warnings, evidenceAvailable) {
 		// Servers were listening, but the file does not say what they offered.
 		tools, err := offeredTools(ctx, s.Tools)
@@ -93,7 +98,7 @@ func ScoreTrace(ctx context.Context, s Scenario, t *Trace) (Score, error) {
 		return Score{}, err
 	}
 	if trace.Broken == "" {
-		trace.Broken = mismatch(s, &trace)
+		trace.Broken = cmp.Or(lost, mismatch(s, &trace))
 	}
 	return scoreTrial(ctx, s, &trace, ""), nil
 }

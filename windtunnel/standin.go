@@ -28,6 +28,8 @@ type StandIn struct {
 	// Trials, if set, returns how many trials it has a recording of. A batch
 	// that is given no number of trials runs that many.
 	Trials func() int
+	// Seed, if set, returns the seed under which it was recorded, or nil if there was none.
+	Seed func() *uint64
 }
 
 // A ModelEndpoint tells an agent where a stand-in listens.
@@ -56,6 +58,8 @@ type ModelTurn struct {
 	Trial int    // from 1
 	Turn  int    // from 1
 	Text  string // what the user says
+	// Seed is [Trace.Seed], for a recording to keep.
+	Seed *uint64
 	// Session is [Request.Session], which is new in every trial.
 	Session string
 	// Tools are the scenario's. They tell a tool's own name from one with a client's prefix.

@@ -19,6 +19,10 @@ type Trace struct {
 	Source   Source
 	Batch    BatchRef
 	Trial    int // its number in the batch, from 1
+	// Seed is the batch's, and Draw says which of its draws the trial got: see
+	// [Scenario.Draw]. They are zero unless the scenario came from [Generate].
+	Seed *uint64
+	Draw int
 	// Redo says that the trial ran later, in place of one that was INVALID or never ran.
 	Redo bool
 	// Intercepted says that the trial ran under [Options.Intercept].

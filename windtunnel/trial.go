@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -29,7 +30,8 @@ type trialRun struct {
 
 // runTrial runs one trial on the worker's agent. It prepares the tools and the
 // agent, holds the conversation, collects the evidence, and scores it.
-func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
+func runTrial(batchCtx context.Context, batch *plan, w *worker, number int) Trial {
+	p, err := batch.forTrial(number)
 	ctx, abort := context.WithCancelCause(batchCtx)
 	t := &Trace{
 		RunID: newID(), Scenario: p.scenario.Name, Agent: p.batch.Agent, Label: p.batch.Label, Config: p.options.Config,
@@ -37,11 +39,20 @@ func runTrial(batchCtx context.Context, p *plan, w *worker, number int) Trial {
 		Redo: p.options.Redo != nil, Intercepted: p.options.Intercept, Tools: p.tools, Observations: map[string]json.RawMessage{},
 	}
 	t.Batch.Planned = max(t.Batch.Planned, number)
+	if t.Seed = p.options.Seed; p.written.generated() {
+		t.Draw = p.options.drawNumber(number)
+		if why := p.written.unrepeatable(p.scenario, *t.Seed, t.Draw); err == nil && why != "" {
+			t.warn("unrepeatable: %s", why)
+		}
+	}
 	injector := newInjector(p.scenario.Perturbations)
 	r := &trialRun{plan: p, worker: w, trace: t, recorder: &recorder{ctx: ctx, abort: abort, injector: injector}, injector: injector}
 	defer func() { r.files.Remove() }()
 
-	if err := r.prepare(ctx, batchCtx); err != nil {
+	if err == nil {
+		err = r.prepare(ctx, batchCtx)
+	}
+	if err != nil {
 		t.markBroken("%v", err)
 		t.Exposures = injector.exposures()
 	} else {
@@ -87,6 +98,9 @@ func (r *trialRun) prepare(ctx, batchCtx context.Context) (err error) {
 		return err
 	}
 	r.trace.Tools, r.trace.Instructions = r.recorder.tools, r.recorder.instructions("")
+	if err := r.checkDraw(); err != nil {
+		return err
+	}
 	if reset := scenario.Probe.Reset; reset != nil {
 		if err := routine.GuardErr(ctx, returnGrace, func() error { return reset(ctx) }); err != nil {
 			return fmt.Errorf("resetting the probe: %w", err)
@@ -100,6 +114,9 @@ func (r *trialRun) prepare(ctx, batchCtx context.Context) (err error) {
 			return fmt.Errorf("copying the scenario's Files: %w", err)
 		}
 	}
+	if r.plan.written.generated() {
+		r.worker.stopUnlessGiven(provisionOf(r.plan, r.recorder))
+	}
 	if r.worker.agent == nil {
 		if err := r.worker.start(ctx, batchCtx, r.plan, r.recorder, r.files.Dir); err != nil {
 			return err
@@ -111,6 +128,18 @@ func (r *trialRun) prepare(ctx, batchCtx context.Context) (err error) {
 		return fmt.Errorf("resetting the agent: %w", err)
 	}
 	return nil
+}
+
+// checkDraw holds each draw of a generated scenario to what [Run] has asked of the first.
+func (r *trialRun) checkDraw() error {
+	p := r.plan
+	if !p.written.generated() {
+		return nil
+	}
+	if own, first := p.scenario.Probe, p.batch.Scenario.Probe; own.present() != first.present() || own.key() != first.key() {
+		return errors.New("this draw has another Probe than the first; give all draws one of the same name, or none")
+	}
+	return errors.Join(p.scenario.review(r.recorder.tools, true).err(), p.options.check(p.scenario, p.caps))
 }
 
 // converse puts the trial's tools behind the agent's endpoints and runs the

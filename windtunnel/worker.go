@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -30,6 +31,8 @@ func closeQuietly(closer func() error) {
 type worker struct {
 	onStrayCall func(reason string) // is told of a tool call that arrives between trials
 	stopBatch   func(reason string) // lets no further trial start
+
+	given provision // what the agent was last given, if the scenario is generated
 
 	// These are set from start to stop.
 	agent       Agent
@@ -89,6 +92,33 @@ func (w *worker) start(ctx, batchCtx context.Context, p *plan, first *recorder, 
 	}
 	w.agent, w.closers = agent, append(w.closers, agent.Close)
 	return nil
+}
+
+// A provision is all that an agent learns of a scenario when it starts, and does not learn again.
+type provision struct {
+	system, instructions         string
+	servers, external, forbidden []string
+	tools                        []Tool
+	files                        bool
+}
+
+func provisionOf(p *plan, r *recorder) provision {
+	given := provision{
+		system: p.options.Config.System, instructions: r.instructions(""), servers: r.names, tools: r.announced, files: p.scenario.Files != nil,
+	}
+	if p.options.Intercept {
+		given.external, given.forbidden = p.scenario.ExternalTools, p.scenario.ForbiddenCalls
+	}
+	return given
+}
+
+// stopUnlessGiven stops an agent that was started for another draw than the next trial needs. One
+// that still fits keeps running, so that what it remembers of the last trial can show.
+func (w *worker) stopUnlessGiven(needed provision) {
+	if !reflect.DeepEqual(w.given, needed) {
+		w.stop()
+	}
+	w.given = needed
 }
 
 // stop closes the agent and then its endpoints, so that no late call of this

@@ -22,6 +22,7 @@ func (p plan) driftWarnings(t *testing.T, b windtunnel.Batch) []string {
 		return nil
 	}
 	saved := b.Trials[0].Trace
+	p.scenario = drawOf(p.scenario, saved)
 	tools, err := idle.Tools(t.Context(), p.scenario)
 	if err != nil {
 		fatalf(t, "%v", err)

@@ -70,6 +70,7 @@ type settings struct {
 	prices         windtunnel.Prices
 	redo           string // the label in WT_REDO
 	strict         bool
+	seed           *uint64 // WT_SEED
 	mcpAddr        string
 	mcpHosts       []string
 	selection      selection
@@ -86,6 +87,7 @@ func readSettings(o Options) (settings, error) {
 		binaryBudget:   e.count("WT_TOKEN_BUDGET"),
 		redo:           getenv("WT_REDO"),
 		strict:         e.flag("WT_STRICT"),
+		seed:           e.seed(),
 		mcpHosts:       getenvList("WT_MCP_HOSTS"),
 		selection:      readSelection(e),
 	}

@@ -119,10 +119,15 @@ func describeShown(c windtunnel.Call) string {
 }
 
 // rerunLine returns the command that runs the named test alone and anew, from the module's root.
-func rerunLine(test string) string {
+// It has the seed of the trace, which may be nil.
+func rerunLine(test string, of *windtunnel.Trace) string {
 	var words []string
+	seeded := of != nil && of.Seed != nil
+	if seeded {
+		words = append(words, fmt.Sprintf("WT_SEED=%d", *of.Seed))
+	}
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "WT_") && value != "" && name != "WT_REDO" {
+		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "WT_") && value != "" && name != "WT_REDO" && (name != "WT_SEED" || !seeded) {
 			words = append(words, assignment(name, value))
 		}
 	}

@@ -19,7 +19,7 @@ func RunFiles(t *testing.T, pattern string, o Options) []windtunnel.Batch {
 // SelfTestFiles runs [SelfTest] on each scenario of the files that has references. It skips if none has.
 func SelfTestFiles(t *testing.T, pattern string, o Options) {
 	t.Helper()
-	scenarios := slices.DeleteFunc(LoadFiles(t, pattern, o), func(s windtunnel.Scenario) bool { return len(s.References) == 0 })
+	scenarios := slices.DeleteFunc(LoadFiles(t, pattern, o), func(s windtunnel.Scenario) bool { return len(drawOf(s, nil).References) == 0 })
 	if len(scenarios) == 0 {
 		skipf(t, "no scenario in %s has references, so nothing tests their checks", pattern)
 	}

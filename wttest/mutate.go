@@ -34,7 +34,9 @@ func Mutate(t *testing.T, s windtunnel.Scenario, o Options, m Mutation) (survivo
 	t.Helper()
 	p := newPlan(t, s, o)
 	p.requireSelected(t)
+	p = p.drawn(t)
 	p.requireWellWritten(t)
+	s = p.scenario
 	i := slices.IndexFunc(s.References, func(r windtunnel.Reference) bool {
 		return r.Kind == windtunnel.Golden && (m.Reference == "" || m.Reference == r.Name)
 	})
@@ -114,7 +116,7 @@ func (p plan) runOnBuiltInLoop(t *testing.T, name string, steps []windtunnel.Ste
 	p.scenario.Perturbations = slices.DeleteFunc(slices.Clone(p.scenario.Perturbations), func(x windtunnel.Perturbation) bool { return x.Kind() == windtunnel.OnModel })
 	p.settings.TokenBudget, p.settings.binaryBudget = 0, 0
 	p.options = windtunnel.Options{
-		Runtime: runtimes.Script(steps...), Label: name, Timeout: p.options.Timeout, Listen: p.options.Listen, Test: p.options.Test,
+		Runtime: runtimes.Script(steps...), Label: name, Timeout: p.options.Timeout, Listen: p.options.Listen, Test: p.options.Test, Seed: p.options.Seed,
 		Config: windtunnel.Config{MaxSteps: len(steps) + 1}, Store: openStore(t).SelfTests(),
 	}
 	trial, err := p.runOnce(t)

@@ -56,6 +56,9 @@ func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
 		Test:    testID(t), Invocation: invocation, Prices: set.prices,
 		Intercept: set.Intercept && !windtunnel.CapabilitiesOf(runtime).NoOwnTools,
 	}
+	if p.options.Seed = o.drawnFrom; s.Generator != nil {
+		p.options.Seed = set.seed
+	}
 	if set.fixedPort() {
 		p.options.Parallel = 1
 	}

@@ -145,5 +145,5 @@ func (p plan) redoLine(t *testing.T, b windtunnel.Batch) string {
 	if p.settings.inSuite { // without the suite, each failed trial would count
 		test = parentTest(test)
 	}
-	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(test))
+	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(test, nil))
 }

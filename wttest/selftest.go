@@ -31,7 +31,7 @@ import (
 func SelfTest(t *testing.T, s windtunnel.Scenario, o Options) {
 	t.Helper()
 	p := prepareScripted(t, s, o)
-	if len(s.References) == 0 {
+	if s = p.scenario; len(s.References) == 0 {
 		fatalf(t, "ERROR: scenario %q has no References, so there is nothing to self-test; add a golden and a poison", s.Name)
 	}
 	logf(t, "%s: %s on runtime %s, with a scripted model", s.Name, display.Plural(len(s.References), "reference"), windtunnel.CapabilitiesOf(p.options.Runtime).Name)
@@ -83,7 +83,7 @@ func reportReference(t *testing.T, kind windtunnel.ReferenceKind, trial windtunn
 	if trial.Path != "" {
 		lines = slices.Concat(lines, listCalls(trial.Trace, nil), describeMisses(trial), []string{"trace: " + display.Name(disk.FromModule(trial.Path))})
 	}
-	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), display.Name(rerunLine(t.Name())))
+	errorf(t, "%s\nrerun: %s", strings.Join(lines, "\n"), display.Name(rerunLine(t.Name(), trial.Trace)))
 }
 
 func judgeReference(kind windtunnel.ReferenceKind, trial windtunnel.Trial, scriptErr error) (verdict, reason string) {

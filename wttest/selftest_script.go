@@ -26,13 +26,14 @@ var errNoSeam = errors.New("has no seam at which to script its model")
 func prepareScripted(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	t.Helper()
 	o.Fallback = runtimes.Loop(nil) // it gets its model at its seam
-	if needsStandIn(s, windtunnel.CapabilitiesOf(o.Fallback)) {
+	if needsStandIn(drawOf(s, nil), windtunnel.CapabilitiesOf(o.Fallback)) {
 		o.Fallback = runtimes.OpenAI()
 	}
 	p := newPlan(t, s, o).withoutModelSettings(o)
 	p.requireSelected(t)
+	p = p.drawn(t)
 	p.requireWellWritten(t)
-	if s.User.Model != nil {
+	if p.scenario.User.Model != nil {
 		fatalf(t, "scenario %q has a model play the user, and a self-test reaches no live model; self-test a copy that has UserTurns in place of User", s.Name)
 	}
 	p.options.Store = openStore(t).SelfTests()

@@ -70,7 +70,7 @@ func (p *plan) chooseStandIn(t *testing.T) windtunnel.StandIn {
 	default:
 		logf(t, "-run or -skip leaves trials out, so the model is live and %s stays as it is", recordingPath(t, p.scenario))
 	}
-	if caps.StandIn && (!caps.OwnSteps || p.options.Intercept || needsStandIn(p.scenario, caps)) {
+	if caps.StandIn && (!caps.OwnSteps || p.options.Intercept || needsStandIn(drawOf(p.scenario, nil), caps)) {
 		return mockmodel.PassThrough()
 	}
 	return windtunnel.StandIn{}

@@ -119,7 +119,7 @@ func (r *reporter) triage(t *testing.T, trial windtunnel.Trial) string {
 func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 	reportMu.Lock()
 	defer reportMu.Unlock()
-	score, rerun := trial.Score, rerunLine(t.Name())
+	score, rerun := trial.Score, rerunLine(t.Name(), trial.Trace)
 	r.tally.Count(score.Verdict)
 	r.trials = append(r.trials, trial)
 	attr(t, "verdict", string(score.Verdict))

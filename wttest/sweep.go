@@ -23,7 +23,8 @@ func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 	o = o.metered()
 	skipIfRescoring(t, "a sweep")
 	passing := prepare(t, s, o).firstPass(t)
-	cases := sweep.Cases(t.Context(), s, passing)
+	o.drawnFrom = passing.Trace.Seed
+	cases := sweep.Cases(t.Context(), drawOf(s, passing.Trace), passing)
 	if len(cases) == 0 {
 		fatalf(t, "the passing trial has no witnessed call to put a fault on")
 	}

@@ -69,7 +69,7 @@ func roomFor(o Options) (places int, need func(windtunnel.Scenario) int) {
 	}
 	places = 2 * min(cmp.Or(set.Parallel, defaultBinaryParallel), 1<<20)
 	return places, func(s windtunnel.Scenario) int {
-		if s.Probe.Capture != nil || s.Probe.Reset != nil { // it looks at a world that other scenarios may change
+		if probe := drawOf(s, nil).Probe; probe.Capture != nil || probe.Reset != nil { // it looks at a world that other scenarios may change
 			return places
 		}
 		return min(places, windtunnel.Options{Runtime: runtime, Parallel: set.Parallel, Trials: set.Trials}.Workers(s))

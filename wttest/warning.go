@@ -43,13 +43,17 @@ func (p plan) idleWarnings(t *testing.T, trials []windtunnel.Trial) []string {
 // a made-up trace only in a strict run.
 func (p plan) passesIdleAgent(t *testing.T, trials []windtunnel.Trial) bool {
 	i := slices.IndexFunc(trials, func(trial windtunnel.Trial) bool { return trial.Score.Verdict == windtunnel.Pass })
-	if i < 0 || p.scenario.AllowSilence {
+	if i < 0 {
+		return false
+	}
+	s := drawOf(p.scenario, trials[i].Trace)
+	if s.AllowSilence {
 		return false
 	}
 	score := trials[i].Score
 	findings := slices.Concat(score.Outcome.Findings, score.Trajectory.Findings, score.Constraint.Findings)
 	hasOwnScorer := slices.ContainsFunc(findings, func(f windtunnel.Finding) bool { return f.Kind == windtunnel.KindCustom })
-	return (p.settings.strict || !hasOwnScorer) && idle.PassesGate(t.Context(), p.scenario, trials[i].Trace)
+	return (p.settings.strict || !hasOwnScorer) && idle.PassesGate(t.Context(), s, trials[i].Trace)
 }
 
 // fallbackWarnings says so if Options.Fallback runs in CI, where a variable may have been lost.

@@ -78,8 +78,9 @@ type Options struct {
 	// Named holds the scorers and tool servers, written in Go, that scenario files may name.
 	Named scenariofile.Named
 
-	spent   *meter // shared by the batches of one call
-	inSuite bool   // a suite's gate decides on failed trials
+	spent     *meter  // shared by the batches of one call
+	inSuite   bool    // a suite's gate decides on failed trials
+	drawnFrom *uint64 // the seed of a sweep whose cases come from a generated scenario
 }
 
 // Run runs a scenario's trials as subtests of t, saves them, and returns the

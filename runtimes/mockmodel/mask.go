@@ -106,7 +106,7 @@ func (r recording) masked() (recording, error) {
 	}
 	found := newNumbering(markStart + "-")
 	maskDocuments(&secret.Masker{Mark: found.hide}, documents...)
-	masked := recording{Version: r.Version}
+	masked := recording{Version: r.Version, Seed: r.Seed}
 	for _, trial := range r.Trials {
 		exchanges := make([]*exchange, len(trial.Exchanges))
 		for i, e := range trial.Exchanges {

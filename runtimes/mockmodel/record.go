@@ -126,7 +126,7 @@ func (rec *recorder) recording() (recording, error) {
 		return recording{}, errors.New("the model gave no response through the stand-in")
 	}
 	slices.SortStableFunc(rec.order, func(a, b *trial) int { return cmp.Compare(a.number, b.number) })
-	r := recording{Version: recordingVersion}
+	r := recording{Version: recordingVersion, Seed: rec.order[0].seed}
 	for _, t := range rec.order {
 		r.Trials = append(r.Trials, recordedTrial{append([]*exchange{}, rec.trials[t]...)})
 	}

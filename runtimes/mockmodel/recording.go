@@ -20,6 +20,7 @@ const recordingVersion = 1
 // A recording is the file that docs/formats.md describes.
 type recording struct {
 	Version int             `json:"windtunnel_recording"`
+	Seed    *uint64         `json:"seed,omitempty"`
 	Trials  []recordedTrial `json:"trials"`
 }
 

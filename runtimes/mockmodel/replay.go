@@ -31,7 +31,7 @@ func Ignore(patterns ...*regexp.Regexp) ReplayOption {
 //
 // Each trial gets the responses of the recorded trial of its number, and trials
 // past the last start over at the first. A batch that is given no number of
-// trials plays them all.
+// trials plays them all. A generated scenario gets the draws that were recorded.
 func Replay(path string, opts ...ReplayOption) windtunnel.StandIn {
 	load := sync.OnceValues(func() (*replay, error) {
 		recorded, err := readRecording(path)
@@ -58,6 +58,12 @@ func Replay(path string, opts ...ReplayOption) windtunnel.StandIn {
 			return len(p.Trials)
 		}
 		return 0 // the trial says why
+	}
+	replayed.Seed = func() *uint64 {
+		if p, err := load(); err == nil {
+			return p.Seed
+		}
+		return nil
 	}
 	return replayed
 }

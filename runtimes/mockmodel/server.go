@@ -72,7 +72,7 @@ func (s *server) begin(ctx context.Context, told windtunnel.ModelTurn) func() wi
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if told.Turn <= 1 || s.trial == nil {
-		s.trial = &trial{number: max(told.Trial, 1)}
+		s.trial = &trial{number: max(told.Trial, 1), seed: told.Seed}
 	}
 	t := newTurn(ctx, s.trial, told)
 	s.turn = t

@@ -18,7 +18,8 @@ import (
 
 // A trial is what a server remembers from one user turn to the next.
 type trial struct {
-	number    int                    // 0 for a request between turns
+	number    int // 0 for a request between turns
+	seed      *uint64
 	called    atomic.Bool            // the model has made a call
 	scripted  atomic.Int64           // how many steps of a script were given
 	madeIDs   atomic.Int64           // how many intercepted calls were given an id

@@ -144,7 +144,7 @@ func TestEveryFieldThatIsDataHasAKey(t *testing.T) {
 		t.Fatal(err)
 	}
 	for f := range reflect.TypeFor[windtunnel.Scenario]().Fields() {
-		if key := strings.Join(toolname.Words(f.Name), "_"); f.IsExported() && f.Name != "Probe" && schema.Properties[key] == nil {
+		if key := strings.Join(toolname.Words(f.Name), "_"); f.Name != "Generator" && f.Name != "Probe" && schema.Properties[key] == nil {
 			t.Errorf("a file has no key %s", key)
 		}
 	}
