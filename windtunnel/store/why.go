@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
@@ -53,10 +54,28 @@ type ForkTally struct {
 // String gives the counts, as in "6 of 8 passed". An INVALID fork is no evidence, and is named apart.
 func (f ForkTally) String() string {
 	text := fmt.Sprintf("%d of %d passed", f.Passed, f.Passed+f.Failed)
-	if f.Invalid > 0 {
+	switch {
+	case f.Passed+f.Failed == 0 && f.Invalid > 0:
+		return fmt.Sprintf("none was judged (%d INVALID)", f.Invalid)
+	case f.Passed+f.Failed == 0:
+		return "none ran"
+	case f.Invalid > 0:
 		text += fmt.Sprintf(" (and %d INVALID)", f.Invalid)
 	}
 	return text
+}
+
+// bar draws the pass rate. It is full or empty only if all forks agree, and blank if none was judged.
+func (f ForkTally) bar() string {
+	const width = 8
+	if f.Passed <= 0 && f.Failed <= 0 {
+		return strings.Repeat(" ", width)
+	}
+	filled := int(math.Round(width * float64(f.Passed) / (float64(f.Passed) + float64(f.Failed))))
+	if f.Passed > 0 && f.Failed > 0 {
+		filled = min(max(filled, 1), width-1)
+	}
+	return strings.Repeat("█", filled) + strings.Repeat("░", width-filled)
 }
 
 // An Alternative is a response that passing forks gave in place of the decisive one.
@@ -76,6 +95,10 @@ func (w Why) After(served int) ForkTally {
 }
 
 // String gives the answer and its evidence. The first line can stand alone.
+// The last lines, one for each of Forks, are a plot of the pass rate by step:
+//
+//	after 1 response   ███████░  7 of 8 passed
+//	after 2 responses  ░░░░░░░░  0 of 8 passed  <- the decisive step
 func (w Why) String() string {
 	lines := []string{w.headline()}
 	if w.Answer == DecisiveStep {
@@ -84,7 +107,22 @@ func (w Why) String() string {
 	for _, a := range w.Instead {
 		lines = append(lines, fmt.Sprintf("in its place, in %s: %s", display.Plural(a.Forks, "passing fork"), display.Line(a.Response, 600)))
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, w.plot()...), "\n")
+}
+
+func (w Why) plot() (lines []string) {
+	width := 0
+	for _, f := range w.Forks {
+		width = max(width, len(display.Plural(f.Served, "response")))
+	}
+	for _, f := range w.Forks {
+		line := fmt.Sprintf("after %-*s  %s  %s", width, display.Plural(f.Served, "response"), f.bar(), f)
+		if w.Answer == DecisiveStep && f.Served == w.Step {
+			line += "  <- the decisive step"
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 func (w Why) headline() string {

@@ -76,6 +76,7 @@ func (w Why) MarshalJSON() ([]byte, error) {
 func (w *Why) UnmarshalJSON(data []byte) error {
 	var f whyFile
 	err := unmarshal(data, &f)
+	slices.SortFunc(f.Forks, func(a, b forkTallyFile) int { return cmp.Compare(a.Served, b.Served) })
 	if err := cmp.Or(checkVersion("windtunnel_why", f.Version, whyVersion), err, f.check()); err != nil {
 		return err
 	}
@@ -93,8 +94,10 @@ func (w *Why) UnmarshalJSON(data []byte) error {
 }
 
 func (f whyFile) check() error {
+	const mostForks = 1 << 29 // so that no sum of counts overflows
+	sameStep := func(a, b forkTallyFile) bool { return a.Served == b.Served }
 	impossible := func(t forkTallyFile) bool {
-		return min(t.Served, t.Passed, t.Failed, t.Invalid) < 0 || t.Served > f.Responses
+		return min(t.Served, t.Passed, t.Failed, t.Invalid) < 0 || max(t.Passed, t.Failed, t.Invalid) > mostForks || t.Served > f.Responses
 	}
 	switch {
 	case f.RunID == "" || !slices.Contains([]WhyAnswer{DecisiveStep, FailsFromStart, NoOneStep, DoesNotFailAgain, Undecided}, f.Answer):
@@ -102,7 +105,9 @@ func (f whyFile) check() error {
 	case (f.Answer == DecisiveStep) != (f.Step != nil) || f.Step != nil && (*f.Step < 1 || *f.Step > f.Responses):
 		return errors.New("decisive_step must be one of the responses if that is the answer, and otherwise null")
 	case slices.ContainsFunc(f.Forks, impossible):
-		return errors.New("forks has a negative count, or serves more responses than there are")
+		return errors.New("forks has an impossible count, or serves more responses than there are")
+	case len(slices.CompactFunc(slices.Clone(f.Forks), sameStep)) < len(f.Forks):
+		return errors.New("forks counts one step twice")
 	}
 	return nil
 }
