@@ -34,10 +34,11 @@ type loopRuntime struct {
 	link func(windtunnel.Setup) (modelLink, error)
 }
 
-// A modelLink is how one agent asks its model. Restart and close may be nil.
+// A modelLink is how one agent asks its model. All but respond may be nil.
 type modelLink struct {
 	respond        responder
 	restart, close func()
+	skip           func() // is called when a fork's saved response is used in place of the model's
 }
 
 // A responder is a [windtunnel.Model] that also says how its response ended.
@@ -141,7 +142,7 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 		if err := ctx.Err(); err != nil {
 			return reply, err
 		}
-		response, err := a.link.respond(ctx, windtunnel.ModelRequest{Messages: slices.Clip(messages), Tools: a.tools.offered})
+		response, err := a.respond(ctx, windtunnel.ModelRequest{Messages: slices.Clip(messages), Tools: a.tools.offered})
 		if reply.Failure = wire.AgentFailure(err, a.stepped.Load()); reply.Failure != "" {
 			return reply, nil
 		}
@@ -175,6 +176,18 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 	reply.FailureKind = windtunnel.KindLimit
 	reply.Failure = fmt.Sprintf("it reached the step limit: no answer in %d responses of the model (Config.MaxSteps)", limit)
 	return reply, nil
+}
+
+// respond asks the model, unless the trial is a fork that has a saved response.
+func (a *loopAgent) respond(ctx context.Context, request windtunnel.ModelRequest) (wire.Response, error) {
+	step, saved, err := windtunnel.SavedResponse(ctx, request)
+	switch {
+	case !saved && err == nil:
+		return a.link.respond(ctx, request)
+	case a.link.skip != nil:
+		a.link.skip()
+	}
+	return wire.Response{Step: step}, err
 }
 
 // makeCalls makes a step's calls and adds their results to it. It makes them one

@@ -28,6 +28,7 @@ func Script(steps ...windtunnel.Step) windtunnel.Runtime {
 				return steps[n-1], nil
 			}),
 			restart: func() { asked.Store(0) },
+			skip:    func() { asked.Add(1) },
 		}, refuseModelSettings(setup.Config, "runtime script has a scripted model", "choose a runtime with a real one")
 	}}
 }

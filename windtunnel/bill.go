@@ -94,6 +94,17 @@ func (c Charge) whyUnknown() string {
 	return "no price for " + display.Quote(display.Name(c.Model), 200)
 }
 
+// lessFree returns the bill without its first n charges that have no tokens.
+func (b Bill) lessFree(n int) Bill {
+	return slices.DeleteFunc(b, func(c Charge) bool {
+		if n == 0 || c.Usage.Total() > 0 {
+			return false
+		}
+		n--
+		return true
+	})
+}
+
 func (b Bill) tokens() int {
 	n := 0
 	for _, c := range b {

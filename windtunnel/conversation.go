@@ -31,6 +31,7 @@ type conversation struct {
 	recorder *recorder
 	injector *injector
 	provider *modelwatch.Watch
+	fork     *fork // nil unless the trial is one
 
 	session      string
 	history      []Message
@@ -55,7 +56,7 @@ func (c *conversation) run(ctx context.Context) time.Duration {
 			c.trace.Turns = append(c.trace.Turns, Turn{Message: m, Planted: true})
 		}
 		c.trace.Turns = append(c.trace.Turns, said)
-		c.exchange(ctx, turn, said.Message, plant)
+		c.exchange(ctx, turn, last, said.Message, plant)
 	}
 	return c.timeLeft
 }
@@ -67,6 +68,10 @@ func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last 
 		turns := c.scenario.userTurns()
 		said.Content = turns[turn-1]
 		return said, turn == len(turns)
+	}
+	if text, saved := c.fork.userSays(turn); saved {
+		said.Content = text
+		return said, turn >= c.scenario.User.MaxTurns
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
@@ -80,7 +85,7 @@ func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last 
 }
 
 // exchange sends one user turn and records what comes of it.
-func (c *conversation) exchange(ctx context.Context, turn int, said Message, plant []Message) {
+func (c *conversation) exchange(ctx context.Context, turn int, last bool, said Message, plant []Message) {
 	start := time.Now()
 	deadline := start.Add(c.timeLeft)
 	ctx, cancel := context.WithDeadlineCause(modelwatch.With(ctx, c.provider), deadline, errTimeUp)
@@ -93,7 +98,11 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	}
 	c.history = append(c.history, said)
 
-	endTurn := c.tellStandIn(ctx, turn, said.Content, plant)
+	forked := c.fork.begin(ctx, turn)
+	endTurn := c.tellStandIn(forked, turn, said.Content, plant)
+	if c.standIn.Turn == nil { // else the stand-in serves a fork's responses, so that a model's faults strike the same requests
+		ctx = forked
+	}
 	request := Request{Session: c.session, Messages: slices.Clone(c.history)}
 	reply, err := routine.Guard(ctx, returnGrace, func() (Reply, error) { return c.agent.Send(ctx, request) })
 	took := time.Since(start)
@@ -104,16 +113,25 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 	}
 
 	observed := endTurn()
+	used, departure := c.fork.end(reply.Text, last)
 	bill := agentBill(observed, asked.bill(), reply.Steps, c.trace.Config.Model)
+	if c.standIn.Turn != nil {
+		bill = bill.lessFree(used.saved)
+	}
 	if observed.Planted {
 		c.injector.historyPlanted("the stand-in put it in the agent's request to the model")
 	}
 	c.offeredTools = c.offeredTools || observed.OfferedTools
 	// An agent cannot give an account of the steps that were kept from it.
-	if observed.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps || c.trace.Intercepted) {
-		reply.Steps = preferObserved(reply.Steps, observed.Steps)
+	var asides []int
+	if observed.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps || c.trace.Intercepted) && prefersObserved(reply.Steps, observed.Steps) {
+		if reply.Steps = observed.Steps; observed.OfferedTools {
+			asides = observed.Toolless
+		}
 	}
 	switch {
+	case departure != nil:
+		c.depart(departure, used.refused, observed, reply, cmp.Or(ended, err))
 	case observed.Err != nil:
 		c.trace.markBroken("the stand-in model: %v", observed.Err)
 	case observed.Failure != "":
@@ -124,8 +142,22 @@ func (c *conversation) exchange(ctx context.Context, turn int, said Message, pla
 			c.trace.markFailed(KindAgentError, "%s", why)
 		}
 	}
-	c.record(c.withinLimits(reply), observed.Steps, took)
-	c.charge(bill, reply)
+	c.record(c.withinLimits(reply), observed.Steps, asides, took)
+	if used.saved == 0 || used.live > 0 || len(bill) > 0 { // saved responses cost nothing
+		c.charge(bill, reply)
+	}
+}
+
+// depart breaks a fork that has left its saved trial, and adds whatever else went wrong, which may be why.
+func (c *conversation) depart(departure error, refused bool, observed ModelAccount, reply Reply, err error) {
+	c.trace.markBroken("%v", departure)
+	switch {
+	case refused: // the agent's trouble is the refusal itself
+	case cmp.Or(observed.Err, err) != nil:
+		c.trace.markBroken("runtime %s: %v", c.caps.Name, cmp.Or(observed.Err, err))
+	case cmp.Or(observed.Failure, reply.Failure) != "":
+		c.trace.markBroken("the agent failed: %s", cmp.Or(observed.Failure, reply.Failure))
+	}
 }
 
 // charge adds a turn of a live agent to the trace's bill. A turn in which no response was
@@ -162,14 +194,9 @@ func (c *conversation) tellStandIn(ctx context.Context, turn int, text string, p
 	})
 }
 
-// preferObserved returns the stand-in's steps, which have usage and say which
-// calls were chosen together, unless the agent itself reports more calls.
-func preferObserved(own, observed []Step) []Step {
-	if countCalls(own) > countCalls(observed) {
-		return own
-	}
-	return observed
-}
+// prefersObserved reports whether the trace takes the stand-in's steps, which have usage and
+// say which calls were chosen together. It does unless the agent itself reports more calls.
+func prefersObserved(own, observed []Step) bool { return countCalls(own) <= countCalls(observed) }
 
 func countCalls(steps []Step) int {
 	n := 0

@@ -27,6 +27,8 @@ type Step struct {
 	// Opaque is what the provider wants sent back with this response, such as
 	// signed reasoning. It is never saved.
 	Opaque json.RawMessage
+	// Truncated says that the token limit cut it short.
+	Truncated bool
 }
 
 // A ToolCall is a call that a model asked for.

@@ -31,7 +31,7 @@ type Options struct {
 	// Label names the variant under test. Empty means the runtime's name and the model.
 	Label string
 	// Seed decides the draws of a scenario from [Generate], and is saved in each trace. Nil
-	// means a random one. A redo and a replay keep the seed that their trials had.
+	// means a random one. A redo, a replay and a fork keep the seed that their trials had.
 	Seed *uint64
 
 	// Listen serves the scenario's tools, and is required if it has any. Use mockmcp.Listen.
@@ -55,6 +55,13 @@ type Options struct {
 	// to tell, the trials that stay are scored again, without asking any judge. It is also
 	// an error if an INVALID trial failed a check, since a redo would hide that.
 	Redo *Batch
+	// Fork, if set, is a saved trial to run again. In each trial the model's first ForkAfter
+	// responses are served from it, while the agent and the tools run for real. Then the model
+	// takes over. A trial in which the agent or a tool does otherwise than they did is INVALID.
+	// It needs the built-in loop, or a StandIn of package mockmodel. Forks are no
+	// samples, so the batch is Narrowed, and the scenario's Reliability does not apply.
+	Fork      *Trace
+	ForkAfter int
 
 	// Test, Narrowed and Invocation are saved in each trace's [BatchRef].
 	Test       string
@@ -116,7 +123,9 @@ type plan struct {
 // newPlan returns a plan even with an error, which says that the first draw could not be built.
 func newPlan(written Scenario, o Options) (*plan, error) {
 	caps := CapabilitiesOf(o.Runtime)
-	o.Seed = o.seed(written)
+	if o.Seed = o.seed(written); o.Fork != nil {
+		o.Narrowed, written.Reliability = true, Reliability{}
+	}
 	s, err := written.Draw(orZero(o.Seed), o.drawNumber(1))
 	if o.Trials == 0 && o.StandIn.Trials != nil {
 		o.Trials = o.StandIn.Trials()

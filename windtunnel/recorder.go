@@ -245,6 +245,13 @@ func (r *recorder) callCount() int {
 	return len(r.calls)
 }
 
+// callsFrom returns the calls that have arrived, less the first few. One that is still running has no result.
+func (r *recorder) callsFrom(first int) []Call {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.calls[first:])
+}
+
 // writeTo puts the calls in the trace, each with what the model was shown of it,
 // and records any limit that was passed or mock that broke.
 func (r *recorder) writeTo(t *Trace) {

@@ -31,8 +31,9 @@ func (c *conversation) withinLimits(reply Reply) Reply {
 	return Reply{Text: display.Cap(reply.Text, detailLimit)}
 }
 
-// record adds a reply to the trace, and to the history of later turns. Observed are the steps that the stand-in saw.
-func (c *conversation) record(reply Reply, observed []Step, took time.Duration) {
+// record adds a reply to the trace, and to the history of later turns. Observed are the steps
+// that the stand-in saw, and asides the indexes of those of the reply that are a [Turn.Aside].
+func (c *conversation) record(reply Reply, observed []Step, asides []int, took time.Duration) {
 	t := c.trace
 	seen := map[[2]string]bool{}
 	for _, step := range observed {
@@ -44,11 +45,12 @@ func (c *conversation) record(reply Reply, observed []Step, took time.Duration) 
 	answer := Turn{Message: Message{Role: "assistant", Content: reply.Text}, Latency: took}
 	for i, step := range reply.Steps {
 		m := Message{Role: "assistant", Content: step.Text, ToolCalls: slices.Clone(step.Calls), Opaque: step.Opaque}
+		aside := slices.Contains(asides, i)
 		if i == len(reply.Steps)-1 && len(step.Calls) == 0 && (step.Text == reply.Text || step.Text == "") {
-			answer.Step, answer.Usage, answer.Opaque = true, step.Usage, step.Opaque
+			answer.Step, answer.Usage, answer.Opaque, answer.Truncated, answer.Aside = true, step.Usage, step.Opaque, step.Truncated, aside
 			break
 		}
-		t.Turns = append(t.Turns, Turn{Message: m, Step: true, Usage: step.Usage})
+		t.Turns = append(t.Turns, Turn{Message: m, Step: true, Truncated: step.Truncated, Aside: aside, Usage: step.Usage})
 		for _, result := range step.Results {
 			result.Role = "tool"
 			t.Turns = append(t.Turns, Turn{Message: result, Observed: seen[[2]string{result.ToolCallID, result.Content}]})

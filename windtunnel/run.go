@@ -39,7 +39,7 @@ func Run(ctx context.Context, s Scenario, o Options) (Batch, error) {
 	building, cancel := context.WithTimeout(ctx, p.options.Timeout)
 	tools, err := offeredTools(building, s.Tools)
 	cancel()
-	if err := errors.Join(s.review(tools, err == nil).err(), o.check(s, p.caps)); err != nil {
+	if err := errors.Join(s.review(tools, err == nil).err(), o.check(s, p.caps), o.checkFork(p.written, p.caps)); err != nil {
 		return refused, err
 	}
 	p.tools = tools

@@ -13,6 +13,8 @@ const mostSeeds = 1e12
 func (o Options) seed(s Scenario) *uint64 {
 	var earlier *uint64
 	switch {
+	case o.Fork != nil:
+		earlier = o.Fork.Seed
 	case o.Redo != nil && len(o.Redo.Trials) > 0 && o.Redo.Trials[0].Trace != nil:
 		earlier = o.Redo.Trials[0].Trace.Seed
 	case o.StandIn.Seed != nil:
@@ -27,6 +29,9 @@ func (o Options) seed(s Scenario) *uint64 {
 
 // drawNumber returns which draw a trial gets. A recording starts over past its end, and so do the draws.
 func (o Options) drawNumber(trial int) int {
+	if o.Fork != nil {
+		return o.Fork.Draw
+	}
 	if o.StandIn.Trials != nil && o.StandIn.Trials() > 0 {
 		return (trial-1)%o.StandIn.Trials() + 1
 	}

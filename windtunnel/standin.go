@@ -44,8 +44,8 @@ type ModelEndpoint struct {
 // A ModelServer is a running [StandIn].
 type ModelServer struct {
 	Endpoint ModelEndpoint
-	// Turn is called before each [Agent.Send], with the same context. The
-	// function that it returns is called when Send is over.
+	// Turn is called before each [Agent.Send], with a context that ends with Send's.
+	// The function that it returns is called when Send is over.
 	Turn func(context.Context, ModelTurn) (end func() ModelAccount)
 	// Intercept, if the stand-in can do that, is called at most once, before the
 	// agent starts. It holds between turns too.
@@ -96,6 +96,8 @@ type ModelAccount struct {
 	Unfinished map[int]string
 	// Models has, by a step's index, the name of the model that the agent asked for.
 	Models map[int]string
+	// Toolless has the index of each step whose request offered the model no tool.
+	Toolless []int
 }
 
 // unfinishedAnswer says why an agent's answer is no whole response of its

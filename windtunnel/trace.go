@@ -25,6 +25,10 @@ type Trace struct {
 	Draw int
 	// Redo says that the trial ran later, in place of one that was INVALID or never ran.
 	Redo bool
+	// ForkOf is the id of the trial that this one is a fork of, if it is one, and
+	// ForkAfter how many of that one's responses it was served. See [Options.Fork].
+	ForkOf    string
+	ForkAfter int
 	// Intercepted says that the trial ran under [Options.Intercept].
 	Intercepted bool
 
@@ -79,6 +83,10 @@ type Turn struct {
 	Message
 	// Step says that this is a response of the model, by the agent's account.
 	Step bool
+	// Truncated is [Step.Truncated].
+	Truncated bool
+	// Aside says that the response is to a request without tools, as for a title, in a turn that also had requests with them.
+	Aside bool
 	// Planted says that a perturbation, not the agent, put this in the history.
 	Planted bool
 	// Observed says that a stand-in saw the agent give this tool message to its model.
@@ -161,7 +169,7 @@ func (t *Trace) Steps() []Step {
 		switch {
 		case turn.Planted:
 		case turn.Step:
-			steps = append(steps, Step{Text: turn.Content, Calls: slices.Clone(turn.ToolCalls), Usage: turn.Usage})
+			steps = append(steps, Step{Text: turn.Content, Calls: slices.Clone(turn.ToolCalls), Usage: turn.Usage, Truncated: turn.Truncated})
 		case turn.Role == "tool" && len(steps) > 0:
 			last := &steps[len(steps)-1]
 			last.Results = append(last.Results, turn.Message)

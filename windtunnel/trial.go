@@ -45,6 +45,12 @@ func runTrial(batchCtx context.Context, batch *plan, w *worker, number int) Tria
 			t.warn("unrepeatable: %s", why)
 		}
 	}
+	if saved := p.options.Fork; saved != nil {
+		t.ForkOf, t.ForkAfter = saved.RunID, p.options.ForkAfter
+		if why := mismatch(p.scenario, saved); why != "" {
+			t.warn("other_task: this fork's task is not the saved trial's, since %s", why)
+		}
+	}
 	injector := newInjector(p.scenario.Perturbations)
 	r := &trialRun{plan: p, worker: w, trace: t, recorder: &recorder{ctx: ctx, abort: abort, injector: injector}, injector: injector}
 	defer func() { r.files.Remove() }()
@@ -149,7 +155,7 @@ func (r *trialRun) converse(ctx context.Context) time.Duration {
 	c := &conversation{
 		scenario: r.plan.scenario, caps: r.plan.caps, timeout: r.plan.options.Timeout,
 		agent: r.worker.agent, standIn: r.worker.standIn, interceptor: r.worker.interceptor, underway: &r.worker.witness.underway,
-		trace: r.trace, recorder: r.recorder, injector: r.injector, provider: &r.provider,
+		trace: r.trace, recorder: r.recorder, injector: r.injector, provider: &r.provider, fork: newFork(r.plan.options, r.recorder),
 	}
 	timeLeft := c.run(ctx)
 	r.calledNothing = c.offeredTools && r.trace.Accounted && len(r.trace.claimed()) == 0

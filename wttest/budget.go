@@ -40,9 +40,10 @@ func (set settings) spend(t *windtunnel.Trace) {
 	for _, turn := range t.Turns { // a simulated user's too
 		tokens += turn.Usage.Total()
 	}
+	askedModel := t.ForkOf == "" || len(t.Steps()) > t.ForkAfter
 	for _, m := range []*meter{set.spent, &binarySpent} {
 		m.tokens.Add(int64(tokens))
-		if t.Usage().Total() == 0 && t.Failure == "" && t.Broken == "" {
+		if t.Usage().Total() == 0 && askedModel && t.Failure == "" && t.Broken == "" {
 			m.uncounted.Store(true)
 		}
 	}

@@ -91,6 +91,7 @@ func readSettings(o Options) (settings, error) {
 		mcpHosts:       getenvList("WT_MCP_HOSTS"),
 		selection:      readSelection(e),
 	}
+	e.fork() // findTarget reads it again, but a bad value is shown with the others
 	set.prices, set.budgetUSD = e.money()
 	if set.redo != "" && getenv("WT_RESCORE") != "" {
 		e.errs = append(e.errs, errors.New("WT_REDO runs the agent, which WT_RESCORE rules out; set only one"))

@@ -121,13 +121,20 @@ func describeShown(c windtunnel.Call) string {
 // rerunLine returns the command that runs the named test alone and anew, from the module's root.
 // It has the seed of the trace, which may be nil.
 func rerunLine(test string, of *windtunnel.Trace) string {
-	var words []string
-	seeded := of != nil && of.Seed != nil
-	if seeded {
-		words = append(words, fmt.Sprintf("WT_SEED=%d", *of.Seed))
+	if of == nil || of.Seed == nil {
+		return commandLine(test, nil)
 	}
+	return commandLine(test, []string{fmt.Sprintf("WT_SEED=%d", *of.Seed)})
+}
+
+// commandLine returns the command that runs the named test with this run's variables,
+// but for the assignments in set, and without the variables that are named in unset.
+func commandLine(test string, set []string, unset ...string) string {
+	words := slices.Clone(set)
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "WT_") && value != "" && name != "WT_REDO" && (name != "WT_SEED" || !seeded) {
+		name, value, _ := strings.Cut(entry, "=")
+		replaced := slices.ContainsFunc(set, func(word string) bool { return strings.HasPrefix(word, name+"=") })
+		if strings.HasPrefix(name, "WT_") && value != "" && name != "WT_REDO" && !replaced && !slices.Contains(unset, name) {
 			words = append(words, assignment(name, value))
 		}
 	}
@@ -150,7 +157,7 @@ func rerunLine(test string, of *windtunnel.Trace) string {
 // namingVariables hold names and paths, in which an ordinary word is no credential.
 var namingVariables = []string{
 	"WT_RUNTIME", "WT_MODEL", "WT_LABEL", "WT_RESCORE", "WT_SCENARIO", "WT_TAG", "WT_PACK", "WT_OWNER", "WT_RUNS_DIR", "WT_SYSTEM_PROMPT_FILE",
-	"WT_PRICES", "WT_REDO",
+	"WT_PRICES", "WT_REDO", "WT_FORK", "WT_WHY",
 }
 
 // assignment sets a variable for the shell. If the value holds a credential, it

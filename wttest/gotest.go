@@ -1,6 +1,7 @@
 package wttest
 
 import (
+	"bytes"
 	"crypto/rand"
 	"flag"
 	"os"
@@ -56,6 +57,32 @@ func testID(t *testing.T) string {
 	return strings.TrimPrefix(packagePath, "./") + "." + t.Name()
 }
 
+// testName undoes [testID], and reports whether the test is of this package.
+func testName(id string) (name string, here bool) {
+	name, here = id, true
+	if packagePath != "." {
+		name, here = strings.CutPrefix(id, strings.TrimPrefix(packagePath, "./")+".")
+	}
+	top, _, _ := strings.Cut(name, "/")
+	return name, here && strings.HasPrefix(top, "Test") && !strings.Contains(top, ".")
+}
+
+// hasTest reports whether this binary may have the function of the named test. Package testing
+// does not tell, but every Go binary lists its functions' names, each ended by a zero byte.
+func hasTest(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	binary, err := ownBinary()
+	return err != nil || bytes.Contains(binary, []byte("."+top+"\x00"))
+}
+
+var ownBinary = sync.OnceValues(func() ([]byte, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+})
+
 // parentTest returns a subtest's name or id less its last level.
 func parentTest(test string) string {
 	return test[:max(0, strings.LastIndex(test, "/"))]
@@ -69,9 +96,15 @@ func subtestName(name string) string {
 // runFilter reports whether -run and -skip let a subtest of t run. It is needed
 // before the first trial is saved, which is earlier than t.Run would tell.
 func runFilter(t *testing.T) func(subtest string) bool {
+	selects := testFilter()
+	return func(subtest string) bool { return selects(t.Name() + "/" + subtest) }
+}
+
+// testFilter reports whether -run and -skip let a test run, given its whole name.
+func testFilter() func(name string) bool {
 	run, skip := splitPattern(testFlag("run")), splitPattern(testFlag("skip"))
-	return func(subtest string) bool {
-		path := append(strings.Split(t.Name(), "/"), subtest)
+	return func(name string) bool {
+		path := strings.Split(name, "/")
 		selected := len(run) == 0
 		for _, levels := range run {
 			selected = selected || matchesLevels(levels, path)

@@ -15,7 +15,8 @@ import (
 
 // Main runs a package's tests, and returns the exit code. It warns if WT_SCENARIO,
 // WT_TAG, WT_PACK, WT_OWNER or -run selected no scenario, or if an entry of one of
-// those variables fits none. Under WT_STRICT that fails the run.
+// those variables fits none. Under WT_STRICT that fails the run. So does, in any case,
+// a trial of this package in WT_FORK or WT_WHY that no scenario took.
 //
 //	func TestMain(m *testing.M) { os.Exit(wttest.Main(m)) }
 //
@@ -23,9 +24,13 @@ import (
 // sees one package, so it suits a suite that is one package.
 func Main(m *testing.M) int {
 	code := m.Run()
+	if err := unownedTarget(); err != nil && code == 0 && testFlag("list") == "" {
+		fmt.Println(display.Block(err.Error(), logLimit))
+		return 1
+	}
 	e := &envReader{errs: []error{machine.CheckVariables()}}
 	warnings, strict := selected.warnings(readSelection(e)), e.flag("WT_STRICT")
-	if len(warnings) == 0 || testFlag("list") != "" {
+	if len(warnings) == 0 || e.fork() != (forkSetting{}) || testFlag("list") != "" {
 		return code
 	}
 	defeatCache() // or a strict run would get this one's result
@@ -41,6 +46,18 @@ func Main(m *testing.M) int {
 		return max(code, 1)
 	}
 	return code
+}
+
+// unownedTarget says so if no scenario took the trial that was to be forked, unless that is of another package.
+func unownedTarget() error {
+	saved, err := lookUpTarget()
+	if saved == nil {
+		return err
+	}
+	if _, here := testName(saved.batch.Test); !here && saved.batch.Test != "" {
+		return nil
+	}
+	return saved.unowned()
 }
 
 // selected is what the filters have met in this test binary.

@@ -27,7 +27,7 @@ type Axes struct {
 // the subtest's.
 func Matrix(t *testing.T, s windtunnel.Scenario, o Options, axes Axes) []windtunnel.Batch {
 	t.Helper()
-	variants := axes.variants(o.metered())
+	variants := axes.variants(o.group(t))
 	if err := axes.check(variants); err != nil {
 		fatalf(t, "%v", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/machine"
 	"github.com/windtunnel/windtunnel/mockmcp"
 	"github.com/windtunnel/windtunnel/windtunnel"
@@ -21,6 +22,9 @@ type plan struct {
 	scenario windtunnel.Scenario
 	settings settings           // what the user asked for
 	options  windtunnel.Options // what the core is given
+	// target is the saved trial to fork, if any. If passedOver is set it is another scenario's, and nothing is to run.
+	target     *target
+	passedOver bool
 	// afterBatch, if set, gets each batch that the plan has run.
 	afterBatch func(*testing.T, windtunnel.Batch)
 }
@@ -29,7 +33,11 @@ type plan struct {
 // are bad, or if the scenario is not to run.
 func prepare(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	t.Helper()
-	p := newPlan(t, s, o)
+	p := readPlan(t, s, o)
+	if p.target = findTarget(t); p.target != nil && !p.target.takes(t, s, o) {
+		p.passedOver = true
+		return p
+	}
 	p.requireSelected(t)
 	p.requireRuntime(t)
 	p.options.StandIn = p.chooseStandIn(t)
@@ -38,8 +46,18 @@ func prepare(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	return p
 }
 
-// newPlan ends the test only for bad settings. The plan may have no runtime, and has no store.
+// newPlan is [readPlan] for a test that runs no trial which could be forked, and so skips under WT_FORK and WT_WHY.
 func newPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
+	t.Helper()
+	p := readPlan(t, s, o)
+	if saved := findTarget(t); saved != nil {
+		skipf(t, "%s", saved.origin())
+	}
+	return p
+}
+
+// readPlan ends the test only for bad settings. The plan may have no runtime, and has no store.
+func readPlan(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	t.Helper()
 	defeatCache()
 	set, setErr := readSettings(o)
@@ -82,7 +100,9 @@ func (p plan) requireWellWritten(t *testing.T) {
 func (p plan) requireSelected(t *testing.T) {
 	t.Helper()
 	if why := p.settings.selection.excludes(p.scenario); why != "" {
-		p.requireWellWritten(t)
+		if p.requireWellWritten(t); p.target != nil {
+			fatalf(t, "%s, which is left out: %s", p.target.origin(), why)
+		}
 		skipf(t, "%s", why)
 	}
 }
@@ -94,6 +114,9 @@ func (p plan) requireRuntime(t *testing.T) {
 	}
 	p.requireWellWritten(t)
 	how := "no agent to test: set WT_RUNTIME (one of " + runtimeNames() + ") or Options.Runtime"
+	if p.target != nil {
+		fatalf(t, "%s: %s; the trial ran on %s", p.target.forkSetting, how, display.Name(p.target.batch.Label))
+	}
 	if os.Getenv("CI") != "" && getenv("WT_RUNTIME") != noRuntime {
 		fatalf(t, "%s\nCI is set, so this fails: a lost variable must not open a deploy gate. WT_RUNTIME=none skips on purpose.", how)
 	}

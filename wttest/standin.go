@@ -60,7 +60,9 @@ func (p *plan) chooseStandIn(t *testing.T) windtunnel.StandIn {
 			logf(t, "Options.StandIn is set, so %s does not apply", p.settings.modeSetting())
 		}
 		return given
-	case mode == Live:
+	case mode == Replay && p.target != nil:
+		fatalf(t, "%s needs the live model, which %s rules out; set WT_MODEL_MODE=live", p.target.forkSetting, p.settings.modeSetting())
+	case mode == Live || p.target != nil: // a fork is never recorded
 	case !caps.StandIn:
 		fatalf(t, "%s cannot be honoured: runtime %s does not reach its model through a stand-in", p.settings.modeSetting(), caps.Name)
 	case mode == Replay:

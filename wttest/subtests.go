@@ -19,6 +19,15 @@ const verdictSubtest = "verdict"
 // execute runs the plan's trials and its verdict as subtests of t.
 func (p plan) execute(t *testing.T) windtunnel.Batch {
 	t.Helper()
+	if p.passedOver {
+		return windtunnel.Batch{}
+	}
+	if p.target != nil {
+		if p = p.forking(t); p.target.why {
+			p.explain(t)
+			return windtunnel.Batch{}
+		}
+	}
 	kept := p.chooseRedo(t)
 	p.options.Narrowed = !runFilter(t)(verdictSubtest) || !p.runsEveryTrial(t)
 	if p.options.Narrowed && p.settings.redo != "" {
@@ -40,35 +49,48 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 	return batch
 }
 
-func (p plan) announce(t *testing.T) {
-	source := cmp.Or(p.options.StandIn.Source, windtunnel.Live)
+func (p plan) source() windtunnel.Source {
 	if windtunnel.CapabilitiesOf(p.options.Runtime).Scripted {
-		source = windtunnel.Scripted
+		return windtunnel.Scripted
 	}
+	return cmp.Or(p.options.StandIn.Source, windtunnel.Live)
+}
+
+// sourceNote ends a line that announces trials, if their model is not live.
+func (p plan) sourceNote() string {
+	return map[windtunnel.Source]string{
+		windtunnel.Scripted: "; the model is scripted, so this measures no real model",
+		windtunnel.Replayed: "; the model is replayed from a recording, so these are no new samples",
+	}[p.source()]
+}
+
+func (p plan) announce(t *testing.T) {
 	trials := display.Plural(p.options.Trials, "trial")
 	if isSequential(p.scenario) {
 		trials = "up to " + trials
 	}
-	logf(t, "%s: %s of %s%s", display.Name(p.scenario.Name), trials, display.Name(p.options.Label), map[windtunnel.Source]string{
-		windtunnel.Scripted: "; the model is scripted, so this measures no real model",
-		windtunnel.Replayed: "; the model is replayed from a recording, so these are no new samples",
-	}[source])
+	logf(t, "%s: %s of %s%s", display.Name(p.scenario.Name), trials, display.Name(p.options.Label), p.sourceNote())
+	if saved := p.options.Fork; saved != nil {
+		logf(t, "each is a fork of run %s, with %d of its %s served from the trace; forks stay out of the ledger, the rates and the gate",
+			shortID(saved), p.options.ForkAfter, display.Plural(len(saved.Steps()), "response"))
+	}
 	if isSequential(p.scenario) && p.settings.Trials > 0 {
 		logf(t, "the scenario's Reliability decides how many trials run, so the %d that were asked for do not apply", p.settings.Trials)
 	}
 	if name := getenv("WT_RUNTIME"); p.settings.Runtime != nil && name != "" {
 		logf(t, "Options.Runtime is set, so WT_RUNTIME=%s does not apply", name)
 	}
-	if source == windtunnel.Live {
+	if p.source() == windtunnel.Live {
 		p.warnOfDeadline(t)
 	}
 }
 
 // A reporter prints the trials of one batch as they end.
 type reporter struct {
-	scenario windtunnel.Scenario
-	planned  int
-	inSuite  bool
+	scenario          windtunnel.Scenario
+	planned           int
+	inSuite           bool
+	forkable, replays bool // the agent can be forked; its model is replayed unless a variable says otherwise
 	// These are guarded by reportMu.
 	tally  windtunnel.Tally   // so far
 	trials []windtunnel.Trial // in the order in which they ended
@@ -77,7 +99,11 @@ type reporter struct {
 }
 
 func (p plan) newReporter(planned int) *reporter {
-	return &reporter{scenario: p.scenario, planned: planned, inSuite: p.settings.inSuite}
+	return &reporter{
+		scenario: p.scenario, planned: planned, inSuite: p.settings.inSuite,
+		forkable: canFork(p.options.Runtime) && p.settings.StandIn.Source != windtunnel.Replayed,
+		replays:  p.settings.ModelMode == Replay,
+	}
 }
 
 // excuse says why the failure that was last counted need not fail the test, or returns "".
@@ -135,7 +161,11 @@ func (r *reporter) report(t *testing.T, trial windtunnel.Trial) {
 		if like != nil {
 			return describeRepeat(trial, layer, like)
 		}
-		return describeFailure(trial, layer, cause, rerun)
+		text := describeFailure(trial, layer, cause, rerun)
+		if command := r.whyLine(parentTest(t.Name()), trial); command != "" && cause != "" { // once for a trial, as the cause is
+			text += "\nwhy: " + display.Name(command)
+		}
+		return text
 	}
 	for _, layer := range windtunnel.Layers() {
 		result := score.Layer(layer)

@@ -33,7 +33,7 @@ type Suite struct {
 // A failed trial is shown, and skips. An INVALID batch and a missed Reliability still fail.
 //
 // If there is no baseline yet, the trials run, and the suite fails with the command
-// that writes one. In a replay, or if -run leaves the suite subtest out, there is no
+// that writes one. In a replay or a fork, or if -run leaves the suite subtest out, there is no
 // gate and failures count as in [RunAll]. Call it once in a test.
 func RunSuite(t *testing.T, scenarios []windtunnel.Scenario, o Options, suite Suite) []windtunnel.Batch {
 	t.Helper()
@@ -41,6 +41,9 @@ func RunSuite(t *testing.T, scenarios []windtunnel.Scenario, o Options, suite Su
 	set, _ := readSettings(o) // each scenario's subtest reports a bad one
 	base := suite.load(t, scenarios)
 	replayed := o.StandIn.Source == windtunnel.Replayed || o.StandIn.Start == nil && set.ModelMode == Replay
+	if findTarget(t) != nil { // forks are no samples, so there is nothing to decide
+		return batchesOf(runTogether(t, scenarios, o))
+	}
 	o.inSuite = !replayed && runFilter(t)(suiteSubtest)
 	endings := runTogether(t, scenarios, o)
 	batches := batchesOf(endings)

@@ -1,6 +1,7 @@
 package wttest
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/windtunnel/windtunnel/internal/disk"
@@ -20,9 +21,19 @@ import (
 // repeated read.
 func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 	t.Helper()
-	o = o.metered()
 	skipIfRescoring(t, "a sweep")
-	passing := prepare(t, s, o).firstPass(t)
+	var passing windtunnel.Trial
+	switch saved := findTarget(t); {
+	case saved == nil:
+		o = o.metered()
+		passing = prepare(t, s, o).firstPass(t)
+	case saved.batch.Scenario.Name != s.Name && sweep.BaseName(saved.batch.Scenario) == s.Name:
+		passing = saved.savedPass(t, s)
+	default:
+		Run(t, s, o) // which forks one of the first attempts, or skips
+		return nil
+	}
+	o = o.group(t)
 	o.drawnFrom = passing.Trace.Seed
 	cases := sweep.Cases(t.Context(), drawOf(s, passing.Trace), passing)
 	if len(cases) == 0 {
@@ -64,4 +75,24 @@ func (p plan) firstPass(t *testing.T) windtunnel.Trial {
 	fatalf(t, "a sweep starts from a passing trial, and there was none in %s. The last was %s:%s\ntrace: %s",
 		display.Plural(attempts, "attempt"), last.Score.Verdict, failedLayers(last.Score), display.Name(disk.FromModule(last.Path)))
 	return last
+}
+
+// savedPass returns the passing trial from which a sweep derived the target's case.
+func (s *target) savedPass(t *testing.T, base windtunnel.Scenario) windtunnel.Trial {
+	t.Helper()
+	for _, b := range slices.Backward(s.runs.Batches) {
+		if b.Scenario.Name != base.Name || b.Invocation != s.batch.Invocation || b.Test != parentTest(parentTest(s.batch.Test)) ||
+			b.Passed == 0 || b.Started.After(s.batch.Started) {
+			continue
+		}
+		trial, err := rescoreTrial(t, base, b.Trials[0], false)
+		if err != nil {
+			fatalf(t, "%s: %v", s.forkSetting, err)
+		} else if trial.Score.Verdict != windtunnel.Pass {
+			fatalf(t, "%s, and the trial that its sweep started from is %s today:%s", s.origin(), trial.Score.Verdict, failedLayers(trial.Score))
+		}
+		return trial
+	}
+	fatalf(t, "%s, and the passing trial that its sweep started from is no longer saved", s.origin())
+	return windtunnel.Trial{}
 }

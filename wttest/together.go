@@ -31,7 +31,7 @@ func batchesOf(endings []ending) (batches []windtunnel.Batch) {
 // list, each as soon as there is room for its workers.
 func runTogether(t *testing.T, scenarios []windtunnel.Scenario, o Options) []ending {
 	t.Helper()
-	o = o.metered()
+	o = o.group(t)
 	places, need := roomFor(o)
 	room, endings := semaphore.NewWeighted(int64(places)), make([]ending, len(scenarios))
 	var subtests sync.WaitGroup
@@ -52,6 +52,14 @@ func runTogether(t *testing.T, scenarios []windtunnel.Scenario, o Options) []end
 	}
 	subtests.Wait()
 	return endings
+}
+
+// group returns the options for subtests of t that share a budget, and among which a trial to fork may have its scenario.
+func (o Options) group(t *testing.T) Options {
+	t.Helper()
+	findTarget(t).expectOwner(t)
+	o.inGroup = true
+	return o.metered()
 }
 
 // roomFor returns how many places there are for the workers of running scenarios, and

@@ -80,12 +80,16 @@ type Options struct {
 
 	spent     *meter  // shared by the batches of one call
 	inSuite   bool    // a suite's gate decides on failed trials
+	inGroup   bool    // the test is one of the subtests of a list, a matrix or a sweep
 	drawnFrom *uint64 // the seed of a sweep whose cases come from a generated scenario
 }
 
 // Run runs a scenario's trials as subtests of t, saves them, and returns the
 // batch. The test fails unless the verdict is PASS or PASS_WITH_VARIANCE. Under
 // WT_STRICT a warning fails it too.
+//
+// Under WT_FORK or WT_WHY only the scenario of that saved trial runs, and
+// others skip. WT_WHY returns an empty batch.
 func Run(t *testing.T, s windtunnel.Scenario, o Options) windtunnel.Batch {
 	t.Helper()
 	if label := getenv("WT_RESCORE"); label != "" {

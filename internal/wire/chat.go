@@ -151,6 +151,9 @@ func encodeChatResponse(id string, step windtunnel.Step) object {
 			message["content"] = nil
 		}
 	}
+	if step.Truncated {
+		finish = "length"
+	}
 	return object{
 		"id": "chatcmpl-" + id, "object": "chat.completion", "created": time.Now().Unix(),
 		"choices": []object{{"index": 0, "message": message, "finish_reason": finish, "logprobs": nil}},

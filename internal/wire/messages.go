@@ -161,6 +161,9 @@ func encodeMessagesResponse(id string, step windtunnel.Step) object {
 	if len(step.Calls) > 0 {
 		content, stop = append(content, messagesBlocks(windtunnel.Message{ToolCalls: step.Calls})...), "tool_use"
 	}
+	if step.Truncated {
+		stop = "max_tokens"
+	}
 	return object{
 		"id": "msg_" + id, "type": "message", "role": "assistant", "content": content, "stop_reason": stop, "stop_sequence": nil,
 		"usage": encodeMessagesUsage(step.Usage),

@@ -14,8 +14,6 @@ import (
 // A Response is one response of a model.
 type Response struct {
 	windtunnel.Step
-	// Truncated says that the token limit cut it short.
-	Truncated bool
 	// Refused says that the model or a filter declined to answer.
 	Refused bool
 	// Paused says that the model goes on if the response is sent back to it.

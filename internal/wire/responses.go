@@ -150,9 +150,13 @@ func encodeResponsesResponse(id string, step windtunnel.Step) object {
 			"call_id": c.ID, "name": c.Name, "arguments": string(Arguments(c.Args)),
 		})
 	}
-	return object{
+	body := object{
 		"id": "resp_" + id, "object": "response", "created_at": time.Now().Unix(), "status": "completed", "output": output,
 		"error": nil, "incomplete_details": nil, "parallel_tool_calls": true, "tool_choice": "auto", "tools": []object{},
 		"usage": responsesUsage.encode(step.Usage),
 	}
+	if step.Truncated {
+		body["status"], body["incomplete_details"] = "incomplete", object{"reason": "max_output_tokens"}
+	}
+	return body
 }

@@ -25,6 +25,7 @@ type trial struct {
 	madeIDs   atomic.Int64           // how many intercepted calls were given an id
 	used      sync.Map               // its keys are the exchanges that a replay has served
 	plantings []windtunnel.ModelTurn // the turns so far that have history to plant; the server's lock guards it
+	unstored  wire.Unstored          // the saved responses of a fork
 	detours   detourLog              // of an agent whose calls are intercepted
 }
 
@@ -98,7 +99,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 		planted = t.plant(r)
 	}
 	sent := time.Now()
-	answer, err := from(ctx, r)
+	answer, err := withSaved(from)(ctx, r)
 	_, unreached := errors.AsType[providerError](err)
 	switch refusal := answer.refusal(); {
 	case err != nil && ctx.Err() != nil:
@@ -157,6 +158,9 @@ func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
 	defer t.mu.Unlock()
 	if why := decoded.Unfinished(); why != "" {
 		t.account.Unfinished[len(t.account.Steps)] = why
+	}
+	if len(r.Tools) == 0 {
+		t.account.Toolless = append(t.account.Toolless, len(t.account.Steps))
 	}
 	t.account.Models[len(t.account.Steps)] = r.Model
 	t.account.Steps, t.account.Planted = append(t.account.Steps, decoded.Step), t.account.Planted || planted

@@ -77,7 +77,7 @@ func (f *Folder) Begin(b windtunnel.Batch) error {
 func (f *Folder) Invalidate(b windtunnel.Batch) error { return f.Begin(b) }
 
 // Save writes a trial's score and then its trace, each atomically, so a trace
-// is never without its score.
+// is never without its score. A fork's trace stays out of [Scan].
 func (f *Folder) Save(t windtunnel.Trial) (path string, err error) {
 	path = f.tracePath(t.Trace)
 	if err = SaveScore(path, t.Score); err == nil {
@@ -127,7 +127,11 @@ const (
 )
 
 func (f *Folder) tracePath(t *windtunnel.Trace) string {
-	return f.path(t.Started, t.RunID, ".json", t.Scenario, t.Agent, t.Label, t.Config.Model, t.Quant)
+	folders := []string{t.Scenario, t.Agent, t.Label, t.Config.Model, t.Quant}
+	if t.ForkOf != "" { // the second dot keeps it from being read as a sample
+		return f.path(t.Started, t.RunID, ".fork.json", append(folders, "forks")...)
+	}
+	return f.path(t.Started, t.RunID, ".json", folders...)
 }
 
 func (f *Folder) notePath(b windtunnel.Batch) string {

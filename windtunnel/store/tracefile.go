@@ -33,6 +33,8 @@ type traceFile struct {
 	Seed         *uint64                    `json:"seed,omitempty"`
 	Draw         int                        `json:"draw,omitempty"`
 	Redo         bool                       `json:"redo,omitempty"`
+	ForkOf       string                     `json:"fork_of,omitempty"`
+	ForkAfter    int                        `json:"fork_after,omitempty"`
 	Intercepted  bool                       `json:"intercepted,omitempty"`
 	Failure      string                     `json:"agent_failure,omitempty"`
 	FailureKind  windtunnel.FindingKind     `json:"agent_failure_kind,omitempty"`
@@ -111,7 +113,8 @@ func encodeTrace(t *windtunnel.Trace) traceFile {
 		Model: cmp.Or(t.Config.Model, unknown), Quant: cmp.Or(t.Quant, unknown), Source: t.Source,
 		Sampler: samplerFile{t.Config.Temperature, t.Config.TopP, t.Config.MaxTokens, t.Config.MaxSteps, t.Config.ReasoningEffort},
 		Started: moment{stamp(t.Started)}, Finished: moment{stamp(t.Finished)}, Batch: encodeBatch(t.Batch), Trial: t.Trial,
-		Seed: t.Seed, Draw: t.Draw, Redo: t.Redo, Intercepted: t.Intercepted, Failure: t.Failure, FailureKind: t.FailureKind,
+		Seed: t.Seed, Draw: t.Draw, Redo: t.Redo, ForkOf: t.ForkOf, ForkAfter: t.ForkAfter,
+		Intercepted: t.Intercepted, Failure: t.Failure, FailureKind: t.FailureKind,
 		Broken: t.Broken, Connected: &t.Connected, Accounted: &t.Accounted, System: t.Config.System,
 		Turns:        list(convert(t.Turns, encodeTurn)),
 		Calls:        list(convert(t.Witnessed, encodeWitnessed)),
@@ -151,7 +154,7 @@ func DecodeTrace(data []byte) (*windtunnel.Trace, error) {
 			ReasoningEffort: f.Sampler.ReasoningEffort,
 		},
 		Source: cmp.Or(f.Source, windtunnel.Live), Batch: windtunnel.BatchRef(f.Batch), Trial: f.Trial,
-		Seed: f.Seed, Draw: f.Draw, Redo: f.Redo, Intercepted: f.Intercepted,
+		Seed: f.Seed, Draw: f.Draw, Redo: f.Redo, ForkOf: f.ForkOf, ForkAfter: f.ForkAfter, Intercepted: f.Intercepted,
 		Started: f.Started.Time, Finished: f.Finished.Time, Broken: f.Broken, Warnings: append(f.Warnings, f.maskedParts()...),
 		Failure: f.Failure, FailureKind: cmp.Or(f.FailureKind, recoverFailureKind(f.Failure)),
 		Observations: f.Observations,

@@ -24,6 +24,8 @@ type turnFile struct {
 	ToolCallID string            `json:"tool_call_id,omitempty"`
 	IsError    bool              `json:"is_error,omitempty"`
 	Step       bool              `json:"step,omitempty"`
+	Truncated  bool              `json:"truncated,omitempty"`
+	Aside      bool              `json:"aside,omitempty"`
 	Planted    bool              `json:"planted,omitempty"`
 	Observed   bool              `json:"observed,omitempty"`
 	Usage      usageFile         `json:"usage,omitzero"`
@@ -76,7 +78,8 @@ type toolCallFile struct {
 func encodeTurn(t windtunnel.Turn) turnFile {
 	return turnFile{
 		Role: t.Role, Content: content(t.Content), Results: []json.RawMessage{}, Latency: millis(t.Latency),
-		ToolCallID: t.ToolCallID, IsError: t.IsError, Step: t.Step, Planted: t.Planted, Observed: t.Observed, Usage: usageFile(t.Usage),
+		ToolCallID: t.ToolCallID, IsError: t.IsError, Step: t.Step, Truncated: t.Truncated, Aside: t.Aside,
+		Planted: t.Planted, Observed: t.Observed, Usage: usageFile(t.Usage),
 		Calls: list(convert(t.ToolCalls, func(c windtunnel.ToolCall) toolCallFile {
 			f := toolCallFile{ID: c.ID, Type: "function", Rejected: c.Rejected}
 			f.Function.Name, f.Function.Arguments = c.Name, exactjson.String(string(c.Args))
@@ -94,7 +97,7 @@ func decodeTurn(f turnFile, foreign bool) []windtunnel.Turn {
 			Role: f.Role, Content: string(f.Content), ToolCallID: f.ToolCallID, IsError: f.IsError,
 			ToolCalls: convert(f.Calls, decodeToolCall),
 		},
-		Step: f.Step || foreign && f.Role == "assistant", Planted: f.Planted, Observed: f.Observed,
+		Step: f.Step || foreign && f.Role == "assistant", Truncated: f.Truncated, Aside: f.Aside, Planted: f.Planted, Observed: f.Observed,
 		Usage: windtunnel.Usage(f.Usage), Latency: fromMillis(f.Latency),
 	}}
 	switch {
