@@ -35,9 +35,16 @@ func CheckVariables() error {
 			continue
 		}
 		edits := func(ours string) int { return levenshtein.ComputeDistance(upper, ours) }
-		if meant := slices.MinFunc(Variables, func(a, b string) int { return edits(a) - edits(b) }); edits(meant) <= 2 {
+		if meant := slices.MinFunc(Variables, func(a, b string) int { return edits(a) - edits(b) }); edits(meant) <= 2 && !isOtherWord(upper, meant, edits(meant)) {
 			errs = append(errs, fmt.Errorf("%s is no variable of Wind Tunnel; did you mean %s?", name, meant))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// isOtherWord reports whether a name is a short word of its own, as WT_KEY is beside WT_WHY:
+// half or more of its letters are others, and not just swapped.
+func isOtherWord(name, ours string, edits int) bool {
+	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
+	return edits == 2 && len(name) == len(ours) && len(name) <= len("WT_FORK") && !slices.Equal(letters(name), letters(ours))
 }
