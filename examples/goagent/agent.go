@@ -17,7 +17,7 @@ import (
 
 const (
 	instructions = "You work at a billing desk. When you report on an invoice, give its status and its amount."
-	maxSteps     = 8
+	maxSteps     = 12
 )
 
 // ErrNoAnswer reports a model that keeps calling tools.

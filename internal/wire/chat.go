@@ -87,12 +87,8 @@ func decodeChatResponse(doc gjson.Result) (Response, error) {
 	}
 	refusal := message.Get("refusal").Str
 	r.Refused = r.Refused || refusal != ""
-	r.Step = windtunnel.Step{
-		Text:   cmp.Or(text(message.Get("content")), refusal),
-		Calls:  chatCalls(message),
-		Usage:  chatUsage.decode(doc.Get("usage")),
-		Opaque: chatOpaque(message),
-	}
+	r.Text, r.Calls = cmp.Or(text(message.Get("content")), refusal), chatCalls(message)
+	r.Usage, r.Opaque = chatUsage.decode(doc.Get("usage")), chatOpaque(message)
 	return r, nil
 }
 
