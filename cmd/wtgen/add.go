@@ -58,10 +58,18 @@ call gets a placeholder, and the file is refused until you write the result in.`
 				add = scenariofile.AddReplies
 			}
 			added, err := add(*out, trace, result)
-			if err == nil {
-				printAdded(stdout, *out, added)
+			if err != nil {
+				return err
 			}
-			return err
+			printAdded(stdout, *out, added)
+			switch {
+			case trace.Seed == nil || len(added) == 0:
+			case disk.IsYAML(*out):
+				fmt.Fprintln(stdout, "The scenario is generated, so the file has placeholders where these calls have the trial's values. Check that each is meant.")
+			default:
+				fmt.Fprintln(stdout, "The scenario is generated, and a recording is not: one that has this trial's values answers no other trial.")
+			}
+			return nil
 		})
 	},
 }

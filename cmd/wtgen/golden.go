@@ -21,7 +21,8 @@ var goldenCommand = command{
 	summary:  "Make a saved trial that passed a golden reference of its scenario",
 	details: `
 With --out it adds the reference to the scenario's file, and changes nothing else
-there. Without, it prints the reference as Go.`,
+there. Without, it prints the reference as Go. A file with generators is left as
+it is, and the lines are printed for you to put placeholders in.`,
 	examples: []string{"go tool wtgen golden --trace saved-run.json --out windtunnel/scenarios/invoice_status.yaml"},
 	setup: func(flags *flag.FlagSet) action {
 		out := flags.String("out", "", "the scenario `FILE` to add to")
@@ -45,6 +46,9 @@ there. Without, it prints the reference as Go.`,
 				printRemarks(stderr, path, []string{"left out the calls of the agent's own tools, so a check that needs one fails this reference"}, nil)
 			}
 			if *out == "" {
+				if trial.Trace.Seed != nil {
+					printRemarks(stderr, path, []string{"the scenario is generated, so write the draw's own variables in place of this trial's values"}, nil)
+				}
 				printReference(stdout, ref)
 				return nil
 			}

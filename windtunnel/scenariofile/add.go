@@ -1,6 +1,7 @@
 package scenariofile
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,19 +23,31 @@ import (
 // AddReference adds a reference to the named scenario in a file, and leaves the rest of the
 // file's text as it is. If that scenario is one of several cases, the reference is for it alone.
 // If the reference's name is taken, a number is put after it. AddReference returns the name.
+//
+// A generated scenario is refused, since the reference has the values of one trial.
+// The error has the lines to add by hand.
 func AddReference(path, scenario string, ref windtunnel.Reference) (string, error) {
 	s, err := scenarioIn(path, scenario)
 	if err != nil {
 		return "", err
 	}
-	for n, wanted := 2, ref.Name; slices.ContainsFunc(s.References, func(other windtunnel.Reference) bool { return other.Name == ref.Name }); n++ {
+	sample, err := s.Draw(0, 1)
+	if err != nil {
+		return "", err
+	}
+	for n, wanted := 2, ref.Name; slices.ContainsFunc(sample.References, func(other windtunnel.Reference) bool { return other.Name == ref.Name }); n++ {
 		ref.Name = wanted + "_" + strconv.Itoa(n)
 	}
 	forCase := ""
-	if s.isCase {
+	if s.row.cells != nil {
 		forCase = s.Name
 	}
-	return ref.Name, addTo(path, "references", []addition{{s.root, yamltext.Reference(ref, forCase)}})
+	additions := []addition{{s.root, yamltext.Reference(ref, forCase)}}
+	if s.generators != nil {
+		return "", notAdded(path, "references", additions, fmt.Errorf("the reference has the values of one trial, and needs placeholders in their place: %s",
+			display.Line("{{"+strings.Join(slices.Sorted(slices.Values(s.generators.columns())), "}}, {{")+"}}", 400)))
+	}
+	return ref.Name, addTo(path, "references", additions)
 }
 
 // AddReplies adds a reply to a file for each call of a trial that its tools have none for, and
@@ -43,8 +56,14 @@ func AddReference(path, scenario string, ref windtunnel.Reference) (string, erro
 // A call that some tool answered in the trial keeps that result. For a call that was missed,
 // the file gets a placeholder, and is refused until a result is written in its place. If there
 // is just one such call, result can give it.
+//
+// In a generated scenario the trial's values are written as their placeholders.
 func AddReplies(path string, trace *windtunnel.Trace, result windtunnel.ToolResult) ([]windtunnel.Call, error) {
 	s, err := scenarioIn(path, trace.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	s, drawn, err := s.asTrialHadIt(trace)
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +92,13 @@ func AddReplies(path string, trace *windtunnel.Trace, result windtunnel.ToolResu
 	}
 	// A reply fits every call that has its arguments, so one with fewer must not stand before one with more.
 	slices.SortStableFunc(additions, func(a, b addition) int { return len(b.item.Content[1].Content) - len(a.item.Content[1].Content) })
+	var respelt []error
+	for _, a := range additions {
+		respelt = append(respelt, s.generators.restore(a.item, drawn))
+	}
+	if err := cmp.Or(respelt...); err != nil {
+		return nil, notAdded(path, "replies", additions, err)
+	}
 	return universe.Calls(lacking), addTo(path, "replies", additions)
 }
 
@@ -115,6 +141,11 @@ func addTo(path, key string, additions []addition) error {
 	if problem == nil {
 		return disk.Rewrite(path, changed)
 	}
+	return notAdded(path, key, additions, problem)
+}
+
+// notAdded returns the error that says why a file is as it was, with the lines that it was to get.
+func notAdded(path, key string, additions []addition, problem error) error {
 	list := yamltext.List()
 	for _, a := range additions {
 		list.Content = append(list.Content, a.item)

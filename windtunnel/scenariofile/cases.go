@@ -1,6 +1,7 @@
 package scenariofile
 
 import (
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,28 +34,32 @@ type use struct {
 	line   int
 }
 
-// usesOf returns the columns that a document needs, each once.
-func usesOf(root *yaml.Node) []use {
-	var uses []use
+// usesIn returns the placeholders that some nodes have, each once.
+func usesIn(nodes iter.Seq[*yaml.Node]) (uses []use) {
 	seen := map[string]bool{}
-	add := func(column string, line int) {
-		if !seen[folded(column)] {
-			seen[folded(column)], uses = true, append(uses, use{column, line})
-		}
-	}
-	if !namesItsCases(root) {
-		add(nameColumn, lineOf(root, "cases"))
-	}
 	searched := map[*yaml.Node]bool{} // an alias repeats a node
-	for n := range templateOf(root) {
-		if !searched[n] {
-			searched[n] = true
-			for _, column := range columnsIn(n.Value) {
-				add(column, n.Line)
+	for n := range nodes {
+		if searched[n] {
+			continue
+		}
+		searched[n] = true
+		for _, column := range columnsIn(n.Value) {
+			if !seen[folded(column)] {
+				seen[folded(column)], uses = true, append(uses, use{column, n.Line})
 			}
 		}
 	}
 	return uses
+}
+
+// usesOf returns the columns that a document needs of its cases, each once.
+func usesOf(root *yaml.Node, generated generators) []use {
+	uses := slices.DeleteFunc(usesIn(templateOf(root)), func(u use) bool { return generated.fill(u.column) })
+	if namesItsCases(root) {
+		return uses
+	}
+	uses = slices.DeleteFunc(uses, func(u use) bool { return folded(u.column) == nameColumn })
+	return slices.Insert(uses, 0, use{nameColumn, lineOf(root, "cases")})
 }
 
 // namesItsCases reports whether a document's own name has a placeholder, and so differs from case to case.
@@ -64,12 +69,12 @@ func namesItsCases(root *yaml.Node) bool {
 }
 
 // casesOf returns a document's cases, and whether they could be read. Without any, it has one empty row.
-func (s *source) casesOf(root *yaml.Node) ([]row, bool) {
+func (s *source) casesOf(root *yaml.Node, generated generators) ([]row, bool) {
 	key, list := member(root, "cases")
 	if key == nil {
 		return []row{{}}, true
 	}
-	before, uses := len(s.faults), usesOf(root)
+	before, uses := len(s.faults), usesOf(root, generated)
 	var rows []row
 	var columns []string
 	holder := "the cases have"
@@ -95,11 +100,12 @@ func (s *source) casesOf(root *yaml.Node) ([]row, bool) {
 	for i := range rows {
 		rows[i].columns = known
 	}
+	s.checkColumns(generated, known, holder)
 	for _, u := range uses {
 		if len(columns) == 0 || known[folded(u.column)] || len(s.faults) > before+maxListed {
 			continue
 		}
-		advice := suggest(u.column, columns)
+		advice := suggest(u.column, slices.Concat(columns, generated.columns()))
 		if u.column == nameColumn {
 			advice += `; to name the cases by another, write name: "{{column}}"`
 		}

@@ -78,8 +78,11 @@ func (r *reader) fill(n *yaml.Node, into any) (text string, ok bool) {
 	return text, r.faulty == before
 }
 
-// cell returns the case's value in a column, which the given line uses.
+// cell returns the generated value or the case's value of a name, which the given line uses.
 func (r *reader) cell(column string, line int) string {
+	if c, ok := r.drawn[folded(column)]; ok {
+		return c.text
+	}
 	value := r.row.cells[folded(column)]
 	fail := func(problem string) {
 		r.remark(remark{line: line, ofCase: true, text: "the cell in column " + display.Quote(column, 80) + " " + problem})
@@ -111,6 +114,14 @@ func columnsIn(text string) (columns []string) {
 		}
 	}
 	return columns
+}
+
+// wholeDrawn returns the generated value that a node is the placeholder of, if it is nothing more.
+func (r *reader) wholeDrawn(n *yaml.Node) (c drawnCell, ok bool) {
+	if r.drawn != nil && strings.HasPrefix(n.Value, "{{") && n.Value != escapedBraces && placeholder.FindString(n.Value) == n.Value {
+		c, ok = r.drawn[folded(columnOf(n.Value))]
+	}
+	return c, ok
 }
 
 // isOneCell reports whether a node is a single placeholder with no tag, so that nothing says what type it has.

@@ -35,7 +35,7 @@ func FuzzScenarioFile(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	for _, seed := range []string{string(sample), invoices, head + desk + "must_call: lookup\n", head + "x-a: &a {<<: *a}\n", "{{", "- ---\n---\n[]"} {
+	for _, seed := range []string{string(sample), invoices, generatedDesk, head + desk + "must_call: lookup\n", head + "x-a: &a {<<: *a}\n", "{{", "- ---\n---\n[]"} {
 		f.Add(seed)
 	}
 	// These would start a program, reach an address or read a file outside the test's folder.

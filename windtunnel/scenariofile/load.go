@@ -25,6 +25,7 @@ type Named struct {
 
 // Load returns the scenarios of the files that fit a pattern of [filepath.Glob],
 // in the order of the files' names. A file with cases gives a scenario for each.
+// One with generators gives scenarios as [windtunnel.Generate] does.
 // It is an error if no file fits, or if two scenarios have the same name.
 //
 // The error has a line for each fault, which begins with the file and the line.

@@ -17,12 +17,13 @@ import (
 
 // The limits, which docs/scenario-files.md lists.
 const (
-	maxFileMB  = 4 // of a scenario file, and of a CSV file
-	maxDepth   = 100
-	maxValues  = 500_000 // in a file, with its aliases written out
-	maxCases   = 10_000
-	maxTotalMB = 128 // of a file's scenarios, with its aliases and cases written out
-	maxListed  = 50  // faults in an error
+	maxFileMB     = 4 // of a scenario file, and of a CSV file
+	maxDepth      = 100
+	maxValues     = 500_000 // in a file, with its aliases written out
+	maxCases      = 10_000
+	maxGenerators = 100
+	maxTotalMB    = 128 // of a file's scenarios, with its aliases and cases written out
+	maxListed     = 50  // faults in an error
 )
 
 // A loader gathers the scenarios of several files, and all that is wrong with them.
@@ -42,9 +43,11 @@ type loader struct {
 // A loaded scenario knows where it came from.
 type loaded struct {
 	windtunnel.Scenario
-	root   *yaml.Node
-	isCase bool
-	mocks  []mock
+	source     *source
+	root       *yaml.Node
+	row        row
+	generators generators
+	mocks      []mock // if it is generated, those of one draw
 }
 
 func newLoader(named *Named) *loader {
@@ -109,7 +112,11 @@ func (s *source) readDocument(root *yaml.Node) {
 	if !s.checkVersion(root) {
 		return
 	}
-	cases, ok := s.casesOf(root)
+	generators, ok := s.generatorsOf(root)
+	if !ok {
+		return
+	}
+	cases, ok := s.casesOf(root, generators)
 	if !ok {
 		return
 	}
@@ -119,16 +126,24 @@ func (s *source) readDocument(root *yaml.Node) {
 	}
 	remarks := make([][]remark, len(cases))
 	names, caseNames := make([]string, len(cases)), map[string]int{}
+	samples := generators.samples()
 	for i, c := range cases {
-		r := &reader{source: s, row: c, caseNames: caseNames}
+		r := &reader{source: s, row: c, drawn: samples[0], caseNames: caseNames}
 		scenario := r.scenario(root)
+		if r.tryDraws(root, generators, samples[1:]); i == 0 { // the other cases of a large sheet get fewer
+			samples = samples[:min(len(samples), max(1, maxCases/len(cases)))]
+		}
 		if names[i], remarks[i] = scenario.Name, r.remarks; s.isTooLarge() {
 			s.fail(root.Line, tooLarge, maxTotalMB)
 			return
 		}
-		if !r.failed() {
-			s.keep(loaded{scenario, root, c.cells != nil, r.mocks}, cmp.Or(c.place, s.place(lineOf(root, "name"))))
+		if r.failed() {
+			continue
 		}
+		if generators != nil {
+			scenario = s.generated(root, c, generators, scenario)
+		}
+		s.keep(loaded{scenario, s, root, c, generators, r.mocks}, cmp.Or(c.place, s.place(lineOf(root, "name"))))
 	}
 	s.report(cases, remarks)
 	for _, name := range slices.Sorted(maps.Keys(caseNames)) {

@@ -16,8 +16,11 @@ func TestTheManualsExamplesLoad(t *testing.T) {
 	if got := load(t, blocks[0][1], "invoices.csv", blocks[1][1]); len(got) != 2 {
 		t.Errorf("the first example has %d cases", len(got))
 	}
+	if d := drawOf(t, load(t, blocks[2][1])[0], 1, 1); !strings.Contains(d.Prompt, "INV-") {
+		t.Errorf("the example of generators has the prompt %q", d.Prompt)
+	}
 	rest := head // the other blocks are parts of one scenario
-	for _, block := range blocks[2:] {
+	for _, block := range blocks[3:] {
 		rest += block[1]
 	}
 	if s := load(t, rest)[0]; len(s.Tools) == 0 || s.Trajectory == nil || len(s.Perturbations) == 0 || len(s.References) == 0 {

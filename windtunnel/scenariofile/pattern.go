@@ -145,6 +145,9 @@ func (r *reader) sentArguments(tool string, args object) json.RawMessage {
 		if t.InputSchema != nil && admits(t.InputSchema, arg.name, raw) != nil && admits(t.InputSchema, arg.name, arg.typed) == nil {
 			raw = arg.typed
 		}
+		if drawn := r.json(arg.node); !bytes.Equal(drawn, arg.asText) && (t.InputSchema == nil || admits(t.InputSchema, arg.name, drawn) == nil) {
+			raw = drawn
+		}
 		setMember(&sent, arg.name, raw)
 	}
 	return json.RawMessage(sent.JSON())

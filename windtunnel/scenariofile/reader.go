@@ -5,10 +5,11 @@ import (
 	"slices"
 )
 
-// A reader builds one scenario: a document, with the values of one case.
+// A reader builds one scenario: a document, with the values of one case and one draw.
 type reader struct {
 	*source
 	row     row
+	drawn   draw // nil if nothing is generated
 	remarks []remark
 	faulty  int // how many faults were found, repeats too
 

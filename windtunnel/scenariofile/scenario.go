@@ -20,9 +20,10 @@ const anchorPrefix = "x-"
 // A document is a scenario as a file has it. Its keys follow the fields of [windtunnel.Scenario].
 type document struct {
 	origin
-	Version int      `key:"windtunnel_scenario,required" doc:"The version of this format: 1."`
-	Name    string   `key:"name,required" doc:"Identifies the scenario. With cases, each is named by its name column, unless this has a placeholder."`
-	Cases   caseList `key:"cases" doc:"A CSV file beside this one, or a list. Each row is a scenario, and fills in every {{column}}."`
+	Version  int          `key:"windtunnel_scenario,required" doc:"The version of this format: 1."`
+	Name     string       `key:"name,required" doc:"Identifies the scenario. With cases, each is named by its name column, unless this has a placeholder."`
+	Cases    caseList     `key:"cases" doc:"A CSV file beside this one, or a list. Each row is a scenario, and fills in every {{column}}."`
+	Generate generatorMap `key:"generate" doc:"Values that are drawn anew for each trial, by name. Each fills in its {{name}}."`
 
 	Prompt    string         `key:"prompt" doc:"What the user says."`
 	UserTurns []string       `key:"user_turns" doc:"In place of prompt: the user's messages, in order. The last answer is scored."`

@@ -55,6 +55,10 @@ func (d definitions) of(t reflect.Type) keywords {
 		return kindsSchema(d, "precondition", preconditionKinds)
 	case caseList:
 		return anyOf(keywords{"type": "string"}, oneOrList(keywords{"type": "object"}))
+	case generatorMap:
+		return d.of(reflect.TypeFor[map[string]generatorKeys]())
+	case itemList:
+		return keywords{"type": "array", "minItems": 2}
 	case time.Duration:
 		return keywords{"type": "string"}
 	}

@@ -43,7 +43,7 @@ func TestTheSchemaTakesWhatTheReaderDoes(t *testing.T) {
 		}
 		return compiled.Check(raw)
 	}
-	good := []string{invoices, strings.ReplaceAll(textOf(t, "testdata/v1.yaml"), "!!float ", ""), head + "x-a: 1\n"}
+	good := []string{invoices, strings.ReplaceAll(textOf(t, "testdata/v1.yaml"), "!!float ", ""), head + "x-a: 1\n", textOf(t, "testdata/fresh/generate.yaml")}
 	for _, c := range checkCases {
 		good = append(good, head+desk+"outcome:\n  - "+c.check+"\n")
 	}
@@ -52,7 +52,7 @@ func TestTheSchemaTakesWhatTheReaderDoes(t *testing.T) {
 			t.Errorf("%v, for\n%s", err, text)
 		}
 	}
-	for _, line := range []string{"must_cal: a", "outcome: {not: {statd: a}}", "tools: [{name: a, effect: write}]", "min_pass_rate: high", "references: [{steps: [a]}]"} {
+	for _, line := range []string{"must_cal: a", "outcome: {not: {statd: a}}", "tools: [{name: a, effect: write}]", "min_pass_rate: high", "generate: {a: {amount: {min: 1}}}", "references: [{steps: [a]}]"} {
 		if check(head+line) == nil {
 			t.Errorf("the schema takes %s", line)
 		}

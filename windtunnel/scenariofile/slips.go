@@ -148,7 +148,7 @@ var singleBraces = regexp.MustCompile(`(?:^|[^/{])(\{([^{}\n]{1,100})\}\}?)`)
 
 // checkSingleBraces reports {column} for {{column}}. Within prose it may be meant, so there it is only warned of.
 func (r *reader) checkSingleBraces(n *yaml.Node, isFact bool) {
-	if r.row.columns == nil {
+	if r.row.columns == nil && r.drawn == nil {
 		return
 	}
 	for _, m := range singleBraces.FindAllStringSubmatch(placeholder.ReplaceAllString(n.Value, "{{"), -1) {
@@ -158,6 +158,8 @@ func (r *reader) checkSingleBraces(n *yaml.Node, isFact bool) {
 		}
 		if r.row.columns[folded(m[2])] {
 			r.say(severity, n.Line, "%s is plain text; for the case's value, write {{%s}}", display.Quote(m[1], 80), display.Line(m[2], 80))
+		} else if _, ok := r.drawn[folded(m[2])]; ok {
+			r.say(severity, n.Line, "%s is plain text; for the generated value, write {{%s}}", display.Quote(m[1], 80), display.Line(m[2], 80))
 		}
 	}
 }
@@ -166,7 +168,7 @@ var thousandsOrFraction = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
 
 // checkNumber reports a cell that is about to be read as a number, and could be either of two.
 func (r *reader) checkNumber(n *yaml.Node, text string) {
-	if r.row.european && text != n.Value && thousandsOrFraction.MatchString(text) {
+	if _, generated := r.wholeDrawn(n); r.row.european && !generated && text != n.Value && thousandsOrFraction.MatchString(text) {
 		r.fault(n.Line, "in a file with semicolons the point in %s may mark thousands; write the number without it, or with another count of decimals", text)
 	}
 }

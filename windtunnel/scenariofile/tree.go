@@ -136,15 +136,33 @@ func isPlain(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Style ==
 // isAbsent reports whether nothing at all was written, as after "key:".
 func isAbsent(n *yaml.Node) bool { return isPlain(n) && n.Value == "" }
 
-// templateOf yields every node of a document but its cases.
+// nodesOf yields a node and all that stand under it.
+func nodesOf(n *yaml.Node) iter.Seq[*yaml.Node] {
+	return func(yield func(*yaml.Node) bool) { walk(n, yield) }
+}
+
+func walk(n *yaml.Node, yield func(*yaml.Node) bool) bool {
+	return yield(n) && !slices.ContainsFunc(n.Content, func(inner *yaml.Node) bool { return !walk(inner, yield) })
+}
+
+// valuesOf returns the scalars under a node that are no keys.
+func valuesOf(n *yaml.Node) (values []*yaml.Node) {
+	if n.Kind == yaml.ScalarNode {
+		return []*yaml.Node{n}
+	}
+	for i, inner := range n.Content {
+		if n.Kind != yaml.MappingNode || i%2 == 1 {
+			values = append(values, valuesOf(inner)...)
+		}
+	}
+	return values
+}
+
+// templateOf yields every node of a document but its cases and its generators.
 func templateOf(root *yaml.Node) iter.Seq[*yaml.Node] {
 	return func(yield func(*yaml.Node) bool) {
-		var visit func(*yaml.Node) bool
-		visit = func(n *yaml.Node) bool {
-			return yield(n) && !slices.ContainsFunc(n.Content, func(inner *yaml.Node) bool { return !visit(inner) })
-		}
 		for key, v := range members(root) {
-			if key.Value != "cases" && !visit(v) {
+			if key.Value != "cases" && key.Value != generateKey && !walk(v, yield) {
 				return
 			}
 		}

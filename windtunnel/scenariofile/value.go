@@ -22,16 +22,22 @@ type (
 // jsonNumber matches a number as JSON spells it. YAML's other spellings, such as 00417 and 1_000, stay text.
 var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
 
-// json returns a node as JSON, or nil for none. A case's values are text in it.
+// A reading says which placeholders, where they are a whole value, can give a number or a flag.
+type reading int
+
+const (
+	allText  reading = iota // none
+	asDrawn                 // those of amounts, and of a list's numbers and flags
+	allTyped                // any whose value spells one
+)
+
+// json returns a node as JSON, or nil for none. A case's values are text in it, and generated ones keep their types.
 func (r *reader) json(n *yaml.Node) json.RawMessage {
 	if n == nil {
 		return nil
 	}
-	return r.appendJSON(nil, n, false)
+	return r.appendJSON(nil, n, asDrawn)
 }
-
-// typedJSON is like [reader.json], but a cell that spells a number or a flag becomes one.
-func (r *reader) typedJSON(n *yaml.Node) json.RawMessage { return r.appendJSON(nil, n, true) }
 
 // object returns an object as JSON, or nil if it is absent or no object. Key is what it stands under.
 func (r *reader) object(key string, o object) json.RawMessage {
@@ -42,9 +48,9 @@ func (r *reader) object(key string, o object) json.RawMessage {
 	return r.json(o.node)
 }
 
-func (r *reader) appendJSON(out []byte, n *yaml.Node, typed bool) []byte {
+func (r *reader) appendJSON(out []byte, n *yaml.Node, how reading) []byte {
 	if n.Kind == yaml.ScalarNode {
-		return append(out, r.scalarJSON(n, typed)...)
+		return append(out, r.scalarJSON(n, how)...)
 	}
 	brackets := "[]"
 	if n.Kind == yaml.MappingNode {
@@ -53,14 +59,14 @@ func (r *reader) appendJSON(out []byte, n *yaml.Node, typed bool) []byte {
 	out = append(out, brackets[0])
 	for i, inner := range n.Content {
 		if n.Kind == yaml.MappingNode && i%2 == 1 {
-			out = r.appendJSON(append(out, ':'), inner, typed)
+			out = r.appendJSON(append(out, ':'), inner, how)
 			continue
 		}
 		if i > 0 {
 			out = append(out, ',')
 		}
 		if n.Kind == yaml.SequenceNode {
-			out = r.appendJSON(out, inner, typed)
+			out = r.appendJSON(out, inner, how)
 		} else if out = append(out, exactjson.String(r.keyText(inner))...); isAbsent(n.Content[i+1]) {
 			r.fault(inner.Line, "%s has no value; write null if that is meant, and put text that has a comma in quotes", display.Quote(inner.Value, 80))
 		}
@@ -68,9 +74,11 @@ func (r *reader) appendJSON(out []byte, n *yaml.Node, typed bool) []byte {
 	return append(out, brackets[1])
 }
 
-func (r *reader) scalarJSON(n *yaml.Node, typed bool) json.RawMessage {
+func (r *reader) scalarJSON(n *yaml.Node, how reading) json.RawMessage {
 	text, ok := r.fill(n, "")
 	tagged := n.Style&yaml.TaggedStyle != 0 && n.Tag != "!!str"
+	drawn, _ := r.wholeDrawn(n)
+	typed := how == allTyped || how == asDrawn && drawn.typed
 	free := isPlain(n) && text == n.Value || typed && isOneCell(n)
 	switch {
 	case isPlain(n) && n.Tag == "!!null":
@@ -103,7 +111,7 @@ func (r *reader) arguments(key string, o object) (args []argument) {
 		return nil
 	}
 	for name, v := range members(o.node) {
-		args = append(args, argument{r.keyText(name), name.Line, r.json(v), r.typedJSON(v), v})
+		args = append(args, argument{r.keyText(name), name.Line, r.appendJSON(nil, v, allText), r.appendJSON(nil, v, allTyped), v})
 	}
 	return args
 }
