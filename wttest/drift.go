@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/secret"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
 	"github.com/windtunnel/windtunnel/wttest/internal/idle"
 )
 
@@ -21,13 +23,20 @@ func (p plan) driftWarnings(t *testing.T, b windtunnel.Batch) []string {
 	if len(b.Trials) == 0 || b.Trials[0].Trace.Batch.ID == "" {
 		return nil
 	}
+	var warnings []string
+	for _, trial := range b.Trials {
+		if why := otherFacts(p.scenario, trial); why != "" {
+			warnings = append(warnings, fmt.Sprintf("other_facts: %s %s, so it may be scored on facts that its agent never saw; undo the change to how they are generated, or run the agent again",
+				trialName(p.scenario, trial.Trace.Trial, b.Planned), why))
+			break
+		}
+	}
 	saved := b.Trials[0].Trace
 	p.scenario = drawOf(p.scenario, saved)
 	tools, err := idle.Tools(t.Context(), p.scenario)
 	if err != nil {
 		fatalf(t, "%v", err)
 	}
-	var warnings []string
 	if changes := toolChanges(saved.Tools, tools); len(changes) > 0 {
 		warnings = append(warnings, "other_tools: the traces were made with other tools than the scenario now has: "+strings.Join(changes, ", "))
 	}
@@ -36,6 +45,51 @@ func (p plan) driftWarnings(t *testing.T, b windtunnel.Batch) []string {
 			display.Quote(saved.Config.System, 200), display.Quote(now, 200)))
 	}
 	return warnings
+}
+
+// otherFacts says so if a saved trial's seed now gives a generated fact in place of one that its
+// saved score has, or returns "". A check that is only added or removed, or a
+// fact that is the same in every draw, is the kind of change that re-scoring is for.
+func otherFacts(s windtunnel.Scenario, trial windtunnel.Trial) string {
+	if s.Generator == nil || trial.Trace.Seed == nil {
+		return ""
+	}
+	saved, err := store.Load(trial.Path)
+	if err != nil { // it has no saved score to differ from
+		return ""
+	}
+	then, now := factsOf(saved.Score.Scenario), factsOf(drawOf(s, trial.Trace))
+	gone := slices.IndexFunc(then, func(fact string) bool {
+		return !slices.ContainsFunc(now, func(other string) bool { return secret.Same(other, fact) })
+	})
+	if gone < 0 {
+		return ""
+	}
+	added := slices.DeleteFunc(now, func(fact string) bool {
+		return slices.ContainsFunc(then, func(other string) bool { return secret.Same(fact, other) })
+	})
+	const compared = 20 // a fact that is one of two is then missed once in a million
+	for n := 1; n <= compared && len(added) > 0; n++ {
+		other := factsOf(drawOf(s, &windtunnel.Trace{Seed: trial.Trace.Seed, Draw: trial.Trace.Draw + n}))
+		if i := slices.IndexFunc(added, func(fact string) bool { return !slices.Contains(other, fact) }); i >= 0 {
+			return fmt.Sprintf("ran with the %s, and its seed now gives the %s", display.Line(then[gone], 200), display.Line(added[i], 200))
+		}
+	}
+	return ""
+}
+
+// factsOf returns the facts that a saved score has of a scenario, each after the name of its kind.
+func factsOf(s windtunnel.Scenario) (facts []string) {
+	for _, fact := range slices.Concat(s.TargetFacts...) {
+		facts = append(facts, "target "+fact)
+	}
+	for _, n := range s.TargetNumbers {
+		facts = append(facts, "target "+strconv.FormatFloat(n.Value, 'f', -1, 64))
+	}
+	for _, fact := range s.ForbiddenFacts {
+		facts = append(facts, "forbidden fact "+fact)
+	}
+	return facts
 }
 
 // systemPrompt returns the prompt that a new trial would get: on the plan's

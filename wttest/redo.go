@@ -17,6 +17,7 @@ import (
 // its trials that stay. Whether the batch can be finished is for [windtunnel.Run] to say.
 func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial) {
 	t.Helper()
+	defer func() { p.noteOverriddenSeed(t) }() // only then is it known which seed holds
 	if p.settings.redo == "" {
 		return nil
 	}
@@ -145,5 +146,9 @@ func (p plan) redoLine(t *testing.T, b windtunnel.Batch) string {
 	if p.settings.inSuite { // without the suite, each failed trial would count
 		test = parentTest(test)
 	}
-	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(test, nil))
+	var seeded *windtunnel.Trace
+	if p.scenario.Generator == nil && len(b.Trials) > 0 { // a sweep needs the seed to make this case again
+		seeded = b.Trials[0].Trace
+	}
+	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(test, seeded))
 }

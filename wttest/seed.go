@@ -16,6 +16,21 @@ func (e *envReader) seed() *uint64 {
 	})
 }
 
+// noteOverriddenSeed says so if WT_SEED is set, and the trials keep the seed of a recording or of a saved batch.
+func (p plan) noteOverriddenSeed(t *testing.T) {
+	var kept *uint64
+	from := "the recording"
+	switch o := p.options; {
+	case o.Redo != nil && len(o.Redo.Trials) > 0:
+		kept, from = o.Redo.Trials[0].Trace.Seed, "the batch that is being finished"
+	case o.StandIn.Seed != nil:
+		kept = o.StandIn.Seed()
+	}
+	if set := p.settings.seed; set != nil && kept != nil && *set != *kept {
+		logf(t, "%s has the seed %d, so WT_SEED=%d does not apply", from, *kept, *set)
+	}
+}
+
 // drawn returns the plan with one draw in place of a generated scenario, for
 // runs whose script must fit the facts. Their traces have the seed.
 func (p plan) drawn(t *testing.T) plan {
