@@ -103,6 +103,7 @@ func TestARescoreDrawsEachTrialAgain(t *testing.T) {
 		mustShow(t, rescore(env), "PASS: 4 of 4", "!warning")
 	}
 	mustShow(t, rescore("EDIT=shift"), "warning: other_facts: trial_01 ran with the target K-")
+	mustShow(t, rescore("EDIT=shift WT_RESCORE_WRITE=1"), "its saved score stays", "warning: other_facts")
 	mustShow(t, rescore("EDIT=global"), "INVALID: 0 of 4")
 }
 
@@ -134,6 +135,19 @@ func TestASweepKeepsToOneDraw(t *testing.T) {
 	}
 	if delete(codes, ""); len(trials) != 3 || len(codes) != 1 {
 		t.Errorf("%d trials have the codes %v\n%s", len(trials), codes, out)
+	}
+}
+
+func TestTheRedoOfASweepKeepsItsDraw(t *testing.T) {
+	t.Parallel()
+	s, dir := newSubject(t), t.TempDir()
+	s.testIn(dir, "TestFreshSweep/door_code_1/tool_error", "")
+	mustShow(t, s.testIn(dir, "TestFreshSweep/door_code_1/(tool_error|empty_result)", "WT_REDO=base"), "--- PASS: TestFreshSweep/door_code_1/empty_result")
+	trials := s.trials()
+	for _, trial := range trials {
+		if *trial.Trace.Seed != *trials[0].Trace.Seed {
+			t.Errorf("%s has another seed", trial.Trace.Scenario)
+		}
 	}
 }
 

@@ -46,6 +46,9 @@ func describeMisses(trial windtunnel.Trial) (lines []string) {
 		}
 		lines = append(lines, fmt.Sprintf("missed: if a right agent may make such a call, add to the %s in %s:", list, display.Name(file)))
 		lines = append(lines, entries[file]...)
+		if trial.Trace.Seed != nil && disk.IsYAML(file) {
+			lines = append(lines, "  with placeholders in place of this trial's generated values")
+		}
 		if trial.Path != "" {
 			lines = append(lines, "add: "+display.Name("go tool wtgen add --trace "+display.ShellWord(disk.FromModule(trial.Path))+" --out "+display.ShellWord(file)))
 		}

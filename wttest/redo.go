@@ -11,13 +11,13 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
+	"github.com/windtunnel/windtunnel/wttest/internal/sweep"
 )
 
 // chooseRedo readies the plan to finish the saved batch that WT_REDO asks for, and returns
 // its trials that stay. Whether the batch can be finished is for [windtunnel.Run] to say.
 func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial) {
 	t.Helper()
-	defer func() { p.noteOverriddenSeed(t) }() // only then is it known which seed holds
 	if p.settings.redo == "" {
 		return nil
 	}
@@ -61,6 +61,28 @@ func (p *plan) chooseRedo(t *testing.T) (kept []windtunnel.Trial) {
 		p.options.Store = nil // the ledger has its row
 	}
 	return kept
+}
+
+// withSeedOfSavedSweep returns the plan with the seed of the sweep that WT_REDO
+// is finishing, so that its cases are made of the same draw as before.
+func (p plan) withSeedOfSavedSweep() plan {
+	if p.settings.redo == "" || p.scenario.Generator == nil {
+		return p
+	}
+	runs, _ := savedRuns(store.DefaultDir()) // chooseRedo reports an error
+	var latest store.Batch
+	for _, b := range runs.Latest().Batches {
+		ofSweep := strings.HasPrefix(b.Test, p.options.Test+"/") && sweep.BaseName(b.Scenario) == p.scenario.Name
+		if ofSweep && b.Label == p.settings.redo && len(b.Trials) > 0 && b.Started.After(latest.Started) {
+			latest = b
+		}
+	}
+	if len(latest.Trials) > 0 {
+		if trace, err := store.LoadTrace(latest.Trials[0].Path); err == nil {
+			p.options.Seed = cmp.Or(trace.Seed, p.options.Seed)
+		}
+	}
+	return p
 }
 
 // lastCutShort returns the id and the start of the go test command that a redo is finishing:
@@ -146,9 +168,5 @@ func (p plan) redoLine(t *testing.T, b windtunnel.Batch) string {
 	if p.settings.inSuite { // without the suite, each failed trial would count
 		test = parentTest(test)
 	}
-	var seeded *windtunnel.Trace
-	if p.scenario.Generator == nil && len(b.Trials) > 0 { // a sweep needs the seed to make this case again
-		seeded = b.Trials[0].Trace
-	}
-	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(test, seeded))
+	return "\nredo: " + display.Name(assignment("WT_REDO", b.Label)+" "+rerunLine(test, nil))
 }

@@ -85,6 +85,10 @@ func rescoreTrial(t *testing.T, s windtunnel.Scenario, saved store.Summary, writ
 		logf(t, "run %s is INVALID today, so its saved score stays", saved.RunID)
 		return trial, nil
 	}
+	if otherFacts(s, trial) != "" {
+		logf(t, "the seed of run %s gives other facts today, so its saved score stays", saved.RunID)
+		return trial, nil
+	}
 	return trial, store.SaveScore(saved.Path, trial.Score)
 }
 

@@ -29,6 +29,7 @@ func (p plan) execute(t *testing.T) windtunnel.Batch {
 		}
 	}
 	kept := p.chooseRedo(t)
+	p.noteOverriddenSeed(t)
 	p.options.Narrowed = !runFilter(t)(verdictSubtest) || !p.runsEveryTrial(t)
 	if p.options.Narrowed && p.settings.redo != "" {
 		fatalf(t, "WT_REDO finishes whole batches, and -run or -skip leaves some of this one's subtests out")

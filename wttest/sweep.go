@@ -26,7 +26,7 @@ func Sweep(t *testing.T, s windtunnel.Scenario, o Options) []windtunnel.Batch {
 	switch saved := findTarget(t); {
 	case saved == nil:
 		o = o.metered()
-		passing = prepare(t, s, o).firstPass(t)
+		passing = prepare(t, s, o).withSeedOfSavedSweep().firstPass(t)
 	case saved.batch.Scenario.Name != s.Name && sweep.BaseName(saved.batch.Scenario) == s.Name:
 		passing = saved.savedPass(t, s)
 	default:
