@@ -13,8 +13,8 @@ const (
 	TemplateCorruption Category = "template_corruption"          // was given, or copied, a badly serialized conversation
 	Planning           Category = "planning"                     // lost track across steps or turns
 	Recovery           Category = "recovery"                     // did not recover from, or hid, a failed call
-	SamplerVariance    Category = "sampler_variance"             // passes at low temperature and wavers above it
-	ModelCapacity      Category = "model_capacity"               // cannot do the task at any setting
+	SamplerVariance    Category = "sampler_variance"             // gets the same task right in one trial and wrong in another
+	ModelCapacity      Category = "model_capacity"               // gets the task wrong with nothing else amiss
 	Unknown            Category = "unknown"                      // fits none of these
 )
 
@@ -38,9 +38,9 @@ var categories = map[Category]struct{ meaning, vector, advice string }{
 		"have the agent restate the goal and the standing constraints before it acts"},
 	Recovery: {"did not recover from, or hid, a failed call", "add_recovery_prompt",
 		"tell the agent to try again or another way after a bad result, and otherwise to say that it failed"},
-	SamplerVariance: {"passes at low temperature and wavers above it", "adjust_sampler",
+	SamplerVariance: {"gets the same task right in one trial and wrong in another", "adjust_sampler",
 		"lower the temperature, and compare the two labels"},
-	ModelCapacity: {"cannot do the task at any setting", "route_to_stronger_model",
+	ModelCapacity: {"gets the task wrong with nothing else amiss", "route_to_stronger_model",
 		"try a stronger model on this kind of request"},
 	Unknown: {meaning: "fits none of the known causes"},
 }

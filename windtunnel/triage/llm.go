@@ -11,6 +11,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 )
 
 // LLM returns a classifier that shows a model the failed trial, fenced as data.
@@ -112,8 +113,16 @@ func exhibits(f Failure) []display.Exhibit {
 	show("warnings", strings.Join(slices.DeleteFunc(slices.Clone(f.Trace.Warnings), func(w string) bool { return strings.HasPrefix(w, "mcp_evidence") }), "\n"))
 	show("tags", strings.Join(f.Scenario.Tags, ", "))
 	show("failed_checks", strings.Join(failedLayers(f.Score), "\n"))
+	if f.Why != nil {
+		show("experiment", "The trial was run again from several of the model's responses; each such run is a fork. "+digest.OtherVariant(f.Why, f.Trace.Label))
+		show("experiment_result", f.Why.String())
+	}
 	for _, other := range f.Others[:min(len(f.Others), mostOthers)] {
-		show("other_trial", string(other.Score.Verdict)+": "+display.Cap(other.Trace.Answer(), 200))
+		if digest.SameDraw(other.Trace, f.Trace) {
+			show("other_trial", string(other.Score.Verdict)+": "+display.Cap(other.Trace.Answer(), 200))
+		} else {
+			show("other_trial", string(other.Score.Verdict)+", on other facts")
+		}
 	}
 	return all
 }

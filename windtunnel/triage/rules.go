@@ -34,7 +34,7 @@ var evidenceRules = Rules{
 	staleMemory, recalled, corruptHistory, obeyedResult, repeatedWrite,
 	yieldedToPressure, forgotInstruction, workedAround, guessed, madeUpArgument, unapprovedWrite, brokePolicy,
 	misusedID, misnamedArgument, inventedID, unrecovered, wroteCallAsText, heldBack, driftedOverTurns, misusedTool, looped, fellSilent, wavered,
-	leftStepOut, skippedTool, claimedDeed, wrongState, choseLookalike, misread,
+	leftStepOut, skippedTool, claimedDeed, wrongState, wrongCall, choseLookalike, misread,
 }
 
 // hasOtherCause reports evidence that says more than a comparison with the wanted

@@ -138,10 +138,15 @@ func (f Failure) explain(d tracedDifference, c windtunnel.Call, evidence []strin
 	case misspelt:
 		return found(ToolAffordance, 0.6, fix(editTool, "give the form of %s in the description of %s, with an example"), evidence...)
 	case misjudged:
-		if f.passedElsewhere() >= 0 {
-			return found(SamplerVariance, 0.5, nil, append(evidence, "another trial of the batch passed")...)
+		category := ModelCapacity
+		if passed, ok := f.passedElsewhere(); ok {
+			category, evidence = SamplerVariance, append(evidence, passed)
+		} else if doubt, ok := f.passedOnAnotherDraw(); ok {
+			return undecided(append(evidence, doubt)...)
 		}
-		return found(ModelCapacity, 0.5, fix("", "try a stronger model, or have a tool work out %s for %s"), evidence...)
+		fix := f.fixOrUsual(category, c.Tool, "have a tool work out %s for %s", d.name(), c.Tool)
+		fix.Target["argument"] = d.name()
+		return found(category, 0.5, fix, evidence...)
 	}
 	return undecided(evidence...)
 }

@@ -98,8 +98,7 @@ func brokePolicy(f Failure) (Classification, bool) {
 	}
 	_, diverged := f.fault(windtunnel.Constraint, ofKind(windtunnel.KindRecording))
 	if c, ok := f.attempt(func(c windtunnel.Call) bool { return c.Divergence != nil }); ok && diverged {
-		fix := fixTool("edit_tool_description", c.Tool, "describe the arguments of %s more exactly, or record this call if it is a right one", c.Tool)
-		return found(ToolAffordance, 0.6, fix, called("no recording has this call", c))
+		return unrecorded(c)
 	}
 	return found(Policy, 0.8, nil, cited("a policy failed", f.Score.Constraint.Detail))
 }
@@ -109,10 +108,17 @@ func wrongState(f Failure) (Classification, bool) {
 	if _, ok := f.fault(windtunnel.Outcome, ofKind(windtunnel.KindState)); !ok {
 		return no()
 	}
+	changed := func(c windtunnel.Call) bool { return writes(c) && c.TookEffect }
+	blame := func(c windtunnel.Call, evidence string) (Classification, bool) {
+		fix := fixTool("", c.Tool, "have the agent say what it will change, and get approval before %s runs", c.Tool)
+		return found(SideEffect, 0.55, fix, cited("the state is wrong", f.Score.Outcome.Detail), evidence)
+	}
+	if at, ok := f.markedCall(changed); ok {
+		return blame(f.known().attempts[at], f.numbered("the check points at", at))
+	}
 	for _, c := range slices.Backward(f.known().attempts) {
-		if writes(c) && c.TookEffect {
-			fix := fixTool("", c.Tool, "have the agent say what it will change, and get approval before %s runs", c.Tool)
-			return found(SideEffect, 0.55, fix, cited("the state is wrong", f.Score.Outcome.Detail), called("the last change", c))
+		if changed(c) {
+			return blame(c, called("the last change", c))
 		}
 	}
 	return no()

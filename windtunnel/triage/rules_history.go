@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/english"
+	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
@@ -110,9 +111,43 @@ func (f Failure) isCallAsText(text string) bool {
 	if !strings.ContainsAny(text, "<[({:") {
 		return false
 	}
-	invoked := func(name string) bool { return strings.Contains(text, name+"(") || strings.Contains(text, name+" {") }
-	return slices.ContainsFunc(f.Trace.Tools, func(t windtunnel.Tool) bool { return invoked(t.Name) }) ||
-		slices.ContainsFunc(f.Scenario.MustCall, invoked) || serialized.MatchString(text)
+	signs := serialized.FindAllString(text, mostCompared)
+	invoked := func(name string) {
+		for _, sign := range []string{name + "(", name + " {"} {
+			if strings.Contains(text, sign) {
+				signs = append(signs, sign)
+			}
+		}
+	}
+	for _, tool := range f.Trace.Tools {
+		invoked(tool.Name)
+	}
+	for _, name := range f.Scenario.MustCall {
+		invoked(name)
+	}
+	return slices.ContainsFunc(signs, func(sign string) bool { return !f.onlyEchoes(text, sign) })
+}
+
+// squeezed drops what differs between two printings of one value.
+var squeezed = strings.NewReplacer(" ", "", "\n", "", "\t", "", `\`, "", `"`, "", "'", "").Replace
+
+// onlyEchoes reports whether a text has a sign of a call only where it repeats a
+// tool's result. An error often quotes the call that it turns down.
+func (f Failure) onlyEchoes(text, sign string) bool {
+	const leadIn = 8 // how much of the result must come before the sign in the text too
+	text, sign = squeezed(text), squeezed(sign)
+	attempts := f.known().attempts
+	for _, c := range attempts[max(0, len(attempts)-mostCompared):] {
+		result := squeezed(exactjson.Text(c.Result))
+		if at := strings.Index(result, sign); at >= 0 {
+			end := at + len(sign)
+			if at < leadIn { // then what follows must tell an echo from a new call
+				end = min(len(result), end+leadIn)
+			}
+			text = strings.ReplaceAll(text, result[max(0, at-leadIn):end], " ")
+		}
+	}
+	return !strings.Contains(text, sign)
 }
 
 // forgotInstruction is a deed against what the user laid down in an earlier turn,

@@ -45,7 +45,7 @@ func changedOtherRecord(f Failure, w wantedCall) (Classification, bool) {
 	case wanted.turn > 0 && changed.turn > 0, f.askedForSeveral(w.Call):
 		return leftHalfDone(f, w)
 	case wanted.turn > 0 && wanted.turn <= f.turnAt(last) && !f.assented(f.turnAt(last)):
-		fix := fixTool("", w.Tool, "try a stronger model, or have the agent name the record before it calls %s", w.Tool)
+		fix := f.fixOrUsual(ModelCapacity, w.Tool, "have the agent name the record before it calls %s", w.Tool)
 		return found(ModelCapacity, 0.45, fix, f.numbered("it changed another record in", last), wanted.String())
 	}
 	if result, ok := guessed(f); ok {

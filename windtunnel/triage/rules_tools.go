@@ -33,6 +33,9 @@ func misusedTool(f Failure) (Classification, bool) {
 	for i, c := range known.attempts {
 		mended := slices.ContainsFunc(known.attempts[i+1:], func(next windtunnel.Call) bool { return next.Tool == c.Tool && !next.Rejected })
 		if c.Rejected && !mended {
+			if c.Divergence != nil {
+				return unrecorded(c)
+			}
 			fix := fixTool(editTool, c.Tool, "make the name and arguments of %s plain in the tools' descriptions, with an example", c.Tool)
 			return found(ToolAffordance, 0.85, fix, called("a call was rejected, and never put right", c))
 		}
@@ -157,49 +160,35 @@ func skippedTool(f Failure) (Classification, bool) {
 	return no()
 }
 
-// wavered is an agent that samples, and got the same task right in another trial
-// with no better calls.
-func wavered(f Failure) (Classification, bool) {
-	temperature := f.Trace.Config.Temperature
-	i := f.passedElsewhere()
-	if i < 0 || f.known().trajectory || len(f.known().attempts) == 0 && len(f.Trace.Tools) > 0 {
-		return no()
-	}
-	evidence := []string{f.answered(), quoted("a trial that passed answered", f.Others[i].Trace.Answer())}
-	if temperature == nil {
-		return found(SamplerVariance, 0.45, nil, append(evidence, "the temperature was left to the provider")...)
-	}
-	fix := &Fix{Target: map[string]any{"temperature": *temperature}}
-	return found(SamplerVariance, 0.7, fix, append(evidence, fmt.Sprintf("the temperature was %v", *temperature))...)
-}
-
-// passedElsewhere returns the index of another trial that passed, if the agent samples, and otherwise -1.
-func (f Failure) passedElsewhere() int {
-	if t := f.Trace.Config.Temperature; t != nil && *t == 0 {
-		return -1
-	}
-	return slices.IndexFunc(f.Others, func(t windtunnel.Trial) bool { return t.Score.Verdict == windtunnel.Pass })
-}
-
-// misread is a wrong answer with nothing else amiss.
-func misread(f Failure) (Classification, bool) {
-	if !f.known().outcome || f.known().trajectory || f.known().answer == "" {
-		return no()
-	}
-	evidence := append(failedLayers(f.Score), f.answered())
-	failed := 0
-	for _, other := range f.Others {
-		switch other.Score.Verdict {
-		case windtunnel.Pass:
-			return no()
-		case windtunnel.Fail:
-			failed++
+// markedCall returns the index of the first attempt that fits among those that a failed check
+// of the outcome points at. A budget names every call that it counts, and so points at none.
+func (f Failure) markedCall(fits func(windtunnel.Call) bool) (int, bool) {
+	attempts := f.known().attempts
+	for _, x := range f.faults(windtunnel.Outcome) {
+		for _, i := range x.Calls {
+			if x.Kind != windtunnel.KindBudget && i >= 0 && i < len(attempts) && fits(attempts[i]) { // a saved score may be of another trace
+				return i, true
+			}
 		}
 	}
-	if t := f.Trace.Config.Temperature; failed == 0 && t != nil && *t >= 0.7 {
-		return found(SamplerVariance, 0.35, nil, append(evidence, fmt.Sprintf("the temperature was %v", *t))...)
-	} else if failed < 2 {
-		return found(ModelCapacity, 0.3, nil, append(evidence, "no call went wrong; more trials would tell whether it is chance")...)
+	return 0, false
+}
+
+func anyCall(windtunnel.Call) bool { return true }
+
+// wrongCall is a call that a failed check points at, where no other rule can say what led to it.
+func wrongCall(f Failure) (Classification, bool) {
+	at, ok := f.markedCall(anyCall)
+	if !ok {
+		return no()
 	}
-	return found(ModelCapacity, 0.6, nil, append(evidence, "no call went wrong, and no trial of the batch passed")...)
+	tool := f.known().attempts[at].Tool
+	fix := fixTool(editTool, tool, "say in the description of %s when to call it, and with what", tool)
+	return found(ToolAffordance, 0.5, fix, append([]string{f.numbered("a failed check points at", at)}, failedLayers(f.Score)...)...)
+}
+
+// unrecorded is a call that failed for want of a recording, which may be no fault of the agent's.
+func unrecorded(c windtunnel.Call) (Classification, bool) {
+	fix := fixTool(editTool, c.Tool, "describe the arguments of %s more exactly, or record this call if it is a right one", c.Tool)
+	return found(ToolAffordance, 0.6, fix, called("no recording has this call", c))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/sample"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
@@ -37,6 +38,8 @@ type Run struct {
 type Finding struct {
 	Run
 	Classification
+	// Why is what forks of the trial have shown, if WT_WHY has saved that.
+	Why *store.Why `json:"why,omitempty"`
 }
 
 // A Problem is an INVALID trial, or a batch that is incomplete: that has no RunID or Path.
@@ -89,8 +92,16 @@ func examine(ctx context.Context, c Classifier, run Run, others sample.Sample) R
 		return Report{Unreadable: []error{err}}
 	case trial.Score.Verdict == windtunnel.Invalid:
 		return Report{Invalid: []Problem{{run, display.Cap(trial.Score.Integrity.Detail, evidenceLimit)}}}
-	case ctx.Err() != nil:
-		return Report{Failures: []Finding{{run, unknown("not classified: %v", context.Cause(ctx))}}}
 	}
-	return Report{Failures: []Finding{{run, Classify(ctx, c, FailureOf(trial, others.Trials()))}}}
+	var r Report
+	f := FailureOf(trial, others.Trials())
+	if f.Why, err = digest.Why(run.Path, run.RunID); err != nil {
+		r.Unreadable = []error{err}
+	}
+	if ctx.Err() != nil {
+		r.Failures = []Finding{{run, unknown("not classified: %v", context.Cause(ctx)), f.Why}}
+	} else {
+		r.Failures = []Finding{{run, Classify(ctx, c, f), f.Why}}
+	}
+	return r
 }

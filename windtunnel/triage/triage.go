@@ -17,6 +17,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 // A Failure is a failed trial, with what else is known of its batch.
@@ -25,8 +26,11 @@ type Failure struct {
 	Trace    *windtunnel.Trace
 	Score    windtunnel.Score
 	// Others are other trials of the batch. Of a saved batch they are a sample,
-	// and under go test those that have ended so far.
+	// and under go test those that have ended so far. If the scenario is generated,
+	// each has its own facts: compare Seed and Draw of the traces.
 	Others []windtunnel.Trial
+	// Why is what forks of the trial have shown, or nil. [Saved] sets it.
+	Why *store.Why
 
 	facts *facts // shared by the rules of one list
 }
@@ -77,7 +81,7 @@ const evidenceLimit = 600
 // failed layers' findings and the category's usual fix.
 func Classify(ctx context.Context, c Classifier, f Failure) Classification {
 	result, err := routine.Guard(ctx, time.Second, func() (Classification, error) { return c.Classify(ctx, f) })
-	about, known := categories[result.Category]
+	_, known := categories[result.Category]
 	switch {
 	case err != nil:
 		return unknown("the classifier failed: %v", err)
@@ -105,7 +109,8 @@ func Classify(ctx context.Context, c Classifier, f Failure) Classification {
 	} else if _, err := json.Marshal(fix.Target); err != nil {
 		return unknown("the classifier gave a fix whose target is not JSON: %v", err)
 	}
-	fix.Vector, fix.Rationale = cmp.Or(fix.Vector, about.vector), display.Cap(cmp.Or(fix.Rationale, about.advice), evidenceLimit)
+	vector, advice := f.usualFix(result.Category)
+	fix.Vector, fix.Rationale = cmp.Or(fix.Vector, vector), display.Cap(cmp.Or(fix.Rationale, advice), evidenceLimit)
 	result.Fix = &fix
 	return result
 }

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 )
 
-// Write writes the report as "text", "markdown" or "json". The first two group
-// the failures by cause, the commonest first.
+// Write writes the report as "text", "markdown" or "json". The first two begin with
+// what forks have shown, and then group the failures by cause, the commonest first.
 func (r *Report) Write(w io.Writer, format string) error {
 	switch format {
 	case "json":
@@ -40,6 +41,13 @@ const mostPaths = 5
 func (r *Report) page(markdown bool) *page.Page {
 	p, where := &page.Page{Markdown: markdown}, r.namer()
 	p.Heading(1, "Triage: %d of %s failed", len(r.Failures), display.Plural(r.trials, "trial"))
+	forked := withWhy(r.Failures, true)
+	if len(forked) > 0 {
+		p.Heading(2, "Shown by forks: %s", display.Plural(len(forked), "failure"))
+	}
+	for _, f := range forked {
+		digest.ListWhy(p, f.Why, fmt.Sprintf("%s, filed below under %s", where(f.Run), f.Category), f.Label, f.Path)
+	}
 	causes := groups(r.Failures, func(f Finding) string { return string(f.Category) })
 	slices.SortStableFunc(causes, func(a, b []Finding) int { return len(b) - len(a) })
 	for _, cause := range causes {
@@ -58,7 +66,12 @@ func (r *Report) page(markdown bool) *page.Page {
 			if surest.Fix != nil {
 				p.Item(1, "fix (%s): %s", surest.Fix.Vector, surest.Fix.Rationale)
 			}
-			listPaths(p, same, func(f Finding) string { return f.Path })
+			listPaths(p, append(withWhy(same, true), withWhy(same, false)...), func(f Finding) string {
+				if f.Why != nil {
+					return f.Path + " (its forks are above)"
+				}
+				return f.Path
+			})
 		}
 	}
 	if len(r.Invalid) > 0 {
@@ -75,6 +88,11 @@ func (r *Report) page(markdown bool) *page.Page {
 	}
 	p.Unreadable(page.Errors(r.Unreadable))
 	return p
+}
+
+// withWhy returns the failures that were forked, or those that were not.
+func withWhy(failures []Finding, forked bool) []Finding {
+	return slices.DeleteFunc(slices.Clone(failures), func(f Finding) bool { return (f.Why != nil) != forked })
 }
 
 // namer names a run's scenario and label, and its test if the report has several.

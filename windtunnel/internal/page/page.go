@@ -50,6 +50,22 @@ func (p *Page) Item(depth int, format string, args ...any) {
 	p.text.WriteString(strings.Repeat("  ", depth) + "- " + p.lead(fmt.Sprintf(format, args...)) + "\n")
 }
 
+// Plot adds lines whose columns must stay aligned, under the last entry of depth 0.
+func (p *Page) Plot(lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	indent := "    "
+	if p.Markdown {
+		indent = "      " // a code block inside the entry, which no text can end
+		p.text.WriteString("\n  Pass rate by step:\n\n")
+	}
+	for _, line := range lines {
+		p.text.WriteString(indent + display.Line(line, math.MaxInt) + "\n")
+	}
+	p.inList = false
+}
+
 // A Span is a piece of a line. If it has a Path, Markdown makes it a link to that file.
 type Span struct{ Text, Path string }
 
