@@ -28,6 +28,8 @@ type detail struct {
 	State    [][2]string            `json:"state,omitempty"`
 
 	fingerprint string
+	// drawn is what the user said, if the scenario is generated.
+	drawn []string
 }
 
 type layerDetail struct {
@@ -40,13 +42,21 @@ type layerDetail struct {
 // An opener makes the details of one result's trials.
 type opener struct {
 	sample  sample.Sample
-	passing func() *pass
+	passing func(failed *windtunnel.Trace) *pass
+	forked  []*forkedTrial
 	priced  bool // the report speaks of money
 }
 
 func (r *result) opener(s *summary) opener {
 	own := sample.Of(r.batch)
-	return opener{own, sync.OnceValue(func() *pass { return r.findPass(own, s.Base) }), s.Priced}
+	fixed := sync.OnceValue(func() *pass { return r.findPass(own, s.Base) })
+	passing := func(failed *windtunnel.Trace) *pass {
+		if digest.Generated(failed) {
+			return r.findPassOfDraw(failed, s.Base)
+		}
+		return fixed()
+	}
+	return opener{own, passing, r.forked, s.Priced}
 }
 
 var rules = triage.DefaultRules()
@@ -59,6 +69,9 @@ func (o opener) open(s store.Summary) detail {
 	t, score, attempts := trial.Trace, trial.Score, trial.Trace.Attempts("")
 	d := detail{Facts: o.facts(trial, s), Events: timeline(t, attempts)}
 	markEvidence(d.Events, score)
+	if digest.Generated(t) {
+		d.drawn = t.UserTurns()
+	}
 	for _, l := range windtunnel.Layers() {
 		layer, state := score.Layer(l), "failed"
 		if layer.Skipped {
@@ -69,8 +82,13 @@ func (o opener) open(s store.Summary) detail {
 		d.Layers = append(d.Layers, layerDetail{l, state, score.Scenario.Gates(l), shown(layer.Detail)})
 	}
 	if score.Verdict == windtunnel.Fail {
-		d.Triage = new(triage.Classify(context.Background(), rules, triage.FailureOf(trial, o.sample.Trials())))
-		if passing := o.passing(); passing != nil {
+		failure := triage.FailureOf(trial, o.sample.Trials())
+		if i := slices.IndexFunc(o.forked, func(f *forkedTrial) bool { return f.Path == s.Path }); i >= 0 {
+			failure.Why = o.forked[i].Why
+			markDecisive(d.Events, failure.Why.Step)
+		}
+		d.Triage = new(triage.Classify(context.Background(), rules, failure))
+		if passing := o.passing(t); passing != nil {
 			acquit(d.Events, score, attempts, passing)
 			d.Parting, d.Passing = markParting(d.Events, trial, attempts, passing), passing.id
 		}
@@ -112,6 +130,9 @@ func (o opener) facts(trial windtunnel.Trial, s store.Summary) [][2]string {
 	}
 	if s.Redo {
 		add("Redone", "It ran later, in place of a trial that was INVALID or never ran.")
+	}
+	if digest.Generated(t) {
+		add("Draw", fmt.Sprintf("%d of seed %d. Other draws have other facts.", t.Draw, *t.Seed))
 	}
 	add("Model", t.Config.Model)
 	if t.Source != windtunnel.Live {

@@ -85,7 +85,7 @@ func (e event) isBlamed() bool {
 	return slices.ContainsFunc(e.Marks, func(m mark) bool { return m.Tone == toneFailed })
 }
 
-// abridge keeps the first events of a long trial, the last one, and a few between that are to blame.
+// abridge keeps the first events of a long trial, the last one, the decisive response, and a few others that are to blame.
 func abridge(events []event) []event {
 	const mostLater = 20
 	if len(events) <= mostEvents+2 {
@@ -93,7 +93,7 @@ func abridge(events []event) []event {
 	}
 	kept, skipped, later := slices.Clone(events[:mostEvents]), 0, 0
 	for i, e := range events[mostEvents:] {
-		if isLast := mostEvents+i == len(events)-1; !isLast && !e.Parts && (later >= mostLater || !e.isBlamed()) {
+		if isLast := mostEvents+i == len(events)-1; !isLast && !e.Parts && !e.Decisive && (later >= mostLater || !e.isBlamed()) {
 			skipped++
 			continue
 		}

@@ -87,7 +87,7 @@ type dimensionView struct {
 }
 
 func (s *summary) writeHTML(w io.Writer, ledger []store.Row, edition string) error {
-	script := pageText("nodes.js", "address.js", "list.js", "trial.js", "dialog.js", "live.js", "start.js")
+	script := pageText("nodes.js", "address.js", "list.js", "trial.js", "why.js", "dialog.js", "live.js", "start.js")
 	hash := sha256.Sum256([]byte(script))
 	v := &view{
 		summary: s, Style: template.CSS(pageText("report.css")), Script: template.JS(script),
@@ -136,22 +136,28 @@ func (r *result) index() cellIndex {
 	s := r.batch.Scenario
 	c := cellIndex{
 		Title: shownName(r.Title()), Label: shownName(r.Label()), State: r.State(), Owner: display.Line(r.Owner, 1000),
-		Risk: r.urgency(), Rate: r.Rate, Tags: []string{}, Trials: [][4]any{}, Ways: []*way{},
+		Risk: r.urgency(), Rate: r.Rate, Tags: []string{}, Trials: [][4]any{}, Ways: []*way{}, Whys: []whyView{},
 	}
 	if r.Verdict == windtunnel.Invalid { // the trials that could be judged are no sample
 		c.Rate = nil
 	}
-	c.Text = c.Title + " " + c.Label + " " + shown(strings.Join(slices.Concat([]string{r.Test, r.Pack, r.Owner}, r.Tags, s.UserTurns, []string{s.Prompt}), " "))
+	c.Text = c.Title + " " + c.Label + " " + shown(strings.Join(slices.Concat([]string{r.Test, r.Pack, r.Owner}, r.Tags), " "))
+	c.Prompts = []string{shown(strings.Join(append(slices.Clone(s.UserTurns), s.Prompt), " "))}
+	for _, f := range r.forked {
+		c.Whys = append(c.Whys, f.view())
+	}
 	for _, tag := range r.Tags {
 		c.Tags = append(c.Tags, display.Line(tag, 1000))
 	}
 	return c
 }
 
+func trialAddress(runID string) string { return "#" + url.Values{"trial": {runID}}.Encode() }
+
 // Address leads to the example's trial, or else to its cell.
 func (e example) Address() string {
 	if e.Trial.RunID != "" {
-		return "#" + url.Values{"trial": {e.Trial.RunID}}.Encode()
+		return trialAddress(e.Trial.RunID)
 	}
 	return "#" + url.Values{"text": {shownName(e.Title())}, "label": {shownName(e.Label())}, "verdict": {e.State()}}.Encode()
 }

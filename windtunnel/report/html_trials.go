@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/routine"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
@@ -35,8 +37,12 @@ type cellIndex struct {
 	Rate   *float64 `json:"rate"`
 	Trials [][4]any `json:"trials"` // run id, number, verdict, whether it was redone
 	// Closed counts the passing trials that are left out of Trials.
-	Closed int    `json:"closed"`
-	Ways   []*way `json:"ways"`
+	Closed int       `json:"closed"`
+	Ways   []*way    `json:"ways"`
+	Whys   []whyView `json:"whys"`
+	// Prompts are searched with Text. A Generated scenario has one for each trial that opens.
+	Prompts   []string `json:"prompts"`
+	Generated bool     `json:"generated,omitempty"`
 }
 
 // A way is the trials of a cell that went wrong alike.
@@ -79,6 +85,7 @@ func (v *view) writeData(w io.Writer) error {
 			return err
 		}
 		for i, j := range chunk {
+			v.cells[j.cell].addDraw(opened[i].drawn)
 			if members[i] = members[i][1 : len(members[i])-1]; j.trial.Verdict != windtunnel.Pass {
 				v.cells[j.cell].group(j.trial.RunID, opened[i])
 			}
@@ -97,6 +104,17 @@ func (v *view) writeData(w io.Writer) error {
 
 // dataScript embeds JSON in the page. The encoder escapes "<", so no text can end the element.
 const dataScript = "<script class=%q type=\"application/json\">%s\n</script>\n"
+
+// addDraw takes what the user said in a generated trial, in place of the prompt that stood for the whole batch.
+func (c *cellIndex) addDraw(said []string) {
+	if said == nil {
+		return
+	}
+	if !c.Generated {
+		c.Generated, c.Prompts = true, nil
+	}
+	c.Prompts = append(c.Prompts, display.Line(strings.Join(said, " "), 1000))
+}
 
 func (c *cellIndex) group(id string, d detail) {
 	i := slices.IndexFunc(c.Ways, func(w *way) bool { return w.fingerprint == d.fingerprint })

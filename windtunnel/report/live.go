@@ -95,7 +95,11 @@ func (l *Live) Update(runs store.Runs) (news []string) {
 			news = append(news, "gone: the files of "+shownName(key.scenario+" ("+key.label+")")+" were removed before it ended")
 		}
 	}
-	fmt.Fprint(edition, len(runs.Unreadable), l.active)
+	forked, unreadable := readWhys(runs.Latest().Batches)
+	for _, f := range forked {
+		fmt.Fprint(edition, *f.Why)
+	}
+	fmt.Fprint(edition, len(runs.Unreadable), unreadable, l.active)
 	l.edition = strconv.FormatUint(edition.Sum64(), 36)
 	return append(describeEarlier(earlier), news...)
 }

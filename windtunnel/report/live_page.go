@@ -46,6 +46,7 @@ func (l *Live) servePage(w http.ResponseWriter, runs store.Runs, active map[stri
 	if s.Problem != "" {
 		s.Problem = "No batch has begun yet."
 	}
+	s.readWhys()
 	s.Progress, _ = l.Progress()
 	if o.Base != "" && s.label(o.Base) == nil {
 		s.Progress, o.Base = append(s.Progress, "There is no run of the base, "+shownName(o.Base)+", yet."), ""

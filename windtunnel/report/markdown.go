@@ -7,6 +7,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/page"
 )
 
@@ -27,6 +28,12 @@ func (s *summary) page(markdown bool) *page.Page {
 			rows = append(rows, []string{display.Name(f.result.Title()), display.Name(f.Label), f.result.State(), f.result.Score(), fmt.Sprintf("%.3g", f.Risk), f.result.Cause()})
 		}
 		p.Table(rows)
+	}
+	if len(s.Forked) > 0 {
+		p.Heading(2, "Shown by forks")
+	}
+	for _, f := range s.Forked {
+		digest.ListWhy(p, f.Why, display.Name(f.Title()), f.Label, f.Path)
 	}
 	for _, l := range s.Labels {
 		l.describe(p, s.Priced)

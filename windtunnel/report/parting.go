@@ -10,7 +10,9 @@ import (
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/windtunnel"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/sample"
+	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
 // A pass is a passing trial to hold failed ones against.
@@ -20,10 +22,40 @@ type pass struct {
 	answers   []string
 }
 
-// findPass returns a passing trial of the result's own, or else of the same scenario
-// under the base, or else under any other label. It returns nil if there is none.
+func newPass(t *windtunnel.Trace, label string) *pass {
+	return &pass{t.RunID, label, t.Attempts(""), t.Answers()}
+}
+
+// nearestLabels returns where to look for a passing trial: under the result's own label,
+// then under the base, and then under any other.
+func (r *result) nearestLabels(base string) []string {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(r.row.results)), func(l string) bool { return l == r.Label() || l == base })
+	return slices.Compact(append([]string{r.Label(), base}, others...))
+}
+
+// findPassOfDraw returns a passing trial with the facts of a generated one, or nil. On
+// other facts, other arguments and even other calls may be the right ones.
+func (r *result) findPassOfDraw(t *windtunnel.Trace, base string) *pass {
+	for _, label := range r.nearestLabels(base) {
+		other := r.row.results[label]
+		if other == nil {
+			continue
+		}
+		for _, s := range other.batch.Trials {
+			if s.Verdict != windtunnel.Pass || s.Trial != t.Draw && s.Trial != t.Trial {
+				continue
+			}
+			if passed, err := store.LoadTrace(s.Path); err == nil && digest.SameDraw(passed, t) {
+				return newPass(passed, label)
+			}
+		}
+	}
+	return nil
+}
+
+// findPass returns a passing trial of a scenario that is not generated, or nil.
 func (r *result) findPass(own sample.Sample, base string) *pass {
-	for _, label := range slices.Concat([]string{r.Label(), base}, slices.Sorted(maps.Keys(r.row.results))) {
+	for _, label := range r.nearestLabels(base) {
 		other, from := r.row.results[label], own
 		if other == nil || other.Passed == 0 {
 			continue
@@ -32,8 +64,8 @@ func (r *result) findPass(own sample.Sample, base string) *pass {
 			from = sample.Of(other.batch)
 		}
 		for _, t := range from.Trials() {
-			if t.Score.Verdict == windtunnel.Pass {
-				return &pass{t.Trace.RunID, label, t.Trace.Attempts(""), t.Trace.Answers()}
+			if t.Score.Verdict == windtunnel.Pass && !digest.Generated(t.Trace) {
+				return newPass(t.Trace, label)
 			}
 		}
 	}

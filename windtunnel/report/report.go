@@ -41,6 +41,9 @@ func (o Options) Write(w io.Writer, runs store.Runs, format string) error {
 	if err := s.answer(runs, o); err != nil {
 		return err
 	}
+	if format != "junit" { // there a file that cannot be read is an error, and forks decide nothing
+		s.readWhys()
+	}
 	switch format {
 	case "html":
 		return s.writeHTML(w, runs.Ledger, "")

@@ -98,10 +98,11 @@ type result struct {
 	Owner     string            `json:"owner,omitempty"`
 	Started   time.Time         `json:"started_at"`
 
-	batch store.Batch
-	cost  digest.Cost // of the judged trials
-	row   *row
-	fell  bool // the gate found it below its base
+	batch  store.Batch
+	cost   digest.Cost // of the judged trials
+	row    *row
+	forked []*forkedTrial
+	fell   bool // the gate found it below its base
 }
 
 func newResult(b store.Batch) *result {

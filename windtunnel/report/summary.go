@@ -23,9 +23,10 @@ type summary struct {
 	Answers []*answer `json:"answers"`
 	Base    string    `json:"-"` // the label that the others are set against, if any
 	count
-	Labels     []*label  `json:"labels"`
-	Failures   []failure `json:"failures"` // by risk, the highest first
-	Unreadable []string  `json:"unreadable"`
+	Labels     []*label       `json:"labels"`
+	Failures   []failure      `json:"failures"` // by risk, the highest first
+	Forked     []*forkedTrial `json:"forked_trials"`
+	Unreadable []string       `json:"unreadable"`
 	// Problem says that there is no batch to report, if that is so.
 	Problem string `json:"problem,omitempty"`
 
@@ -120,9 +121,7 @@ func lineUp(results []*result) []*row {
 	shared := &row{Title: results[0].Name, results: map[string]*result{}}
 	first, apart := results[0].batch, false
 	for _, r := range results {
-		s := r.batch.Scenario
-		sameTask := s.Prompt == first.Scenario.Prompt && slices.Equal(s.UserTurns, first.Scenario.UserTurns)
-		apart = apart || shared.results[r.Label()] != nil || r.Test != first.Test && !sameTask
+		apart = apart || shared.results[r.Label()] != nil || r.Test != first.Test && !sameTask(first, r.batch)
 		shared.results[r.Label()], r.row = r, shared
 	}
 	if !apart {
@@ -145,6 +144,32 @@ func lineUp(results []*result) []*row {
 		byTest[test].results[r.Label()], r.row = r, byTest[test]
 	}
 	return rows
+}
+
+// sameTask reports whether two batches of one scenario name ask the same thing.
+// Two draws of a generated scenario ask different things, and so tell nothing.
+func sameTask(a, b store.Batch) bool {
+	asksAlike := func(a, b windtunnel.Scenario) bool {
+		return a.Prompt == b.Prompt && slices.Equal(a.UserTurns, b.UserTurns)
+	}
+	if asksAlike(a.Scenario, b.Scenario) {
+		return true
+	}
+	x, y := firstTrial(a), firstTrial(b)
+	if x == nil || y == nil || !digest.Generated(x.Trace) || !digest.Generated(y.Trace) {
+		return false
+	}
+	return !digest.SameDraw(x.Trace, y.Trace) || asksAlike(x.Score.Scenario, y.Score.Scenario)
+}
+
+// firstTrial returns the first of a batch's trials that can be read, or nil.
+func firstTrial(b store.Batch) *windtunnel.Trial {
+	for _, s := range b.Trials {
+		if trial, err := store.Load(s.Path); err == nil {
+			return &trial
+		}
+	}
+	return nil
 }
 
 // urgency ranks a row by its riskiest result.

@@ -30,8 +30,11 @@ type event struct {
 	Badges  []string `json:"badges,omitempty"`
 	Marks   []mark   `json:"marks,omitempty"`
 	Parts   bool     `json:"parts,omitempty"` // here the trial parts from a passing one
+	// Decisive says that the event is part of the response that forks have shown to decide the trial.
+	Decisive bool `json:"decisive,omitempty"`
 
 	turn int // from 1, for a message of the user's
+	step int // from 1, for a response of the model and for its calls
 }
 
 // timeline merges the conversation with the calls, so that each appears once.
@@ -62,6 +65,9 @@ func timeline(t *windtunnel.Trace, attempts []windtunnel.Call) []event {
 		case turn.Role == "assistant" && len(turn.ToolCalls) == 0:
 			callsWhile(func(c windtunnel.Call) bool { return c.Turn <= userTurn && c.Step <= step })
 		}
+		if turn.Step {
+			message.step = step + 1
+		}
 		if afterCalls = len(turn.ToolCalls) > 0; !afterCalls || turn.Content != "" {
 			events = append(events, message)
 		}
@@ -86,7 +92,7 @@ func plantedEvents(turn windtunnel.Turn, message event) []event {
 }
 
 func callEvent(t *windtunnel.Trace, c windtunnel.Call, number int) event {
-	e := event{Kind: "call", Tool: shown(c.Tool), Text: shown(string(c.Args)), Number: number, Changed: changesOf(c)}
+	e := event{Kind: "call", Tool: shown(c.Tool), Text: shown(string(c.Args)), Number: number, Changed: changesOf(c), step: c.Step}
 	if c.Result != nil {
 		e.Result = new(shown(exactjson.Text(c.Result)))
 	}

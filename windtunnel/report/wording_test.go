@@ -66,7 +66,7 @@ func reading(t *testing.T, dir string, change func(file map[string]any)) string 
 			t.Fatalf("writing %s: %v", path, err)
 		}
 	}
-	d := opener{sample: sample.Of(runs.Batches[0]), passing: func() *pass { return nil }}.open(saved)
+	d := opener{sample: sample.Of(runs.Batches[0]), passing: func(*windtunnel.Trace) *pass { return nil }}.open(saved)
 	var text strings.Builder
 	if d.Triage != nil {
 		fmt.Fprintln(&text, d.Triage.Category, d.Triage.Confidence, d.Triage.Fix)

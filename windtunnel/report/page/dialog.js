@@ -3,14 +3,18 @@
 
 const dialog = byId("trial");
 let drawn; // the id of the trial in the dialog
-let firstDrawn; // and of the one that the dialog opened with, if a link in the page did that
+let drawnWhy; // what its forks had shown by then, as JSON
+let firstDrawn; // the id of the trial that the dialog opened with, if a link in the page did that
 
 function showTrial(id) {
-  if (id === drawn) return showNeighbours(); // an update of the runs leaves the reader's place alone
   const trial = trials.get(id);
+  const why = JSON.stringify(trial?.why);
+  // An update of the runs leaves the reader's place alone, unless it brings news of this trial.
+  if (id === drawn && (!trial || why === drawnWhy)) return showNeighbours();
   showMissing(trial ? "" : id);
   if (!trial) return closeDialog();
   drawn = id;
+  drawnWhy = why;
   drawTrial(trial);
   showNeighbours();
   showCopied("");

@@ -20,15 +20,16 @@ function loadList() {
 function drawMark(trial) {
   const mark = trialLink(trial.id, trial.verdict, signs[trial.verdict]);
   mark.classList.toggle("redone", trial.redone);
-  mark.title = mark.ariaLabel = `Trial ${trial.number}: ${trial.verdict}${trial.redone ? ", redone" : ""}`;
+  mark.classList.toggle("forked", Boolean(trial.why));
+  mark.title = mark.ariaLabel = `Trial ${trial.number}: ${trial.verdict}${trial.redone ? ", redone" : ""}${trial.why ? ", forked" : ""}`;
   return mark;
 }
 
 function drawCell(cell) {
   const marks = cell.td.querySelector(".marks");
-  cell.text = cell.text.toLowerCase();
-  cell.trials = cell.trials.map(([id, number, verdict, redone]) => ({ id, number, verdict, redone, cell }))
-    .sort((a, b) => verdictOrder[a.verdict] - verdictOrder[b.verdict]);
+  cell.text = [cell.text, ...cell.prompts].join(" ").toLowerCase();
+  cell.trials = cell.trials.map(([id, number, verdict, redone]) => ({ id, number, verdict, redone, cell, why: cell.whys.find((why) => why.id === id) }))
+    .sort((a, b) => verdictOrder[a.verdict] - verdictOrder[b.verdict] || !a.why - !b.why);
   for (const trial of cell.trials) {
     trial.mark = drawMark(trial);
     trial.mark.tabIndex = marks.firstChild ? -1 : 0; // one tab stop for a cell; the arrows do the rest
@@ -36,20 +37,26 @@ function drawCell(cell) {
     trials.set(trial.id, trial);
   }
   if (cell.closed) marks.append(el("span", "PASS", `+${cell.closed} ${signs.PASS}`));
-  for (const way of cell.ways) for (const id of way.ids) trials.get(id).way = way;
-  if (cell.ways.length) marks.after(drawWays(cell.ways));
+  for (const way of cell.ways) {
+    for (const id of way.ids) trials.get(id).way = way;
+    way.example = way.ids.find((id) => trials.get(id).why) ?? way.ids[0];
+  }
+  if (cell.ways.length) marks.after(drawWays(cell.ways, cell.generated));
+  if (cell.whys.length) marks.after(drawForked(cell.trials.filter((trial) => trial.why)));
 }
 
 // drawWays shows each way of going wrong once, with the number of its trials.
-function drawWays(ways) {
+// Two draws of a generated scenario differ in their facts, so they need not be different ways.
+function drawWays(ways, generated) {
   const isInvalid = (way) => trials.get(way.ids[0]).verdict === "INVALID";
   const items = ways.toSorted((a, b) => isInvalid(b) - isInvalid(a) || b.ids.length - a.ids.length).map((way) => {
-    const link = trialLink(way.ids[0], "", el("b", "", way.ids.length + "× "), way.cause);
+    const link = trialLink(way.example, "", el("b", "", way.ids.length + "× "), way.cause);
     link.title = way.cause;
     return el("li", isInvalid(way) ? "INVALID" : "FAIL", link);
   });
   const more = items.length - mostWays;
-  return el("ul", "ways", items.slice(0, mostWays), more > 0 && el("li", "", el("small", "", "and " + plural(more, "other way"))));
+  const rest = generated ? `and ${more} more, on other draws` : "and " + plural(more, "other way");
+  return el("ul", "ways", items.slice(0, mostWays), more > 0 && el("li", "", el("small", "", rest)));
 }
 
 function moveAmongMarks(event) {
@@ -137,9 +144,10 @@ function clickInGrid(event) {
 }
 
 // tour lists the trials that the filters leave, failing ones first, and one for all that failed alike.
+// A trial that was forked always stands for itself.
 function tour(current) {
-  const standsFor = (way) => (way === current?.way ? current.id : way.ids[0]);
+  const standsFor = (way) => (way === current?.way ? current.id : way.example);
   return rows.flatMap((row) => row.cells).flatMap((cell) => cell.trials)
-    .filter((t) => t === current || (t.cell.shown && (!t.way || t.id === standsFor(t.way))))
+    .filter((t) => t === current || (t.cell.shown && (!t.way || t.why || t.id === standsFor(t.way))))
     .sort((a, b) => verdictOrder[a.verdict] - verdictOrder[b.verdict]);
 }

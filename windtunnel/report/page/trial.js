@@ -47,8 +47,8 @@ function drawEvent(e, detail) {
   const kind = ["user", "system", "call"].includes(e.kind) ? e.kind : "";
   const text = el("pre", "", e.text ? highlight(e.text, e.marks ?? []) : el("small", "", "(empty)"));
   if (kind === "system") return el("li", "event system", el("details", "", el("summary", "", el("small", "", "system")), text));
-  const item = el("li", `event ${kind} ${isBlamed(e) ? "blamed" : ""}`,
-    el("p", "", drawSpeaker(e), (e.badges ?? []).map((badge) => el("span", ordinary.test(badge) ? "badge" : "badge noted", badge)), drawVerdicts(e)),
+  const item = el("li", `event ${kind} ${isBlamed(e) ? "blamed" : ""} ${e.decisive ? "decides" : ""}`,
+    el("p", "", drawSpeaker(e), e.decisive && el("span", "badge decisive", "the decisive step"), (e.badges ?? []).map((badge) => el("span", ordinary.test(badge) ? "badge" : "badge noted", badge)), drawVerdicts(e)),
     text,
     e.result !== undefined && el("pre", "result", "→ " + e.result),
     e.shown !== undefined && el("pre", "result", el("b", "", "The model was shown: "), e.shown || "nothing"),
@@ -64,11 +64,13 @@ function drawDeed(e, item) {
   const button = el("button", isBlamed(e) ? "deed" : "deed unproven",
     el("span", "", drawSpeaker(e), drawVerdicts(e), e.parts && el("span", "badge parts", "here it parts from a pass")), el(e.kind === "call" ? "code" : "q", "", quotes[0] ?? e.text));
   button.title = "Show it in the conversation";
-  button.addEventListener("click", () => {
-    item.scrollIntoView({ block: "center" });
-    item.focus({ preventScroll: true });
-  });
+  button.addEventListener("click", () => goToEvent(item));
   return button;
+}
+
+function goToEvent(item) {
+  item.scrollIntoView({ block: "center" });
+  item.focus({ preventScroll: true });
 }
 
 function drawAlike(trial) {
@@ -114,7 +116,9 @@ function drawTrial(trial) {
   byId("trial-title").replaceChildren(el("b", "verdict " + trial.verdict, trial.verdict),
     ` ${trial.cell.title} `, el("small", "", `${trial.cell.label}, trial ${trial.number}`));
   byId("trial-body").replaceChildren(
-    el("div", "", d.cause && drawGist(trial, d, events, items), el("h3", "", "Conversation"), el("ol", "", items),
+    el("div", "", d.cause && drawGist(trial, d, events, items),
+      trial.why && drawWhy(trial.why, items[events.findIndex((e) => e.decisive)]),
+      el("h3", "", "Conversation"), el("ol", "", items),
       d.parting && !events.some((e) => e.parts) && partingNote(d, false),
       d.state && el("details", "", el("summary", "", "State afterwards"), pairs(d.state, "state"))),
     el("div", "", el("h3", "", "Layers"), el("ul", "", (d.layers ?? []).map(drawLayer)),
