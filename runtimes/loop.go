@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
+	"github.com/windtunnel/windtunnel/internal/modelwatch"
 	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
@@ -142,6 +144,7 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 		if err := ctx.Err(); err != nil {
 			return reply, err
 		}
+		sent := time.Now()
 		response, err := a.respond(ctx, windtunnel.ModelRequest{Messages: slices.Clip(messages), Tools: a.tools.offered})
 		if reply.Failure = wire.AgentFailure(err, a.stepped.Load()); reply.Failure != "" {
 			return reply, nil
@@ -150,6 +153,7 @@ func (a *loopAgent) Send(ctx context.Context, request windtunnel.Request) (windt
 		if err != nil && !isUnfinished {
 			return reply, err
 		}
+		modelwatch.Responded(ctx, modelwatch.Loop, modelwatch.Response{Waited: time.Since(sent)})
 		step, hosted := response.SplitHosted()
 		if hosted != nil { // the provider has made these calls, but the loop still reports them
 			reply.Steps = append(reply.Steps, windtunnel.Step{Calls: hosted})

@@ -94,15 +94,16 @@ func (c Charge) whyUnknown() string {
 	return "no price for " + display.Quote(display.Name(c.Model), 200)
 }
 
-// lessFree returns the bill without its first n charges that have no tokens.
-func (b Bill) lessFree(n int) Bill {
-	return slices.DeleteFunc(b, func(c Charge) bool {
-		if n == 0 || c.Usage.Total() > 0 {
-			return false
+// less returns the bill without one charge for each of the responses.
+func (b Bill) less(responses []Usage) Bill {
+	for _, u := range responses {
+		// Clients differ on whether cached tokens are input, so the output tells a response.
+		same := slices.IndexFunc(b, func(c Charge) bool { return c.Usage.OutputTokens == u.OutputTokens })
+		if same >= 0 {
+			b = slices.Delete(b, same, same+1)
 		}
-		n--
-		return true
-	})
+	}
+	return b
 }
 
 func (b Bill) tokens() int {
@@ -179,7 +180,8 @@ func (t *tab) bill() Bill {
 // agentBill returns what the agent was charged in one user turn. Three sources may tell
 // of the same responses: the stand-in, the models that it asked in this process, and
 // its own steps. A response whose model has no name is taken to be of the given one.
-func agentBill(observed ModelAccount, asked Bill, own []Step, model string) Bill {
+// Served has the usage of the responses that a fork took from its saved trial, which are free.
+func agentBill(observed ModelAccount, asked Bill, own []Step, served []Usage, model string) Bill {
 	var seen, reported Bill
 	for i, step := range observed.Steps {
 		seen = append(seen, Charge{Role: agentRole, Model: observed.Models[i], Usage: step.Usage})
@@ -189,7 +191,7 @@ func agentBill(observed ModelAccount, asked Bill, own []Step, model string) Bill
 			reported = append(reported, Charge{Role: agentRole, Usage: step.Usage})
 		}
 	}
-	bill := fuller(merge(seen, asked), reported)
+	bill := fuller(merge(seen.less(served), asked), reported.less(served))
 	for i, c := range bill {
 		bill[i].Model = cmp.Or(c.Model, model)
 	}

@@ -86,7 +86,7 @@ func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last 
 
 // exchange sends one user turn and records what comes of it.
 func (c *conversation) exchange(ctx context.Context, turn int, last bool, said Message, plant []Message) {
-	start := time.Now()
+	start := time.Now().Add(-c.fork.savedTime(turn)) // or a fork would pass a limit on time by being served at once
 	deadline := start.Add(c.timeLeft)
 	ctx, cancel := context.WithDeadlineCause(modelwatch.With(ctx, c.provider), deadline, errTimeUp)
 	defer cancel()
@@ -114,20 +114,18 @@ func (c *conversation) exchange(ctx context.Context, turn int, last bool, said M
 
 	observed := endTurn()
 	used, departure := c.fork.end(reply.Text, last)
-	bill := agentBill(observed, asked.bill(), reply.Steps, c.trace.Config.Model)
-	if c.standIn.Turn != nil {
-		bill = bill.lessFree(used.saved)
+	inProcess := asked.bill()
+	if c.standIn.Turn != nil { // a client cannot tell a saved response from a live one
+		inProcess = inProcess.less(used.saved)
 	}
+	bill := agentBill(observed, inProcess, reply.Steps, used.saved, c.trace.Config.Model)
 	if observed.Planted {
 		c.injector.historyPlanted("the stand-in put it in the agent's request to the model")
 	}
 	c.offeredTools = c.offeredTools || observed.OfferedTools
 	// An agent cannot give an account of the steps that were kept from it.
-	var asides []int
-	if observed.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps || c.trace.Intercepted) && prefersObserved(reply.Steps, observed.Steps) {
-		if reply.Steps = observed.Steps; observed.OfferedTools {
-			asides = observed.Toolless
-		}
+	if observed.Steps != nil && (reply.Steps == nil || !c.caps.OwnSteps || c.trace.Intercepted) {
+		reply.Steps = preferObserved(reply.Steps, observed.Steps)
 	}
 	switch {
 	case departure != nil:
@@ -142,8 +140,11 @@ func (c *conversation) exchange(ctx context.Context, turn int, last bool, said M
 			c.trace.markFailed(KindAgentError, "%s", why)
 		}
 	}
-	c.record(c.withinLimits(reply), observed.Steps, asides, took)
-	if used.saved == 0 || used.live > 0 || len(bill) > 0 { // saved responses cost nothing
+	if err := c.fork.checkFailure(c.trace); err != nil {
+		c.trace.markBroken("%v", err)
+	}
+	c.record(c.withinLimits(reply), observed.Steps, took)
+	if len(used.saved) == 0 || used.live > 0 || len(bill) > 0 { // saved responses cost nothing
 		c.charge(bill, reply)
 	}
 }
@@ -194,9 +195,14 @@ func (c *conversation) tellStandIn(ctx context.Context, turn int, text string, p
 	})
 }
 
-// prefersObserved reports whether the trace takes the stand-in's steps, which have usage and
-// say which calls were chosen together. It does unless the agent itself reports more calls.
-func prefersObserved(own, observed []Step) bool { return countCalls(own) <= countCalls(observed) }
+// preferObserved returns the stand-in's steps, which have usage and say which
+// calls were chosen together, unless the agent itself reports more calls.
+func preferObserved(own, observed []Step) []Step {
+	if countCalls(own) > countCalls(observed) {
+		return own
+	}
+	return observed
+}
 
 func countCalls(steps []Step) int {
 	n := 0

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/secret"
@@ -82,14 +83,17 @@ func (c *course) find(now Call, among int) error {
 // checkShown compares the results that a request newly shows the model with those that it was
 // shown in the saved trial. That is the only evidence of a tool that the agent runs itself.
 func (c *course) checkShown(asked []Message, served []savedStep) error {
-	for _, now := range slices.Backward(asked) {
-		if now.Role == "assistant" {
-			break
-		}
-		if now.Role != "tool" || now.ToolCallID == "" {
+	newest := len(asked)
+	for newest > 0 && asked[newest-1].Role != "assistant" {
+		newest--
+	}
+	seen := map[string]bool{}
+	for _, now := range asked[newest:] {
+		if now.Role != "tool" || seen[now.ToolCallID] { // some servers give all calls one id, or none
 			continue
 		}
-		for i, step := range slices.Backward(served) { // some servers use an id again
+		seen[now.ToolCallID] = true
+		for i, step := range slices.Backward(served) {
 			if j := slices.IndexFunc(step.Calls, func(call ToolCall) bool { return call.ID == now.ToolCallID }); j >= 0 {
 				if err := c.checkResult(i+1, step.Step, step.Calls[j], now); err != nil {
 					return err
@@ -124,7 +128,9 @@ func (c *course) checkAnswer(turn int, now string) error {
 }
 
 // sameValue reports whether a file's JSON is today's, which was masked and made valid if it was saved.
+// Each trial's folder has another name.
 func sameValue(then, now json.RawMessage) bool {
+	then, now = disk.AgentFolderName.ReplaceAll(then, nil), disk.AgentFolderName.ReplaceAll(now, nil)
 	return exactjson.Equal(then, now) || exactjson.Equal(then, secret.MaskJSON(now)) ||
 		exactjson.Text(then) == strings.ToValidUTF8(exactjson.Text(now), "\uFFFD")
 }
@@ -135,6 +141,7 @@ func sameText(then, now string) bool {
 		return true
 	}
 	plain := func(text string) string {
+		text = disk.AgentFolderName.ReplaceAllString(text, "")
 		return incidental.ReplaceAllString(strings.ToValidUTF8(secret.Known().MaskText(text), "\uFFFD"), "")
 	}
 	return plain(then) == plain(now)

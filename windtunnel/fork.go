@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/secret"
@@ -66,6 +67,7 @@ type fork struct {
 	saved     *Trace
 	responses []savedStep // all of the saved trial's
 	after     int         // how many of them may be served
+	workDir   string
 
 	mu        sync.Mutex
 	course    course
@@ -79,35 +81,32 @@ type fork struct {
 
 // usedIn counts the requests of one user turn by who answered them.
 type usedIn struct {
-	saved, live int
-	refused     bool // one got no answer, since the trial had departed
+	saved   []Usage
+	live    int
+	refused bool // one got no answer, since the trial had departed
 }
 
-// A savedStep is a response of the saved trial.
-type savedStep struct {
-	Step
-	turn   int
-	aside  bool // see [Turn.Aside]
-	served bool
-}
-
-// newFork returns nil unless the options have a fork.
-func newFork(o Options, r *recorder) *fork {
+// newFork returns nil unless the options have a fork. WorkDir is the folder with the scenario's Files, if it has any.
+func newFork(o Options, r *recorder, workDir string) *fork {
 	if o.Fork == nil {
 		return nil
 	}
-	f := &fork{saved: o.Fork, after: o.ForkAfter, live: o.ForkAfter == 0, course: newCourse(o.Fork, r)}
-	steps, userTurn := o.Fork.Steps(), 0
-	for _, turn := range o.Fork.Turns {
-		switch {
-		case turn.Planted:
-		case turn.Step:
-			f.responses = append(f.responses, savedStep{Step: steps[len(f.responses)], turn: max(userTurn, 1), aside: turn.Aside})
-		case turn.Role == "user":
-			userTurn++
+	return &fork{saved: o.Fork, responses: savedSteps(o.Fork), after: o.ForkAfter, workDir: workDir, live: o.ForkAfter == 0, course: newCourse(o.Fork, r)}
+}
+
+// savedTime returns how long the model took over the responses that a user turn will be served.
+func (f *fork) savedTime(turn int) (sum time.Duration) {
+	if f == nil {
+		return 0
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, r := range f.responses[:f.after] {
+		if r.turn == turn && !r.aside { // the agent need not have waited for an aside
+			sum += r.waited
 		}
 	}
-	return f
+	return sum
 }
 
 // begin starts a user turn, and returns a context under which [SavedResponse] answers.
@@ -135,6 +134,10 @@ func (f *fork) respond(asked ModelRequest) (Step, bool, error) {
 			f.departure = fmt.Errorf("the agent asked its model again in user turn %d, which the saved trial had ended", f.turn)
 		}
 	}
+	var step Step
+	if isSaved && f.departure == nil {
+		step, f.departure = f.responses[i].again(asked.Messages, f.workDir)
+	}
 	switch {
 	case f.departure != nil:
 		f.inTurn.refused = true
@@ -146,13 +149,7 @@ func (f *fork) respond(asked ModelRequest) (Step, bool, error) {
 	case !aside:
 		f.latest = i + 1
 	}
-	r := &f.responses[i]
-	r.served = true
-	f.inTurn.saved++
-	step := Step{Text: r.Text, Calls: slices.Clone(r.Calls), Truncated: r.Truncated}
-	for i := range step.Calls {
-		step.Calls[i].Rejected = false // that is for the agent to do again
-	}
+	f.responses[i].served, f.inTurn.saved = true, append(f.inTurn.saved, step.Usage)
 	return step, true, nil
 }
 
@@ -194,7 +191,7 @@ func (f *fork) end(answer string, lastTurn bool) (usedIn, error) {
 func (f *fork) checkEnd(answer string, lastTurn bool) error {
 	pending := f.pending()
 	goesOn := pending > 0 && f.responses[pending-1].turn > f.turn // so this turn was served whole
-	if pending > 0 && f.turn == 1 && f.inTurn == (usedIn{}) && !goesOn {
+	if pending > 0 && f.turn == 1 && len(f.inTurn.saved)+f.inTurn.live == 0 && !goesOn {
 		return errors.New("the agent never asked for a saved response; a fork needs the built-in loop, or an agent that reaches its model through the stand-in")
 	}
 	switch err := f.course.checkCalls(f.latest, f.turn, goesOn); {
@@ -206,6 +203,22 @@ func (f *fork) checkEnd(answer string, lastTurn bool) error {
 		return f.course.checkAnswer(f.turn, answer)
 	}
 	return nil
+}
+
+// checkFailure returns an error if the saved trial broke down at its last response, and a fork with just the
+// same responses has not. A trace does not keep all about a response, such as that a filter refused it.
+func (f *fork) checkFailure(t *Trace) error {
+	if f == nil {
+		return nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	whole := f.after == len(f.responses) && !f.live && !f.askedLive && f.turn == len(f.saved.UserTurns())
+	if !whole || f.saved.FailureKind != KindAgentError || t.wentWrong() {
+		return nil
+	}
+	f.departure = fmt.Errorf("the agent failed then, and not now (%s); to try a fix, serve one response fewer", display.Line(f.saved.Failure, 300))
+	return f.explain()
 }
 
 func (f *fork) explain() error {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/display"
+	"github.com/windtunnel/windtunnel/internal/modelwatch"
 )
 
 // maxReplyBytes is the most that an agent may say in one user turn, its account included.
@@ -31,10 +32,11 @@ func (c *conversation) withinLimits(reply Reply) Reply {
 	return Reply{Text: display.Cap(reply.Text, detailLimit)}
 }
 
-// record adds a reply to the trace, and to the history of later turns. Observed are the steps
-// that the stand-in saw, and asides the indexes of those of the reply that are a [Turn.Aside].
-func (c *conversation) record(reply Reply, observed []Step, asides []int, took time.Duration) {
+// record adds a reply to the trace, and to the history of later turns. Observed are the steps that the stand-in saw.
+func (c *conversation) record(reply Reply, observed []Step, took time.Duration) {
 	t := c.trace
+	responses := c.provider.TakeResponses(len(reply.Steps))
+	offeredTools := slices.ContainsFunc(responses, func(r modelwatch.Response) bool { return !r.Toolless })
 	seen := map[[2]string]bool{}
 	for _, step := range observed {
 		for _, result := range step.Results {
@@ -45,12 +47,16 @@ func (c *conversation) record(reply Reply, observed []Step, asides []int, took t
 	answer := Turn{Message: Message{Role: "assistant", Content: reply.Text}, Latency: took}
 	for i, step := range reply.Steps {
 		m := Message{Role: "assistant", Content: step.Text, ToolCalls: slices.Clone(step.Calls), Opaque: step.Opaque}
-		aside := slices.Contains(asides, i)
+		turn := Turn{
+			Message: m, Step: true, Truncated: step.Truncated, Usage: step.Usage,
+			Aside: offeredTools && responses[i].Toolless, Waited: responses[i].Waited.Truncate(time.Microsecond), // as a file has it
+		}
 		if i == len(reply.Steps)-1 && len(step.Calls) == 0 && (step.Text == reply.Text || step.Text == "") {
-			answer.Step, answer.Usage, answer.Opaque, answer.Truncated, answer.Aside = true, step.Usage, step.Opaque, step.Truncated, aside
+			turn.Content, turn.ToolCalls, turn.Latency = reply.Text, nil, took
+			answer = turn
 			break
 		}
-		t.Turns = append(t.Turns, Turn{Message: m, Step: true, Truncated: step.Truncated, Aside: aside, Usage: step.Usage})
+		t.Turns = append(t.Turns, turn)
 		for _, result := range step.Results {
 			result.Role = "tool"
 			t.Turns = append(t.Turns, Turn{Message: result, Observed: seen[[2]string{result.ToolCallID, result.Content}]})

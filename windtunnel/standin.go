@@ -96,8 +96,6 @@ type ModelAccount struct {
 	Unfinished map[int]string
 	// Models has, by a step's index, the name of the model that the agent asked for.
 	Models map[int]string
-	// Toolless has the index of each step whose request offered the model no tool.
-	Toolless []int
 }
 
 // unfinishedAnswer says why an agent's answer is no whole response of its

@@ -93,6 +93,8 @@ type Turn struct {
 	Observed bool
 	// Usage is what the message cost: the agent's model, or a simulated user's.
 	Usage Usage
+	// Waited is how long the model took over this response, if that was seen.
+	Waited time.Duration
 	// Latency is the time that the agent took over a user turn, on its last message.
 	Latency time.Duration
 }

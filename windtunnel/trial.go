@@ -155,7 +155,7 @@ func (r *trialRun) converse(ctx context.Context) time.Duration {
 	c := &conversation{
 		scenario: r.plan.scenario, caps: r.plan.caps, timeout: r.plan.options.Timeout,
 		agent: r.worker.agent, standIn: r.worker.standIn, interceptor: r.worker.interceptor, underway: &r.worker.witness.underway,
-		trace: r.trace, recorder: r.recorder, injector: r.injector, provider: &r.provider, fork: newFork(r.plan.options, r.recorder),
+		trace: r.trace, recorder: r.recorder, injector: r.injector, provider: &r.provider, fork: newFork(r.plan.options, r.recorder, r.files.Dir),
 	}
 	timeLeft := c.run(ctx)
 	r.calledNothing = c.offeredTools && r.trace.Accounted && len(r.trace.claimed()) == 0

@@ -40,13 +40,28 @@ func (set settings) spend(t *windtunnel.Trace) {
 	for _, turn := range t.Turns { // a simulated user's too
 		tokens += turn.Usage.Total()
 	}
-	askedModel := t.ForkOf == "" || len(t.Steps()) > t.ForkAfter
+	uncounted := t.Usage().Total() == 0
+	if t.ForkOf != "" { // its saved responses have their usage, and are free
+		paid := agentUsage(t.Bill)
+		tokens -= t.Usage().Total() - paid.Total()
+		uncounted = paid.Total() == 0 && len(t.Steps()) > t.ForkAfter
+	}
 	for _, m := range []*meter{set.spent, &binarySpent} {
 		m.tokens.Add(int64(tokens))
-		if t.Usage().Total() == 0 && askedModel && t.Failure == "" && t.Broken == "" {
+		if uncounted && t.Failure == "" && t.Broken == "" {
 			m.uncounted.Store(true)
 		}
 	}
+}
+
+// agentUsage returns the tokens that the agent was charged for.
+func agentUsage(bill windtunnel.Bill) (sum windtunnel.Usage) {
+	for _, charge := range bill {
+		if charge.Role == "agent" {
+			sum = sum.Add(charge.Usage)
+		}
+	}
+	return sum
 }
 
 // withinBudget says why no further trial may start, or returns nil.

@@ -1,6 +1,7 @@
 package wttest
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,9 @@ func canFork(r windtunnel.Runtime) bool {
 func (p plan) forking(t *testing.T) plan {
 	t.Helper()
 	saved := p.target.load(t)
+	if responses := len(saved.Steps()); p.target.after > responses {
+		fatalf(t, "%s: the trace has %s of the model, so the number must be from 0 to %d", p.target.forkSetting, display.Plural(responses, "response"), responses)
+	}
 	p.scenario.Reliability = windtunnel.Reliability{}
 	p.options.Trials, p.options.Fork, p.options.ForkAfter = max(1, p.settings.Trials), saved, p.target.after
 	if changes := p.changesSince(saved); len(changes) > 0 {
@@ -70,9 +74,9 @@ func (p plan) explain(t *testing.T) {
 		fatalf(t, "%s: no fork ran: %s", p.target.forkSetting, result.Reason)
 	}
 	lines := []string{result.String(), fmt.Sprintf("%s, %s to the model; %s",
-		display.Plural(len(forks.Trials), "fork"), display.Plural(result.Requests, "request"), spending(forks.Usage(), forks.Bill()))}
-	if earlier, err := store.LoadWhy(p.target.Path); result.Answer == store.Undecided && err == nil && earlier.Answer != store.Undecided {
-		lines = append(lines, "this is not saved, since an earlier search of the trial reached an answer")
+		display.Plural(len(forks.Trials), "fork"), display.Plural(result.Requests, "request"), spending(agentUsage(forks.Bill()), forks.Bill()))}
+	if why := p.target.keepsEarlier(result); why != "" {
+		lines = append(lines, "this is not saved, since "+why)
 	} else if path, err := store.SaveWhy(p.target.Path, result); err != nil {
 		lines = append(lines, "this could not be saved: "+err.Error())
 	} else {
@@ -80,11 +84,38 @@ func (p plan) explain(t *testing.T) {
 		lines = append(lines, "saved: "+display.Name(disk.FromModule(path)))
 	}
 	if result.Answer == store.DecisiveStep {
+		if drawOf(p.scenario, saved).User.Model != nil && endsTurn(saved, result.Step) {
+			lines = append(lines, "the simulated user's next message is served with that response, so it may be the cause")
+		}
 		try := forkSetting{id: shortID(saved), after: result.Step - 1}
 		lines = append(lines, "try a fix from there: "+display.Name(commandLine(t.Name(), []string{try.String(), "WT_TRIALS=10"}, "WT_WHY", "WT_SEED")))
 	}
 	p.settings.warn(t, forks.Warnings())
 	errorf(t, "%s", strings.Join(lines, "\n"))
+}
+
+// endsTurn reports whether a message of the user follows a response.
+func endsTurn(t *windtunnel.Trace, response int) bool {
+	for _, turn := range t.Turns {
+		if turn.Step && !turn.Planted {
+			response--
+		} else if response == 0 && turn.Role == "user" {
+			return true
+		}
+	}
+	return false
+}
+
+// keepsEarlier says why a search's result must not replace the one that is saved, or returns "".
+func (s *target) keepsEarlier(result store.Why) string {
+	switch earlier, err := store.LoadWhy(s.Path); {
+	case err != nil || earlier.Answer == store.Undecided:
+	case result.Answer == store.Undecided:
+		return "an earlier search of the trial reached an answer"
+	case earlier.Label == s.batch.Label && result.Label != s.batch.Label:
+		return "an earlier search ran on the trial's own variant, " + display.Name(earlier.Label)
+	}
+	return ""
 }
 
 // requireFailure ends the test unless the target failed when it ran, or fails today's checks.
@@ -107,6 +138,8 @@ func (p plan) search(t *testing.T) (store.Why, windtunnel.Batch) {
 	const plenty = 1000 // so that only the runtime and the settings limit the workers
 	p.options.Trials = plenty
 	search := why.New(p.options.Fork, p.options.Workers(p.scenario))
+	ctx, done := testContext(t)
+	defer done()
 	var all windtunnel.Batch
 	for {
 		if p.options.ForkAfter, p.options.Trials = search.Next(); p.options.Trials == 0 {
@@ -115,11 +148,14 @@ func (p plan) search(t *testing.T) (store.Why, windtunnel.Batch) {
 		round, err := p.runBatch(t, nil)
 		all.Trials = append(all.Trials, round.Trials...)
 		for _, fork := range round.Trials {
-			if round.Broken == "" || round.Stopped { // else any of them may be unsound
+			cut := ctx.Err() != nil && fork.Score.Verdict == windtunnel.Invalid
+			if !cut && (round.Broken == "" || round.Stopped) { // in a batch that broke, any may be unsound
 				search.Add(fork)
 			}
 		}
 		switch began := round.Elapsed > 0; {
+		case ctx.Err() != nil:
+			search.Stop("stopped: " + context.Cause(ctx).Error())
 		case err != nil && !began && p.options.ForkAfter > 0:
 			search.Refuse(p.options.ForkAfter, err)
 		case err != nil:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -65,6 +66,16 @@ func testName(id string) (name string, here bool) {
 	}
 	top, _, _ := strings.Cut(name, "/")
 	return name, here && strings.HasPrefix(top, "Test") && !strings.Contains(top, ".")
+}
+
+// hasPackage reports whether the module has tests in the package that a test's id names.
+func hasPackage(id string) bool {
+	dir, _, inFolder := strings.Cut(id, ".Test")
+	if !inFolder {
+		dir = "."
+	}
+	entries, _ := os.ReadDir(disk.InModule(dir)) // a folder that is gone has none
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasSuffix(e.Name(), "_test.go") })
 }
 
 // hasTest reports whether this binary may have the function of the named test. Package testing

@@ -34,7 +34,7 @@ type plan struct {
 func prepare(t *testing.T, s windtunnel.Scenario, o Options) plan {
 	t.Helper()
 	p := readPlan(t, s, o)
-	if p.target = findTarget(t); p.target != nil && !p.target.takes(t, s, o) {
+	if p.target = findTarget(t); p.target != nil && !p.target.takes(t, p) {
 		p.passedOver = true
 		return p
 	}

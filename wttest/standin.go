@@ -72,7 +72,8 @@ func (p *plan) chooseStandIn(t *testing.T) windtunnel.StandIn {
 	default:
 		logf(t, "-run or -skip leaves trials out, so the model is live and %s stays as it is", recordingPath(t, p.scenario))
 	}
-	if caps.StandIn && (!caps.OwnSteps || p.options.Intercept || needsStandIn(drawOf(p.scenario, nil), caps)) {
+	_, servesItself := p.options.Runtime.(windtunnel.ModelSeam) // as the built-in loop serves a fork's responses
+	if caps.StandIn && (!caps.OwnSteps || p.target != nil && !servesItself || p.options.Intercept || needsStandIn(drawOf(p.scenario, nil), caps)) {
 		return mockmodel.PassThrough()
 	}
 	return windtunnel.StandIn{}

@@ -133,13 +133,13 @@ func (s *target) expectOwner(t *testing.T) (madeIt bool) {
 
 // takes reports whether a scenario owns the trial, and skips the test of any other. Only a test
 // that made the trial goes on, since a later call in it may have the right scenario.
-func (s *target) takes(t *testing.T, scenario windtunnel.Scenario, o Options) bool {
+func (s *target) takes(t *testing.T, p plan) bool {
 	t.Helper()
-	if scenario.Name == s.batch.Scenario.Name && !s.leftToItsTest(t, o) {
+	if p.scenario.Name == s.batch.Scenario.Name && !s.leftToItsTest(t, p.settings.Options) && !s.ranBeside(t, p.options.Label) {
 		owned.Store(s.RunID, nil)
 		return true
 	}
-	if o.inGroup || !s.expectOwner(t) {
+	if p.settings.inGroup || !s.expectOwner(t) {
 		skipf(t, "%s", s.origin())
 	}
 	return false
@@ -154,7 +154,7 @@ func (s *target) leftToItsTest(t *testing.T, o Options) bool {
 	case s.batch.Test == "" || s.batch.Test == testID(t):
 		return false
 	case !here:
-		return s.ranIn(t)
+		return s.ranIn(t) || hasPackage(s.batch.Test)
 	case !hasTest(name) || !testFilter()(name):
 		return false
 	case top(name) != top(t.Name()):
@@ -162,6 +162,15 @@ func (s *target) leftToItsTest(t *testing.T, o Options) bool {
 	}
 	// Whether a subtest still exists cannot be known.
 	return s.ranIn(t) || o.inGroup && parentTest(name) == parentTest(t.Name())
+}
+
+// ranBeside reports whether t ran the scenario under another label in the same run as the trial,
+// so that the call with that label is of another agent.
+func (s *target) ranBeside(t *testing.T, label string) bool {
+	return label != s.batch.Label && s.batch.Test == testID(t) && slices.ContainsFunc(s.runs.Batches, func(b store.Batch) bool {
+		return b.Label == label && b.Test == s.batch.Test && b.Invocation == s.batch.Invocation && b.Scenario.Name == s.batch.Scenario.Name &&
+			b.Invocation != invocation // else the test has just made the trial, and forks it on purpose
+	})
 }
 
 // ranIn reports whether t has saved batches of its own of the trial's scenario.

@@ -4,11 +4,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
 // AgentFolder makes a temporary folder for an agent. A replay knows such a folder by
 // its name, and lets it differ from the recorded one.
 func AgentFolder() (string, error) { return os.MkdirTemp("", "windtunnel-agent-") }
+
+// AgentFolderName matches the name of a folder that [AgentFolder] has made.
+var AgentFolderName = regexp.MustCompile(`windtunnel-agent-\d+`)
 
 // RemoveFolder also removes what an agent made read-only, as package caches do.
 func RemoveFolder(dir string) error {

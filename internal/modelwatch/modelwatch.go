@@ -15,9 +15,10 @@ const maxWarnings = 20
 
 // A Watch holds what was seen in one trial. The zero value is ready to use.
 type Watch struct {
-	mu       sync.Mutex
-	warnings []string
-	backoffs []*backoff
+	mu        sync.Mutex
+	warnings  []string
+	backoffs  []*backoff
+	responses [2][]Response // of this user turn, by Observer
 
 	pending     int           // requests that await a response
 	silentSince time.Time     // since when requests have gone unanswered, or zero

@@ -121,7 +121,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 		return t.unusable(r, answer, "reading the provider's response", err)
 	}
 	step, answer.decoded = decoded.Step, &decoded
-	t.noteStep(r, decoded, planted)
+	t.noteStep(r, decoded, planted, time.Since(sent))
 	return answer
 }
 
@@ -147,7 +147,7 @@ func (t *turn) plant(r *request) (planted bool) {
 	return planted
 }
 
-func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
+func (t *turn) noteStep(r *request, decoded wire.Response, planted bool, waited time.Duration) {
 	t.clearTroubles(r)
 	t.Answered()
 	if len(decoded.Calls) > 0 {
@@ -159,9 +159,7 @@ func (t *turn) noteStep(r *request, decoded wire.Response, planted bool) {
 	if why := decoded.Unfinished(); why != "" {
 		t.account.Unfinished[len(t.account.Steps)] = why
 	}
-	if len(r.Tools) == 0 {
-		t.account.Toolless = append(t.account.Toolless, len(t.account.Steps))
-	}
+	modelwatch.Responded(t.ctx, modelwatch.StandIn, modelwatch.Response{Waited: waited, Toolless: len(r.Tools) == 0})
 	t.account.Models[len(t.account.Steps)] = r.Model
 	t.account.Steps, t.account.Planted = append(t.account.Steps, decoded.Step), t.account.Planted || planted
 }

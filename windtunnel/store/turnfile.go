@@ -21,6 +21,7 @@ type turnFile struct {
 	Calls      []toolCallFile    `json:"tool_calls"`
 	Results    []json.RawMessage `json:"tool_results"`
 	Latency    float64           `json:"latency_ms"`
+	Waited     float64           `json:"waited_ms,omitempty"`
 	ToolCallID string            `json:"tool_call_id,omitempty"`
 	IsError    bool              `json:"is_error,omitempty"`
 	Step       bool              `json:"step,omitempty"`
@@ -77,7 +78,7 @@ type toolCallFile struct {
 
 func encodeTurn(t windtunnel.Turn) turnFile {
 	return turnFile{
-		Role: t.Role, Content: content(t.Content), Results: []json.RawMessage{}, Latency: millis(t.Latency),
+		Role: t.Role, Content: content(t.Content), Results: []json.RawMessage{}, Latency: millis(t.Latency), Waited: millis(t.Waited),
 		ToolCallID: t.ToolCallID, IsError: t.IsError, Step: t.Step, Truncated: t.Truncated, Aside: t.Aside,
 		Planted: t.Planted, Observed: t.Observed, Usage: usageFile(t.Usage),
 		Calls: list(convert(t.ToolCalls, func(c windtunnel.ToolCall) toolCallFile {
@@ -98,7 +99,7 @@ func decodeTurn(f turnFile, foreign bool) []windtunnel.Turn {
 			ToolCalls: convert(f.Calls, decodeToolCall),
 		},
 		Step: f.Step || foreign && f.Role == "assistant", Truncated: f.Truncated, Aside: f.Aside, Planted: f.Planted, Observed: f.Observed,
-		Usage: windtunnel.Usage(f.Usage), Latency: fromMillis(f.Latency),
+		Usage: windtunnel.Usage(f.Usage), Latency: fromMillis(f.Latency), Waited: fromMillis(f.Waited),
 	}}
 	switch {
 	case f.Role != "tool":

@@ -16,7 +16,7 @@ type Why struct {
 	Answer WhyAnswer
 	// Step is the decisive response. It is 0 unless the answer is [DecisiveStep].
 	Step int
-	// Reason says why the search stopped, if the answer is [Undecided].
+	// Reason says why the search stopped, if the answer is [Undecided]. With [NoOneStep] it may say what was seen instead.
 	Reason string
 	// Responses is how many the trial has.
 	Responses int
@@ -134,6 +134,9 @@ func (w Why) headline() string {
 	case FailsFromStart:
 		return fmt.Sprintf("it fails from the start: of the forks with no saved response %s", start)
 	case NoOneStep:
+		if w.Reason != "" {
+			return "no one step is decisive: " + display.Line(w.Reason, 600)
+		}
 		return fmt.Sprintf("no one step is decisive: of the forks with no saved response %s, and no single response is shown to turn them from passing to failing", start)
 	case DoesNotFailAgain:
 		return fmt.Sprintf("it does not fail again: of the forks with every saved response %s", end)

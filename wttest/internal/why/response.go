@@ -2,6 +2,8 @@ package why
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,8 +22,9 @@ const (
 
 // A response is one of the model's, as it is shown.
 type response struct {
-	text string
-	key  string // the same for responses that make the same calls, or say the same
+	text  string
+	key   string            // the same for responses that make the same calls, or say the same
+	whole [sha256.Size]byte // the same only if they do both
 }
 
 // counterpart returns the response that a trace has in the place of one of the saved trial,
@@ -32,7 +35,8 @@ func counterpart(saved *windtunnel.Trace, index int, of *windtunnel.Trace) respo
 	}
 	own := steps(saved)
 	aside := own[index].Aside
-	otherKind := func(turn windtunnel.Turn) bool { return turn.Aside != aside }
+	marked := slices.ContainsFunc(own, func(turn windtunnel.Turn) bool { return turn.Aside }) // an older trace has no such marks
+	otherKind := func(turn windtunnel.Turn) bool { return marked && turn.Aside != aside }
 	rank := len(slices.DeleteFunc(own[:index], otherKind))
 	if theirs := slices.DeleteFunc(steps(of), otherKind); rank < len(theirs) {
 		return describe(theirs[rank])
@@ -42,11 +46,13 @@ func counterpart(saved *windtunnel.Trace, index int, of *windtunnel.Trace) respo
 
 func describe(turn windtunnel.Turn) response {
 	var calls []string
+	whole := fmt.Appendf(nil, "%q %v", strings.TrimSpace(turn.Content), turn.Truncated)
 	for _, call := range turn.ToolCalls {
 		args, err := exactjson.Canonical(call.Args)
 		if err != nil {
 			args = call.Args
 		}
+		whole = fmt.Appendf(whole, " %q %q", call.Name, args)
 		calls = append(calls, call.Name+" "+display.Cap(secret.Mask(string(args)), textLimit))
 	}
 	var parts []string
@@ -62,7 +68,7 @@ func describe(turn windtunnel.Turn) response {
 	if turn.Truncated {
 		parts = append(parts, "is cut off at the token limit")
 	}
-	return response{text: strings.Join(parts, " and "), key: parts[0]}
+	return response{text: strings.Join(parts, " and "), key: parts[0], whole: sha256.Sum256(whole)}
 }
 
 // commonest groups like responses, and returns the largest groups.

@@ -152,7 +152,7 @@ func (s *Search) confirmStep(step int) (served, forks int) {
 	case after.blocked():
 		return s.giveUp(step)
 	case before.rate() > 0.5 && after.rate() <= mostAfter && stats.Significant(stats.Fisher(before.Passed, before.judged(), after.Passed, after.judged()), level):
-		s.answer, s.step = store.DecisiveStep, step
+		s.name(step)
 		return 0, 0
 	case moreAfter > 0 && (after.judged() <= before.judged() || moreBefore == 0):
 		return step, moreAfter
@@ -160,6 +160,21 @@ func (s *Search) confirmStep(step int) (served, forks int) {
 		return step - 1, moreBefore
 	}
 	return s.confirmStart()
+}
+
+// name gives a step as the answer, unless the passing forks mostly gave that very response. What
+// differs is then what came with it in the saved trial, as when a mock fails now and then.
+func (s *Search) name(step int) {
+	saved, same := counterpart(s.saved, step-1, s.saved), 0
+	for _, r := range s.points[step-1].instead {
+		if r.whole == saved.whole {
+			same++
+		}
+	}
+	if s.answer, s.step = store.DecisiveStep, step; 2*same > s.points[step-1].Passed {
+		s.answer, s.step = store.NoOneStep, 0
+		s.reason = fmt.Sprintf("forks fail after response %d, but %d of those that passed gave the same one, so look at what followed it: a tool's result, or the user's message", step, same)
+	}
 }
 
 // confirmEnd finds out whether forks with all the saved responses mostly pass.
@@ -206,7 +221,7 @@ func (s *Search) withoutStep() store.WhyAnswer {
 }
 
 func (s *Search) giveUp(at int) (served, forks int) {
-	s.Stop(fmt.Sprintf("the search needs forks with %d of the saved responses, and those are INVALID: %s", at, s.points[at].trouble))
+	s.Stop(fmt.Sprintf("the search needs forks with %d of the saved responses, and those cannot be judged: %s", at, s.points[at].trouble))
 	return 0, 0
 }
 

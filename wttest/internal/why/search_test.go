@@ -16,16 +16,16 @@ import (
 // invalid stands in a list of pass rates for a point whose forks are INVALID.
 const invalid = -1
 
-func trace(responses int) *windtunnel.Trace {
-	return &windtunnel.Trace{Turns: slices.Repeat([]windtunnel.Turn{{Step: true}}, responses)}
+func trace(responses int, text string) *windtunnel.Trace {
+	return &windtunnel.Trace{Turns: slices.Repeat([]windtunnel.Turn{{Step: true, Message: windtunnel.Message{Content: text}}}, responses)}
 }
 
 // search runs a search whose forks pass at the given rate after each number of responses.
-func search(r *rand.Rand, rates []float64, atOnce int) store.Why {
-	s := why.New(trace(len(rates)-1), atOnce)
+func search(r *rand.Rand, rates []float64, atOnce int, forksSay string) store.Why {
+	s := why.New(trace(len(rates)-1, "Left."), atOnce)
 	for served, forks := s.Next(); forks > 0; served, forks = s.Next() {
 		for range forks {
-			fork := windtunnel.Trial{Trace: trace(len(rates) - 1), Score: windtunnel.Score{Verdict: windtunnel.Fail}}
+			fork := windtunnel.Trial{Trace: trace(len(rates)-1, forksSay), Score: windtunnel.Score{Verdict: windtunnel.Fail}}
 			if fork.Trace.ForkAfter = served; rates[served] == invalid {
 				fork.Score.Verdict, fork.Score.Integrity.Detail = windtunnel.Invalid, "it departs"
 			} else if r.Float64() < rates[served] {
@@ -79,7 +79,7 @@ func TestSearchesAreMostlyRightAndSeldomNameAWrongStep(t *testing.T) {
 				right, wrong, requests, most, length := 0.0, 0.0, 0, 0, 0
 				for range searches {
 					rates, step := c.trial(r)
-					w := search(r, rates, atOnce)
+					w := search(r, rates, atOnce, "Right.")
 					if w.Answer == c.want && w.Step == step {
 						right++
 					} else if w.Step != 0 {
@@ -97,15 +97,22 @@ func TestSearchesAreMostlyRightAndSeldomNameAWrongStep(t *testing.T) {
 }
 
 func TestASearchGoesOnBeforeAPointThatIsRefused(t *testing.T) {
-	s := why.New(trace(2), 1)
+	s := why.New(trace(2, "Left."), 1)
 	for served, forks := s.Next(); forks > 0; served, forks = s.Next() {
 		if served == 2 {
 			s.Refuse(served, errors.New("it is masked"))
 			continue
 		}
-		fork := trace(2)
+		fork := trace(2, "Right.")
 		fork.ForkAfter = served
 		s.Add(windtunnel.Trial{Trace: fork, Score: windtunnel.Score{Verdict: windtunnel.Pass}})
 	}
 	testkit.Holds(t, s.Result().String(), "undecided: the search needs forks with 2 of the saved responses", "it is masked")
+}
+
+func TestAResponseThatPassingForksGaveTooIsNotBlamed(t *testing.T) {
+	w := search(rand.New(rand.NewPCG(1, 1)), cliff(3, 2, 1, 0), 1, "Left.")
+	if testkit.Holds(t, w.String(), "no one step", "forks fail after response 2", "gave the same one"); w.Step != 0 {
+		t.Errorf("step %d is named", w.Step)
+	}
 }
