@@ -2,10 +2,15 @@ package windtunnel_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
+	"time"
 
 	"github.com/windtunnel/windtunnel/internal/testkit"
 	"github.com/windtunnel/windtunnel/mockmcp"
@@ -192,4 +197,53 @@ func ExampleOptions_fork() {
 	// Output:
 	// 1 PASS
 	// 2 FAIL
+}
+
+func TestServedResponsesCountTowardsTimeAndTokensButAreFree(t *testing.T) {
+	s := testkit.Scenario()
+	s.Policies = []windtunnel.Policy{{Name: "quick", Check: scorers.MaxDuration(time.Minute)}, {Name: "brief", Check: scorers.MaxTokens(60)}}
+	answers := runtimes.Loop(func(context.Context, windtunnel.ModelRequest) (windtunnel.Step, error) { return testkit.Answer, nil })
+	fork := func(saved *windtunnel.Trace, after int) windtunnel.Trial {
+		return testkit.Run(t, s, windtunnel.Options{Runtime: answers, Fork: saved, ForkAfter: after}).Trials[0]
+	}
+	saved := savedTrace(t, s, testkit.Track, testkit.Track, testkit.Answer)
+	first := fork(saved, 1)
+	if testkit.Expect(t, first, windtunnel.Pass); len(first.Trace.Bill) != 1 || first.Trace.Bill[0].Usage != testkit.Answer.Usage {
+		t.Errorf("the bill is %+v", first.Trace.Bill)
+	}
+	testkit.Expect(t, fork(saved, 2), windtunnel.Fail, "brief")
+
+	saved.Turns[1].Waited = 90 * time.Second
+	testkit.Expect(t, fork(saved, 1), windtunnel.Fail, "quick")
+
+	for i := range saved.Turns { // as in an older trace, which has only the time of the whole turn
+		saved.Turns[i].Waited = 0
+	}
+	saved.Source, saved.Turns[len(saved.Turns)-1].Latency = windtunnel.Live, 5*time.Minute
+	testkit.Expect(t, fork(saved, 1), windtunnel.Fail, "quick")
+}
+
+func TestAFailureThatTheResponsesDoNotShowIsNoPassOfAFork(t *testing.T) {
+	saved := savedTrace(t, testkit.Scenario(), testkit.Track, testkit.Answer)
+	saved.Failure, saved.FailureKind = "the model refused", windtunnel.KindAgentError
+	o := windtunnel.Options{Runtime: runtimes.Script(testkit.Track, testkit.Answer), Fork: saved, ForkAfter: 2}
+	testkit.Expect(t, testkit.Run(t, testkit.Scenario(), o).Trials[0], windtunnel.Invalid, "the agent failed then, and not now (the model refused)")
+	o.ForkAfter = 1
+	testkit.Expect(t, testkit.Run(t, testkit.Scenario(), o).Trials[0], windtunnel.Pass)
+}
+
+func TestASavedPathLeadsIntoTheForksOwnFolder(t *testing.T) {
+	s := windtunnel.Scenario{Name: "notes", Prompt: "Write it down.", Files: fstest.MapFS{"old.txt": {}}, Outcome: scorers.FileContains("new.txt", "noted")}
+	writer := runtimes.Func(func(ctx context.Context, setup windtunnel.Setup, _ windtunnel.Request) (windtunnel.Reply, error) {
+		step, saved, err := windtunnel.SavedResponse(ctx, windtunnel.ModelRequest{})
+		if !saved {
+			step.Text = filepath.Join(setup.WorkDir, "new.txt")
+		}
+		return windtunnel.Reply{Text: step.Text, Steps: []windtunnel.Step{step}}, errors.Join(err, os.WriteFile(step.Text, []byte("noted"), 0o600))
+	}, runtimes.WithFiles())
+	saved := testkit.Run(t, s, windtunnel.Options{Runtime: writer}).Trials[0].Trace
+	testkit.Expect(t, testkit.Run(t, s, windtunnel.Options{Runtime: writer, Fork: saved, ForkAfter: 1}).Trials[0], windtunnel.Pass)
+
+	s.Files, s.Outcome, s.TargetFacts = nil, nil, [][]string{{"new.txt"}}
+	testkit.Expect(t, testkit.Run(t, s, windtunnel.Options{Runtime: runtimes.Script(), Fork: saved, ForkAfter: 1}).Trials[0], windtunnel.Invalid, "names a temporary folder")
 }

@@ -1,9 +1,11 @@
 package windtunnel
 
 import (
+	"bytes"
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/windtunnel/windtunnel/internal/disk"
@@ -48,27 +50,35 @@ func savedSteps(t *Trace) []savedStep {
 	return saved
 }
 
-// again returns the response as a fork serves it. A path in the saved trial's folder is moved
-// to the fork's: the folder with the scenario's Files, or else the one that the request names.
+// again returns the response as a fork serves it. A path in the saved trial's folder is moved to the fork's.
 func (s savedStep) again(asked []Message, workDir string) (Step, error) {
 	step := Step{Text: s.Text, Calls: slices.Clone(s.Calls), Usage: s.Usage, Truncated: s.Truncated}
-	then := foldersIn(Message{Content: s.Text, ToolCalls: s.Calls})
-	if len(then) > 0 && workDir == "" {
-		if now := foldersIn(asked...); len(now) == 1 {
-			workDir = now[0]
-		}
+	for i := range step.Calls {
+		step.Calls[i].Rejected = false // that is for the agent to do again
 	}
-	if len(then) > 1 || len(then) == 1 && workDir == "" {
+	then := foldersIn(Message{Content: s.Text, ToolCalls: s.Calls})
+	if len(then) == 0 {
+		return step, nil
+	}
+	now := counterparts(then[0], asked, workDir)
+	if len(then) > 1 || len(now) != 1 {
 		return Step{}, errors.New("the next response names a temporary folder of that trial, and it is not known which is this one's")
 	}
-	step.Text = disk.AgentFolderName.ReplaceAllLiteralString(step.Text, filepath.Base(workDir))
+	step.Text = strings.ReplaceAll(step.Text, then[0], now[0])
 	for i, call := range step.Calls {
-		step.Calls[i].Rejected = false // that is for the agent to do again
-		if len(then) > 0 {
-			step.Calls[i].Args = disk.AgentFolderName.ReplaceAllLiteral(call.Args, []byte(filepath.Base(workDir)))
-		}
+		step.Calls[i].Args = bytes.ReplaceAll(call.Args, []byte(then[0]), []byte(now[0]))
 	}
 	return step, nil
+}
+
+// counterparts returns the fork's folders that may stand for a saved one: that with
+// the scenario's Files, or else those of the same depth that the model is told of.
+func counterparts(saved string, asked []Message, workDir string) []string {
+	nested := func(name string) bool { return strings.ContainsAny(name, `/\`) }
+	if workDir != "" && !nested(saved) {
+		return []string{filepath.Base(workDir)}
+	}
+	return slices.DeleteFunc(foldersIn(asked...), func(name string) bool { return nested(name) != nested(saved) })
 }
 
 // foldersIn returns the name of each agent's folder that the messages speak of, once.

@@ -10,6 +10,7 @@ import (
 	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/internal/secret"
+	"github.com/windtunnel/windtunnel/internal/wire"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 	"github.com/windtunnel/windtunnel/wttest/internal/why"
@@ -88,7 +89,7 @@ func (p plan) explain(t *testing.T) {
 			lines = append(lines, "the simulated user's next message is served with that response, so it may be the cause")
 		}
 		try := forkSetting{id: shortID(saved), after: result.Step - 1}
-		lines = append(lines, "try a fix from there: "+display.Name(commandLine(t.Name(), []string{try.String(), "WT_TRIALS=10"}, "WT_WHY", "WT_SEED")))
+		lines = append(lines, "try a fix from there: "+display.Name(commandLine(t.Name(), withProvider(try.String(), "WT_TRIALS=10"), "WT_WHY", "WT_SEED")))
 	}
 	p.settings.warn(t, forks.Warnings())
 	errorf(t, "%s", strings.Join(lines, "\n"))
@@ -174,11 +175,22 @@ func (r *reporter) whyLine(test string, trial windtunnel.Trial) string {
 	if !r.forkable || trial.Score.Verdict != windtunnel.Fail || trial.Path == "" || t.ForkOf != "" || !slices.ContainsFunc(t.Turns, func(turn windtunnel.Turn) bool { return turn.Step }) {
 		return ""
 	}
-	set := []string{assignment("WT_WHY", shortID(t))}
+	set := withProvider(assignment("WT_WHY", shortID(t)))
 	if r.replays {
 		set = append(set, "WT_MODEL_MODE="+string(Live))
 	}
 	return commandLine(test, set, "WT_RESCORE", "WT_RESCORE_WRITE", "WT_SEED", "WT_TRIALS") + " -v -timeout 1h"
+}
+
+// withProvider adds the provider's address to a command's assignments, so that
+// the many requests of forks go where the trial's went, and not to the vendor.
+func withProvider(set ...string) []string {
+	for _, vendor := range []*wire.Vendor{wire.OpenAI, wire.Anthropic} {
+		if address := getenv(vendor.URLVariable); address != "" {
+			set = append(set, assignment(vendor.URLVariable, address))
+		}
+	}
+	return set
 }
 
 // shortID returns as much of a run's id as its file's name has.

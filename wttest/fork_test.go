@@ -77,7 +77,7 @@ func (s subject) under(env ...string) subject {
 	return s
 }
 
-var offeredWhy = regexp.MustCompile(`why: .*WT_WHY=(\w{8}) `)
+var offeredWhy = regexp.MustCompile(`why: OPENAI_BASE_URL=.*WT_WHY=(\w{8}) `)
 
 // failedRun runs a test that fails, and returns the id in the command that its output offers.
 func (s subject) failedRun(pattern string) string {
@@ -156,9 +156,11 @@ func TestWhyShowsTheStepAndIsNoSample(t *testing.T) {
 		t.Errorf("the runs folder had %s, and now has %s", before, after)
 	}
 
+	model.set(4, 1)
+	s.under("WT_WHY="+id, "WT_MODEL=worse").expect("^TestMaze$", false, "it fails from the start", "this is not saved")
 	s.under("WT_WHY="+id, "WT_TOKEN_BUDGET=300", "WT_PARALLEL=1").expect("^TestMaze$", false, "undecided", "the token budget is spent", "this is not saved")
 	if why := s.whyOf(id); why.Step != 4 {
-		t.Errorf("a search that was stopped has replaced the answer: %s", why)
+		t.Errorf("a search that was stopped, or of another model, has replaced the answer: %s", why)
 	}
 }
 
@@ -216,6 +218,8 @@ func TestForksFindTheirScenarioWhereverItRuns(t *testing.T) {
 	for pattern, texts := range map[string][]string{
 		"TestMazeAfterAnother":    {"!greeting"},
 		"TestMazeList/fresh_maze": {"--- SKIP: TestMazeList/maze", "--- PASS: TestMazeList/fresh_maze"},
+		"TestMazeOnTwoAgents":     {"!of second"},
+		"TestMazeOnOwnSteps":      nil,
 		"TestMazeSuite":           {"!baseline"},
 		"TestMazeMatrix/t1":       {"--- SKIP: TestMazeMatrix/t0", "--- PASS: TestMazeMatrix/t1"},
 		"TestMazeSweep":           {"--- PASS: TestMazeSweep/trial_01"},

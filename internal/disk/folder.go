@@ -11,8 +11,8 @@ import (
 // its name, and lets it differ from the recorded one.
 func AgentFolder() (string, error) { return os.MkdirTemp("", "windtunnel-agent-") }
 
-// AgentFolderName matches the name of a folder that [AgentFolder] has made.
-var AgentFolderName = regexp.MustCompile(`windtunnel-agent-\d+`)
+// AgentFolderName matches the name of a folder that [AgentFolder] has made, with that of a command's working folder in it.
+var AgentFolderName = regexp.MustCompile(`windtunnel-agent-\d+([/\\]+work-\d+)?`)
 
 // RemoveFolder also removes what an agent made read-only, as package caches do.
 func RemoveFolder(dir string) error {

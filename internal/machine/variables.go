@@ -42,7 +42,7 @@ func CheckVariables() error {
 	return errors.Join(errs...)
 }
 
-// isOtherWord reports whether a name is a short word of its own, as WT_KEY is beside WT_WHY:
+// isOtherWord reports whether a name is a short word of its own, as KEY is beside WHY:
 // half or more of its letters are others, and not just swapped.
 func isOtherWord(name, ours string, edits int) bool {
 	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/windtunnel/windtunnel/internal/disk"
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 	"github.com/windtunnel/windtunnel/internal/schema"
 	"github.com/windtunnel/windtunnel/internal/secret"
@@ -122,7 +123,7 @@ func (t *turn) showSession(data []byte) []byte {
 // These are new in every run.
 var (
 	loopbackPort = regexp.MustCompile(`(127\.0\.0\.1|localhost|\[::1\]):\d+`)
-	workFolder   = regexp.MustCompile(`([A-Z]:)?[/\\][\w./\\~-]*windtunnel-agent-\d+([/\\]+work-\d+)?`) // of runtimes.Command
+	workFolder   = regexp.MustCompile(`([A-Z]:)?[/\\][\w./\\~-]*` + disk.AgentFolderName.String()) // of runtimes.Command
 )
 
 // lines writes a content, except its model, as lines of text. Equal contents

@@ -88,6 +88,17 @@ func TestAnAgentThatShowsItsModelSomethingElseDeparts(t *testing.T) {
 	}
 }
 
+func TestAChangedResultIsNoticedWhereCallsHaveNoID(t *testing.T) {
+	a := &functionAgent{agent: agent{format: wire.Chat}}
+	s := windtunnel.Scenario{Name: "time", Prompt: "Is it late?", TargetFacts: [][]string{{"delayed"}}}
+	unnamed := testkit.Says(windtunnel.Step{Calls: []windtunnel.ToolCall{{Name: "clock"}}})
+	o := windtunnel.Options{Runtime: a.runtime(), StandIn: mockmodel.PassThrough(provided(testkit.NewProvider(t, unnamed, testkit.Says(testkit.Answer)))...)}
+	o.Fork, o.ForkAfter = reloaded(t, testkit.Run(t, s, o).Trials[0]), 1
+	testkit.Expect(t, testkit.Run(t, s, o).Trials[0], windtunnel.Pass)
+	a.results = map[string]string{"clock": "noon"}
+	testkit.Expect(t, testkit.Run(t, s, o).Trials[0], windtunnel.Invalid, "now:  noon")
+}
+
 func TestInterceptedForks(t *testing.T) {
 	s := testkit.Scenario()
 	s.ExternalTools = []string{"clock"}

@@ -145,7 +145,7 @@ func (s *Search) choose() (served, forks int) {
 func (s *Search) confirmStep(step int) (served, forks int) {
 	before, after := s.points[step-1], s.points[step]
 	moreBefore, moreAfter := before.lacks(mostForks), after.lacks(mostForks)
-	if after.Passed == 0 {
+	if after.Passed == 0 && (moreBefore > 0 || before.rate() <= 0.5) { // else only more forks after it can still decide
 		moreAfter = after.lacks(hopeless)
 	}
 	switch {

@@ -43,6 +43,9 @@ func cliff(responses, step int, before, after float64) []float64 {
 }
 
 func TestSearchesAreMostlyRightAndSeldomNameAWrongStep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs 26,000 searches")
+	}
 	const searches = 1000
 	anywhere := func(responses int, before, after float64) func(*rand.Rand) ([]float64, int) {
 		return func(r *rand.Rand) ([]float64, int) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/windtunnel/windtunnel/mockmcp"
+	"github.com/windtunnel/windtunnel/runtimes"
 	"github.com/windtunnel/windtunnel/windtunnel"
 	"github.com/windtunnel/windtunnel/wttest"
 )
@@ -55,3 +56,22 @@ func TestMazeMatrix(t *testing.T) {
 }
 
 func TestMazeSweep(t *testing.T) { wttest.Sweep(t, freshMaze, wttest.Options{}) }
+
+func TestMazeOnTwoAgents(t *testing.T) {
+	for _, label := range []string{"first", "second"} {
+		wttest.Run(t, maze("gold"), wttest.Options{Label: label})
+	}
+}
+
+// The agent tells its own steps, so only a fork gives it a stand-in.
+func TestMazeOnOwnSteps(t *testing.T) {
+	wrapped := struct {
+		windtunnel.Runtime
+		declares
+	}{runtimes.OpenAI(), declares{StandIn: true, OwnSteps: true}}
+	wttest.Run(t, maze("gold"), wttest.Options{Runtime: wrapped})
+}
+
+type declares windtunnel.Capabilities
+
+func (d declares) Capabilities() windtunnel.Capabilities { return windtunnel.Capabilities(d) }
