@@ -10,8 +10,8 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
-	"github.com/windtunnel/windtunnel/windtunnel/baseline"
 	"github.com/windtunnel/windtunnel/windtunnel/internal/digest"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/gate"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -51,9 +51,9 @@ type example struct {
 // answer gives the summary an answer for each label but the base.
 func (s *summary) answer(runs store.Runs, o Options) (err error) {
 	s.Answers = []*answer{}
-	base, against := o.Baseline, "the baseline"
+	base, against := (*gate.Baseline)(o.Baseline), "the baseline"
 	if o.Base != "" {
-		if base, err = baseline.FromLabel(runs, o.Base); err != nil {
+		if base, err = gate.FromLabel(runs, o.Base); err != nil {
 			return err
 		}
 		s.Base, against = o.Base, o.Base
@@ -66,7 +66,7 @@ func (s *summary) answer(runs store.Runs, o Options) (err error) {
 		case o.Base != "" && l.Name == o.Base:
 			a.Remarks = []string{"There is no other label to set against this one."}
 		case base != nil:
-			decision, err := base.Gate(runs, baseline.Options{Label: l.Name, Risk: o.Risk, MinPassRate: o.MinPassRate})
+			decision, err := base.Gate(runs, gate.Options{Label: l.Name, Risk: o.Risk, MinPassRate: o.MinPassRate})
 			if err != nil {
 				return err
 			}
@@ -87,7 +87,7 @@ func (s *summary) answer(runs store.Runs, o Options) (err error) {
 
 // adopt makes the gate's decision the answer. A label that is still running has none
 // yet, since the gate would call it worse for each scenario that it has not come to.
-func (a *answer) adopt(d *baseline.Decision, l *label, against string) error {
+func (a *answer) adopt(d *gate.Decision, l *label, against string) error {
 	outline, census := d.Outline(), a.Figures
 	a.Against, a.Figures = against, outline.Figures
 	if l.isRunning() {
@@ -110,9 +110,9 @@ func (a *answer) adopt(d *baseline.Decision, l *label, against string) error {
 		fallen = append(fallen, l.Scenarios[i].example(fall.Before+" to "+fall.After))
 	}
 	a.list("Fell most", fallen)
-	var gate bytes.Buffer
-	err := d.Write(&gate, "json")
-	a.Gate = gate.Bytes()
+	var whole bytes.Buffer
+	err := d.Write(&whole, "json")
+	a.Gate = whole.Bytes()
 	return err
 }
 

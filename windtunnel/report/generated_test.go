@@ -67,7 +67,7 @@ func TestOtherDrawsAreNoOtherTask(t *testing.T) {
 	if c, err := report.Compare(runs, "main", "next"); err != nil || c.Regressed() {
 		t.Errorf("the comparison finds a regression, or fails: %v", err)
 	}
-	base, err := baseline.FromLabel(runs, "main")
+	base, err := baseline.New(runs, "main")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,7 +16,7 @@ import (
 
 	"github.com/windtunnel/windtunnel/internal/display"
 	"github.com/windtunnel/windtunnel/windtunnel"
-	"github.com/windtunnel/windtunnel/windtunnel/baseline"
+	"github.com/windtunnel/windtunnel/windtunnel/internal/gate"
 	"github.com/windtunnel/windtunnel/windtunnel/store"
 )
 
@@ -164,12 +164,12 @@ func (e example) Address() string {
 
 // Tone returns the class that colours the answer.
 func (a *answer) Tone() string {
-	switch baseline.Verdict(a.Verdict) {
-	case baseline.Worse:
+	switch gate.Verdict(a.Verdict) {
+	case gate.Worse:
 		return toneFailed
-	case baseline.NoWorse:
+	case gate.NoWorse:
 		return tonePassed
-	case baseline.CannotTell:
+	case gate.CannotTell:
 		return toneNoted
 	}
 	return a.Verdict

@@ -1,4 +1,4 @@
-package baseline
+package gate
 
 import (
 	"cmp"
@@ -22,14 +22,10 @@ const (
 	tie = 1e-9
 )
 
-// Options say how [Baseline.Gate] decides. The zero value suits most suites.
+// Options say how [Baseline.Gate] decides. Package baseline documents the fields.
 type Options struct {
-	// Label names the runs to judge. It may be empty if they have only one.
-	Label string
-	// Risk is the most that an unchanged agent may be called worse than its
-	// baseline, for the suite as a whole. 0 means [DefaultRisk].
-	Risk float64
-	// MinPassRate, if set, is the share of all trials that must pass, whatever the baseline has.
+	Label       string
+	Risk        float64
 	MinPassRate float64
 }
 
@@ -47,14 +43,10 @@ func (o Options) Validate() error {
 // A Verdict is what the gate makes of a run. Only [Worse] should fail a build.
 type Verdict string
 
-// The verdicts.
+// The verdicts, which package baseline documents.
 const (
-	// Worse is for a fall that is more than noise, and for a scenario that is
-	// missing, has no sound sample, or misses a floor that was stated.
-	Worse Verdict = "worse"
-	// NoWorse says that the trials rule out a fall of ten points, and show no sign of a smaller one.
-	NoWorse Verdict = "no worse"
-	// CannotTell is for all between the two.
+	Worse      Verdict = "worse"
+	NoWorse    Verdict = "no worse"
 	CannotTell Verdict = "cannot tell"
 )
 

@@ -1,4 +1,4 @@
-package baseline
+package gate
 
 // match finds each of the later entries among the earlier ones. It returns the
 // index for each, which is -1 for a new one, and the earlier ones that are left.
