@@ -32,8 +32,10 @@ type Batch struct {
 	Replaced []Summary
 
 	// Scenario has the scenario's data, but none of its functions or tools.
-	Scenario            windtunnel.Scenario
-	Perturbed           bool
+	Scenario windtunnel.Scenario
+	// Perturbed says that some trial had perturbations. The draws of a generated scenario can differ in that.
+	Perturbed bool
+
 	Label, Agent, Model string
 	Source              windtunnel.Source
 }
@@ -43,7 +45,7 @@ type Batch struct {
 func RunsOf(batches ...windtunnel.Batch) Runs {
 	secrets := secret.Known()
 	runs := Runs{Batches: convert(batches, func(b windtunnel.Batch) Batch {
-		b, perturbed := maskBatch(secrets, b), len(b.Scenario.Perturbations) > 0
+		b, perturbed := maskBatch(secrets, b), isPerturbed(b)
 		return Batch{
 			BatchRef: windtunnel.BatchRef(encodeBatch(b.BatchRef)), Tally: b.Tally, Verdict: b.Verdict,
 			Broken: whyBroken(b.Broken, b.Stopped), Stopped: b.Stopped,
@@ -54,6 +56,11 @@ func RunsOf(batches ...windtunnel.Batch) Runs {
 	})}
 	slices.SortStableFunc(runs.Batches, func(a, b Batch) int { return bySeries(&a, &b) })
 	return runs
+}
+
+// isPerturbed reports whether the scenario has perturbations, or the draw of any trial had.
+func isPerturbed(b windtunnel.Batch) bool {
+	return len(b.Scenario.Perturbations) > 0 || slices.ContainsFunc(b.Trials, func(t windtunnel.Trial) bool { return t.Score.Perturbed })
 }
 
 // A series is what the batches of one scenario, test and label share.
@@ -69,14 +76,14 @@ func (b *Batch) absorb(part *Batch) {
 	if broken == "" || stopped && part.Broken != "" && !part.Stopped {
 		broken, stopped = part.Broken, part.Stopped
 	}
-	running := b.Running || part.Running
+	running, perturbed := b.Running || part.Running, b.Perturbed || part.Perturbed
 	planned, isSound := max(b.Planned, part.Planned), func(s Summary) bool { return s.Verdict != windtunnel.Invalid }
 	firstSound := slices.ContainsFunc(part.Trials, isSound) && !slices.ContainsFunc(b.Trials, isSound)
 	if len(part.Trials) > 0 && (len(b.Trials) == 0 || part.Started.After(b.Started) || firstSound && part.Started.Equal(b.Started)) {
 		*b = *part
 	}
 	b.Trials, b.Unscored, b.Broken, b.Stopped, b.Started, b.Planned = trials, unscored, broken, stopped, started, planned
-	b.Running = running
+	b.Running, b.Perturbed = running, perturbed
 }
 
 func byStart(a, b *Batch) int { return a.Started.Compare(b.Started) }

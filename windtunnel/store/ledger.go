@@ -97,7 +97,7 @@ func newRow(b windtunnel.Batch) rowFile {
 	}
 	if b.Verdict != windtunnel.Invalid {
 		row.Risk = b.Risk(s.Cost)
-		if len(s.Perturbations) > 0 {
+		if isPerturbed(b) {
 			row.Robustness = &rate
 		}
 	}
