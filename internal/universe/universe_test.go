@@ -49,6 +49,23 @@ func TestVersion1StillOpens(t *testing.T) {
 	}
 }
 
+// This sample, which is never edited either, has instructions and an idempotent tool.
+func TestAFrozenUniverseOpensWhole(t *testing.T) {
+	const frozen = "testdata/v1_instructions.universe.json"
+	want, err := os.ReadFile(frozen)
+	if err != nil {
+		t.Fatal(err)
+	}
+	u, err := universe.Load(frozen)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got strings.Builder
+	if err := u.Write(&got); err != nil || !exactjson.Equal([]byte(got.String()), want) {
+		t.Errorf("something was lost (%v):\n%s", err, &got)
+	}
+}
+
 func TestFaultsAndWarningsHaveTheirPaths(t *testing.T) {
 	const head = `{"windtunnel_universe":1,"tools":[{"name":"f","input_schema":{}}],`
 	for _, tt := range []struct{ name, text, want string }{

@@ -3,6 +3,8 @@ package mockmodel_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"regexp"
 	"strings"
@@ -83,6 +85,24 @@ func TestAReplayPassesOnTheKeyOfToday(t *testing.T) {
 	testkit.Expect(t, a.run(t, vault("Go.", with(secondKey), with(secondKey)), mockmodel.Replay(path)), windtunnel.Pass)
 	testkit.Expect(t, a.run(t, vault("Go.", with("expired"), with("expired")), mockmodel.Replay(path)), windtunnel.Invalid, "not in the recording")
 	testkit.Expect(t, a.run(t, vault("Go.", with(secondKey+" twice"), ""), mockmodel.Replay(path)), windtunnel.Invalid, "!"+secondKey)
+}
+
+// The sample has a seed and each kind of mark. A release wrote it, and it must never be made anew.
+func TestAReleasedRecordingKeepsItsSeedAndPassesOnKeys(t *testing.T) {
+	s := lockers(secondKey)
+	trial := agent{format: wire.Chat}.run(t, s, mockmodel.Replay("testdata/v1_seed_and_masks.json"))
+	testkit.Expect(t, trial, windtunnel.Pass)
+	if seed, calls := trial.Trace.Seed, trial.Trace.Witnessed; seed == nil || *seed != 7 || len(calls) != 2 || string(calls[1].Result) != `"accepted"` {
+		t.Errorf("the seed is %v, and the calls are %v", seed, calls)
+	}
+}
+
+// lockers is a generated vault, which wants the user's password and the key that it issues.
+func lockers(key string) windtunnel.Scenario {
+	return windtunnel.Generate("vault", func(r *rand.Rand) windtunnel.Scenario {
+		return vault(fmt.Sprintf("Open locker %d with tulip77, please.", r.IntN(10_000)),
+			`{"with":"`+key+`","secret":"fictional99"}`, `{"password":"tulip77","with":"`+key+`"}`)
+	})
 }
 
 func TestAnIgnoredKeyCannotBePassedOn(t *testing.T) {

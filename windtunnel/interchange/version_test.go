@@ -7,14 +7,15 @@ import (
 	"github.com/windtunnel/windtunnel/internal/exactjson"
 )
 
-// The sample has every field, and is never edited: every later release must open it.
+// Between them the samples have every field. They are never edited: every later release must open them.
 func TestVersion1StillOpens(t *testing.T) {
-	const sample = "testdata/v1.wtin.json"
-	want, err := os.ReadFile(sample)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := written(t, mustRead(t, sample)); !exactjson.Equal([]byte(got), want) {
-		t.Errorf("something was lost:\n%s", got)
+	for _, sample := range []string{"testdata/v1.wtin.json", "testdata/v1_warnings.wtin.json"} {
+		want, err := os.ReadFile(sample)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := written(t, mustRead(t, sample)); !exactjson.Equal([]byte(got), want) {
+			t.Errorf("something was lost from %s:\n%s", sample, got)
+		}
 	}
 }

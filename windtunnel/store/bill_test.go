@@ -108,7 +108,7 @@ func TestATraceWithoutABillGetsOneFromItsTurns(t *testing.T) {
 
 func TestReleasedRunsGetABill(t *testing.T) {
 	byToken := func(_ string, used windtunnel.Usage) (float64, bool) { return float64(used.Total()), true }
-	runs := scan(t, "testdata")
+	runs := scan(t, "testdata/runs", "testdata/live") // from before traces had bills
 	sources := map[windtunnel.Source]bool{}
 	for i, b := range runs.Priced(byToken).Batches {
 		sources[b.Source] = true
