@@ -27,7 +27,7 @@ type Step struct {
 	// Opaque is what the provider wants sent back with this response, such as
 	// signed reasoning. It is never saved.
 	Opaque json.RawMessage
-	// Truncated says that the token limit cut it short.
+	// Truncated says that the token limit cut the response short.
 	Truncated bool
 }
 

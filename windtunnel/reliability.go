@@ -16,7 +16,7 @@ type Reliability struct {
 	// Reject is the rate up to which it fails, such as 0.75. It must be above 0
 	// and below Accept. The closer the two are, the more trials it takes.
 	Reject float64
-	// Risk is the most that each of the two wrong verdicts may happen. 0 means 0.05.
+	// Risk is the highest chance of each of the two wrong verdicts. 0 means 0.05.
 	Risk float64
 }
 

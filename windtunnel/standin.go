@@ -47,8 +47,8 @@ type ModelServer struct {
 	// Turn is called before each [Agent.Send], with a context that ends with Send's.
 	// The function that it returns is called when Send is over.
 	Turn func(context.Context, ModelTurn) (end func() ModelAccount)
-	// Intercept, if the stand-in can do that, is called at most once, before the
-	// agent starts. It holds between turns too.
+	// Intercept is nil unless the stand-in supports [Options.Intercept]. It is called at
+	// most once, before the agent starts, and the Interception holds between turns too.
 	Intercept func(Interception)
 	Close     func() error
 }
@@ -91,7 +91,7 @@ type ModelAccount struct {
 	FailureKind FindingKind
 	// OfferedTools says that the agent offered its model some tool.
 	OfferedTools bool
-	// Unfinished says, by a step's index, why that response is no whole answer.
+	// Unfinished says, by a step's index, why that response is not a whole answer.
 	// The trial fails if the agent's answer is such a response.
 	Unfinished map[int]string
 	// Models has, by a step's index, the name of the model that the agent asked for.

@@ -85,7 +85,8 @@ type Turn struct {
 	Step bool
 	// Truncated is [Step.Truncated].
 	Truncated bool
-	// Aside says that the response is to a request without tools, as for a title, in a turn that also had requests with them.
+	// Aside says that the response is to a side request, such as one for a title: the request
+	// offered no tools, while others of the same user turn did.
 	Aside bool
 	// Planted says that a perturbation, not the agent, put this in the history.
 	Planted bool

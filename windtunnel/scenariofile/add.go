@@ -50,8 +50,9 @@ func AddReference(path, scenario string, ref windtunnel.Reference) (string, erro
 	return ref.Name, addTo(path, "references", additions)
 }
 
-// AddReplies adds a reply to a file for each call of a trial that its tools have none for, and
-// leaves the rest of its text as it is. It returns those calls, with credentials masked.
+// AddReplies adds a reply to a scenario file for each call of a trial that fits none of
+// the file's replies, and leaves the rest of the text as it is. It returns those calls,
+// with credentials masked.
 //
 // A call that some tool answered in the trial keeps that result. For a call that was missed,
 // the file gets a placeholder, and is refused until a result is written in its place. If there

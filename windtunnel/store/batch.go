@@ -19,8 +19,8 @@ type Batch struct {
 	// Broken says why a batch did not come to a sound end, which makes it INVALID.
 	// So does having fewer trials than were planned.
 	Broken string
-	// Stopped says that all that Broken tells of is a stop or a kill, and that no
-	// trial is known to be lost, so that a redo can finish the batch.
+	// Stopped says that the batch is Broken only because it was stopped or killed, and
+	// that no trial is known to be lost. A redo can finish such a batch.
 	Stopped bool
 	// Running says that a live process is still at work on the batch. Until it ends, it is INVALID.
 	Running bool

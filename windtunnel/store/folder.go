@@ -73,7 +73,8 @@ func (f *Folder) Begin(b windtunnel.Batch) error {
 	return f.explain(writeJSON(f.notePath(b), encodeNote(b)))
 }
 
-// Invalidate adds to that note why a running batch is unsound, so that it cannot be finished after a kill.
+// Invalidate adds the reason why a running batch is unsound to the note of [Folder.Begin],
+// so that a redo cannot finish the batch if the process is killed. [windtunnel.Run] calls it.
 func (f *Folder) Invalidate(b windtunnel.Batch) error { return f.Begin(b) }
 
 // Save writes a trial's score and then its trace, each atomically, so a trace

@@ -84,7 +84,7 @@ type Alternative struct {
 	Forks    int // how many gave it
 }
 
-// After returns the counts of the forks that were served so many responses.
+// After returns the counts of the forks that were served the given number of saved responses.
 func (w Why) After(served int) ForkTally {
 	for _, f := range w.Forks {
 		if f.Served == served {
