@@ -16,7 +16,7 @@ type Why struct {
 	Answer WhyAnswer
 	// Step is the decisive response. It is 0 unless the answer is [DecisiveStep].
 	Step int
-	// Reason says why the search stopped, if the answer is [Undecided]. With [NoOneStep] it may say what was seen instead.
+	// Reason says why the search stopped, if the answer is [Undecided]. Another answer that names no step may say here what was seen.
 	Reason string
 	// Responses is how many the trial has.
 	Responses int
@@ -132,7 +132,7 @@ func (w Why) headline() string {
 		return fmt.Sprintf("the decisive step is response %d of %d: of the forks before it %s, and of those after it %s",
 			w.Step, w.Responses, w.After(w.Step-1), w.After(w.Step))
 	case FailsFromStart:
-		return fmt.Sprintf("it fails from the start: of the forks with no saved response %s", start)
+		return strings.TrimSuffix(fmt.Sprintf("it fails from the start: of the forks with no saved response %s; %s", start, display.Line(w.Reason, 600)), "; ")
 	case NoOneStep:
 		if w.Reason != "" {
 			return "no one step is decisive: " + display.Line(w.Reason, 600)

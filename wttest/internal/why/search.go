@@ -23,6 +23,8 @@ const (
 	// level is the p-value of Fisher's test at which two points are taken to differ. It is
 	// strict because the search picks the pair that differs most, and looks at it many times.
 	level = 0.002
+	// hintLevel is that at which a fall is mentioned, without naming its step.
+	hintLevel = 0.01
 	// mostAfter is the highest pass rate after a decisive step, and mostAtStart that of a trial that fails from the start.
 	mostAfter, mostAtStart = 0.25, 0.4
 
@@ -92,7 +94,7 @@ func (s *Search) Next() (served, forks int) {
 	}
 	if forks > 0 && s.affords(served) == 0 {
 		if served, forks = 0, s.points[0].lacks(enough); forks == 0 {
-			s.answer = s.withoutStep()
+			s.endWithoutStep()
 		}
 		return served, min(forks, s.atOnce)
 	}
@@ -151,7 +153,7 @@ func (s *Search) confirmStep(step int) (served, forks int) {
 	switch {
 	case after.blocked():
 		return s.giveUp(step)
-	case before.rate() > 0.5 && after.rate() <= mostAfter && stats.Significant(stats.Fisher(before.Passed, before.judged(), after.Passed, after.judged()), level):
+	case before.rate() > 0.5 && falls(before, after, level):
 		s.name(step)
 		return 0, 0
 	case moreAfter > 0 && (after.judged() <= before.judged() || moreBefore == 0):
@@ -206,18 +208,30 @@ func (s *Search) confirmStart() (served, forks int) {
 	if start.promising() && start.rate() <= mostAtStart && start.lacks(mostForks) > 0 {
 		return 0, start.lacks(mostForks)
 	}
-	s.answer = s.withoutStep()
+	s.endWithoutStep()
 	return 0, 0
 }
 
-// withoutStep returns the answer of a search that has named no step.
-func (s *Search) withoutStep() store.WhyAnswer {
+// endWithoutStep gives the answer of a search that has named no step. It still tells of a
+// clear fall from a point where forks passed only half of the time, as a small model's often do.
+func (s *Search) endWithoutStep() {
 	start := s.points[0]
-	passesLater := slices.ContainsFunc(s.points, func(p point) bool { return p.judged() >= enough && p.rate() > 0.5 })
-	if start.judged() >= enough && start.rate() <= mostAtStart && !passesLater {
-		return store.FailsFromStart
+	passesLater := slices.ContainsFunc(s.points, func(p point) bool { return p.Passed >= glance && p.rate() > mostAtStart })
+	if s.answer = store.NoOneStep; start.judged() >= enough && start.rate() <= mostAtStart && !passesLater {
+		s.answer = store.FailsFromStart
 	}
-	return store.NoOneStep
+	for step := len(s.points) - 1; step > 0 && s.reason == ""; step-- {
+		if before, after := s.points[step-1], s.points[step]; falls(before, after, hintLevel) {
+			s.reason = fmt.Sprintf("the pass rate falls at response %d, from %d of %d to %d of %d, but to name it takes a clearer fall, from forks that mostly pass",
+				step, before.Passed, before.judged(), after.Passed, after.judged())
+		}
+	}
+}
+
+// falls reports whether forks fail after a response, and passed more often before it than chance explains at a level.
+func falls(before, after point, level float64) bool {
+	return before.rate() > after.rate() && after.rate() <= mostAfter &&
+		stats.Significant(stats.Fisher(before.Passed, before.judged(), after.Passed, after.judged()), level)
 }
 
 func (s *Search) giveUp(at int) (served, forks int) {

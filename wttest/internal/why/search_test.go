@@ -72,7 +72,7 @@ func TestSearchesAreMostlyRightAndSeldomNameAWrongStep(t *testing.T) {
 		{"a step before forks depart", fixed(3, 0.9, 0.9, 0.9, 0, 0, 0, invalid, invalid, invalid), store.DecisiveStep, 0.98, 0.01},
 		{"a step at which forks depart", fixed(0, 0.9, 0.9, 0.9, invalid, invalid, invalid), store.Undecided, 0.98, 0.01},
 		{"a model that never passes", fixed(0, cliff(10, 0, 0, 0)...), store.FailsFromStart, 1, 0},
-		{"a model that seldom passes", fixed(0, cliff(10, 4, 0.15, 0)...), store.FailsFromStart, 0.95, 0.01},
+		{"a model that seldom passes", fixed(0, cliff(10, 4, 0.15, 0)...), store.FailsFromStart, 0.9, 0.01},
 		{"a slow decline", fixed(0, 0.9, 0.81, 0.72, 0.63, 0.54, 0.45, 0.36, 0.27, 0.18, 0.09, 0), store.NoOneStep, 0.9, 0.05},
 		{"a failure that the responses do not cause", fixed(0, cliff(10, 0, 0, 0.9)...), store.DoesNotFailAgain, 0.97, 0.02},
 	} {
@@ -118,4 +118,18 @@ func TestAResponseThatPassingForksGaveTooIsNotBlamed(t *testing.T) {
 	if testkit.Holds(t, w.String(), "no one step", "forks fail after response 2", "gave the same one"); w.Step != 0 {
 		t.Errorf("step %d is named", w.Step)
 	}
+}
+
+// The counts are like those of a small model, which gets a step right about half of the time.
+func TestAFallFromEvenOddsIsToldWithoutNamingItsStep(t *testing.T) {
+	s, forksAt := why.New(trace(3, "Left."), 1), map[int]int{}
+	for served, forks := s.Next(); forks > 0; served, forks = s.Next() {
+		fork := windtunnel.Trial{Trace: trace(3, "Right."), Score: windtunnel.Score{Verdict: windtunnel.Fail}}
+		if n := forksAt[served]; served == 0 && n%8 == 0 || served == 1 || served == 2 && n%2 == 1 {
+			fork.Score.Verdict = windtunnel.Pass
+		}
+		fork.Trace.ForkAfter, forksAt[served] = served, forksAt[served]+1
+		s.Add(fork)
+	}
+	testkit.Holds(t, s.Result().String(), "no one step is decisive: the pass rate falls at response 3, from 12 of 24 to 0 of 12")
 }
