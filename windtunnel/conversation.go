@@ -86,7 +86,8 @@ func (c *conversation) userSays(ctx context.Context, turn int) (said Turn, last 
 
 // exchange sends one user turn and records what comes of it.
 func (c *conversation) exchange(ctx context.Context, turn int, last bool, said Message, plant []Message) {
-	start := time.Now().Add(-c.fork.savedTime(turn)) // or a fork would pass a limit on time by being served at once
+	// A fork's saved responses come at once, so the time that they took is counted as already spent.
+	start := time.Now().Add(-c.fork.savedTime(turn))
 	deadline := start.Add(c.timeLeft)
 	ctx, cancel := context.WithDeadlineCause(modelwatch.With(ctx, c.provider), deadline, errTimeUp)
 	defer cancel()
@@ -100,7 +101,8 @@ func (c *conversation) exchange(ctx context.Context, turn int, last bool, said M
 
 	forked := c.fork.begin(ctx, turn)
 	endTurn := c.tellStandIn(forked, turn, said.Content, plant)
-	if c.standIn.Turn == nil { // else the stand-in serves a fork's responses, so that a model's faults strike the same requests
+	// If there is a stand-in, it alone serves a fork's responses, so that a model's faults strike the same requests.
+	if c.standIn.Turn == nil {
 		ctx = forked
 	}
 	request := Request{Session: c.session, Messages: slices.Clone(c.history)}

@@ -1,6 +1,7 @@
 package windtunnel
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -47,13 +48,13 @@ func (c *course) checkCalls(step, turn int, turnIsOver bool) error {
 	var missing error
 	for i, a := range slices.Backward(c.attempts[:allowed]) {
 		if due = due || a.Witnessed && a.Step > 0; due && a.Witnessed && !c.made[i] {
-			missing = fmt.Errorf("the agent did not call %s, as it did then", nameCall(a))
+			missing = fmt.Errorf("the agent did not call %s, though it did then", nameCall(a))
 		}
 	}
 	return missing
 }
 
-// find notes that a call is one of the first attempts, with the same result.
+// find looks for a call of the fork, with the same result, in c.attempts[:among], and marks that attempt as made.
 func (c *course) find(now Call, among int) error {
 	open, sameCall := -1, -1
 	for i, then := range c.attempts[:among] {
@@ -130,6 +131,9 @@ func (c *course) checkAnswer(turn int, now string) error {
 // sameValue reports whether a file's JSON is today's, which was masked and made valid if it was saved.
 // Each trial's folder has another name.
 func sameValue(then, now json.RawMessage) bool {
+	if bytes.Equal(then, now) {
+		return true
+	}
 	then, now = disk.AgentFolderName.ReplaceAll(then, nil), disk.AgentFolderName.ReplaceAll(now, nil)
 	return exactjson.Equal(then, now) || exactjson.Equal(then, secret.MaskJSON(now)) ||
 		exactjson.Text(then) == strings.ToValidUTF8(exactjson.Text(now), "\uFFFD")

@@ -36,16 +36,17 @@ func (p *plan) checkRedo(ctx context.Context) error {
 	}
 	var now servers
 	for i, trial := range earlier.Trials {
+		if why != "" {
+			break
+		}
 		own, err := p.forTrial(trial.Trace.Trial)
 		if err != nil {
 			return err
 		}
-		if i == 0 || own != p {
+		if i == 0 || p.written.generated() { // each draw has servers of its own
 			now = own.openServers(ctx)
 		}
-		if why == "" {
-			why = own.ranOtherwise(ctx, trial, now)
-		}
+		why = own.ranOtherwise(ctx, trial, now)
 	}
 	if why != "" {
 		return fmt.Errorf("the batch cannot be finished: %s; use the same, or run it anew", why)

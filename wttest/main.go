@@ -15,8 +15,8 @@ import (
 
 // Main runs a package's tests, and returns the exit code. It warns if WT_SCENARIO,
 // WT_TAG, WT_PACK, WT_OWNER or -run selected no scenario, or if an entry of one of
-// those variables fits none. Under WT_STRICT that fails the run. So does, in any case,
-// a trial of this package in WT_FORK or WT_WHY that no scenario took.
+// those variables fits none. Under WT_STRICT that fails the run. The run also fails
+// if WT_FORK or WT_WHY names a trial of this package, and its scenario did not run.
 //
 //	func TestMain(m *testing.M) { os.Exit(wttest.Main(m)) }
 //

@@ -7,8 +7,8 @@ import (
 
 // A Response is what is known of one response of the model, beside its content.
 type Response struct {
-	Waited   time.Duration // from its request
-	Toolless bool          // that offered the model no tool
+	Waited   time.Duration // from the request until the response
+	Toolless bool          // the request offered the model no tool
 }
 
 // An Observer is a place from which the responses are seen. Both may see the same ones.

@@ -8,30 +8,31 @@ import (
 	"github.com/windtunnel/windtunnel/windtunnel"
 )
 
-// withSaved answers the first requests of a fork from its saved trial, and leaves all others to next.
-func withSaved(next source) source {
-	return func(ctx context.Context, r *request) (response, error) {
-		if r.format == nil {
-			return next(ctx, r)
-		}
-		trial := r.turn.trial
-		step, saved, err := windtunnel.SavedResponse(r.turn.send, windtunnel.ModelRequest{Messages: r.Messages, Tools: r.Tools})
-		if err != nil {
-			return response{}, err
-		}
-		if !saved {
-			spelt := *r
-			if r.format == wire.Responses {
-				spelt.body = trial.unstored.Spell(r.body)
-			}
-			return next(ctx, &spelt)
-		}
-		trial.scripted.Add(1)                                  // a script goes on from where the saved responses end
-		step.Calls, _ = r.turn.spell(step.Calls, r.Callable()) // a name that could mean several tools stays as it was saved
-		body := r.format.SplitNamespaces(r.format.EncodeResponse("saved_"+rand.Text(), r.Model, step), r.Asked)
-		if r.format == wire.Responses {
-			trial.unstored.Add(r.body, body)
-		}
-		return response{body: body}, nil
+// ask answers the first requests of a fork from its saved trial, and all other requests from the source.
+func (t *turn) ask(ctx context.Context, r *request, from source) (response, error) {
+	if r.format == nil {
+		return from(ctx, r)
 	}
+	step, saved, err := windtunnel.SavedResponse(t.send, windtunnel.ModelRequest{Messages: r.Messages, Tools: r.Tools})
+	switch {
+	case err != nil:
+		return response{}, err
+	case saved:
+		return t.serveSaved(r, step), nil
+	case r.format == wire.Responses:
+		spelt := *r
+		spelt.body = t.trial.unstored.Spell(r.body)
+		return from(ctx, &spelt)
+	}
+	return from(ctx, r)
+}
+
+func (t *turn) serveSaved(r *request, step windtunnel.Step) response {
+	t.trial.scripted.Add(1)                           // a script goes on from where the saved responses end
+	step.Calls, _ = t.spell(step.Calls, r.Callable()) // a name that could mean several tools stays as it was saved
+	answer := r.answerWith("saved_"+rand.Text(), step)
+	if r.format == wire.Responses {
+		t.trial.unstored.Add(r.body, answer.body)
+	}
+	return answer
 }

@@ -29,6 +29,11 @@ func (r response) refusal() *wire.StatusError {
 	return wire.Refusal(&http.Response{StatusCode: r.code(), Header: r.header}, r.body)
 }
 
+// answerWith returns a step as the response to a request, in that request's format.
+func (r *request) answerWith(id string, step windtunnel.Step) response {
+	return response{body: r.format.SplitNamespaces(r.format.EncodeResponse(id, r.Model, step), r.Asked)}
+}
+
 // refuse returns an error for the agent, without credentials.
 func refuse(status int, message string) response {
 	return response{status: status, header: http.Header{}, body: wire.EncodeError(status, secret.Mask(message))}

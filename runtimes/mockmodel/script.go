@@ -48,7 +48,7 @@ func play(steps []windtunnel.Step, r *request) (response, error) {
 	for i := range step.Calls {
 		step.Calls[i].ID = cmp.Or(step.Calls[i].ID, fmt.Sprintf("call_%s_%d", id, i+1))
 	}
-	return response{body: r.format.SplitNamespaces(r.format.EncodeResponse(id, r.Model, step), r.Asked)}, nil
+	return r.answerWith(id, step), nil
 }
 
 // answerOtherRoute answers, without a provider, what agents ask besides a response

@@ -18,8 +18,8 @@ import (
 
 // A trial is what a server remembers from one user turn to the next.
 type trial struct {
-	number    int // 0 for a request between turns
-	seed      *uint64
+	number    int                    // 0 for a request between turns
+	seed      *uint64                // of a generated scenario, for a recording to keep
 	called    atomic.Bool            // the model has made a call
 	scripted  atomic.Int64           // how many steps of a script were given
 	madeIDs   atomic.Int64           // how many intercepted calls were given an id
@@ -99,7 +99,7 @@ func (t *turn) answer(ctx context.Context, r *request, from source) response {
 		planted = t.plant(r)
 	}
 	sent := time.Now()
-	answer, err := withSaved(from)(ctx, r)
+	answer, err := t.ask(ctx, r, from)
 	_, unreached := errors.AsType[providerError](err)
 	switch refusal := answer.refusal(); {
 	case err != nil && ctx.Err() != nil:

@@ -16,7 +16,8 @@ type Why struct {
 	Answer WhyAnswer
 	// Step is the decisive response. It is 0 unless the answer is [DecisiveStep].
 	Step int
-	// Reason says why the search stopped, if the answer is [Undecided]. Another answer that names no step may say here what was seen.
+	// Reason says why the search stopped, if the answer is [Undecided]. With another
+	// answer that names no step, it may tell of a fall in the pass rate.
 	Reason string
 	// Responses is how many the trial has.
 	Responses int

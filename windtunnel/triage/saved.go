@@ -94,14 +94,16 @@ func examine(ctx context.Context, c Classifier, run Run, others sample.Sample) R
 		return Report{Invalid: []Problem{{run, display.Cap(trial.Score.Integrity.Detail, evidenceLimit)}}}
 	}
 	var r Report
-	f := FailureOf(trial, others.Trials())
-	if f.Why, err = digest.Why(run.Path, run.RunID); err != nil {
+	why, err := digest.Why(run.Path, run.RunID)
+	if err != nil {
 		r.Unreadable = []error{err}
 	}
 	if ctx.Err() != nil {
-		r.Failures = []Finding{{run, unknown("not classified: %v", context.Cause(ctx)), f.Why}}
-	} else {
-		r.Failures = []Finding{{run, Classify(ctx, c, f), f.Why}}
+		r.Failures = []Finding{{run, unknown("not classified: %v", context.Cause(ctx)), why}}
+		return r
 	}
+	f := FailureOf(trial, others.Trials())
+	f.Why = why
+	r.Failures = []Finding{{run, Classify(ctx, c, f), why}}
 	return r
 }

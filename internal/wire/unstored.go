@@ -13,7 +13,7 @@ import (
 type Unstored struct {
 	mu        sync.Mutex
 	histories map[string][]json.RawMessage // by a response's id, the conversation up to its end
-	items     map[string]json.RawMessage   // by id, each without that
+	items     map[string]json.RawMessage   // the responses' output items by id, with the id taken out
 }
 
 // Add notes a whole response, and the request that it answers.
